@@ -1,0 +1,146 @@
+// Package kinds names objects, and holds the one table of what is particular
+// to a kind. Everything that the table does not mention comes from the cluster.
+package kinds
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A Stage says when an object of a bundle is applied.
+type Stage int
+
+// The stages of a bundle. Objects and Secrets go side by side.
+const (
+	Objects     Stage = iota // after the definitions
+	Definitions              // first: other objects live in them or are typed by them
+	Secrets                  // apart, so that they can be marked sensitive
+	Hooks                    // last: they send requests to workloads that must run already
+)
+
+// Rules is what is particular to one kind. The zero value suits most kinds.
+type Rules struct {
+	// Stage places the kind in a bundle.
+	Stage Stage
+	// Sensitive is the default for sensitive_fields.
+	Sensitive tree.Paths
+	// Alias is a field that the server folds into another and never stores.
+	Alias *Alias
+	// Bulk is left out of a managed object's copy in state.
+	Bulk tree.Paths
+	// Reserved fields hold values that only one object may have at a time.
+	Reserved tree.Paths
+	// Unsent returns declared fields that would only fight a controller.
+	Unsent func(manifest tree.Object) tree.Paths
+	// HoldsData reports whether deleting the object may destroy data.
+	HoldsData func(object tree.Object) bool
+	// Needs returns an object that must exist before this one is written.
+	Needs func(manifest tree.Object) (Ref, bool)
+	// Lacks says what a written object still lacks to be of use, or "".
+	// An error means that it never will be.
+	Lacks func(live tree.Object) (string, error)
+	// Defines returns the kinds that the object makes the cluster serve.
+	Defines func(object tree.Object) []schema.GroupVersionKind
+}
+
+var table = map[schema.GroupKind]Rules{
+	{Kind: "Namespace"}:             {Stage: Definitions, HoldsData: always},
+	{Kind: "PersistentVolume"}:      {HoldsData: always},
+	{Kind: "PersistentVolumeClaim"}: {HoldsData: always},
+	{Kind: "Secret"}: {
+		Stage:     Secrets,
+		Sensitive: paths("data", "stringData"),
+		Alias:     &Alias{Plain: "stringData", Encoded: "data"},
+		Needs:     tokenAccount,
+		Lacks:     tokenLacks,
+	},
+	{Kind: "Service"}: {
+		Reserved: paths("spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[*].nodePort"),
+	},
+	{Group: "apps", Kind: "StatefulSet"}:                      {HoldsData: deletesClaims},
+	{Group: "rbac.authorization.k8s.io", Kind: "ClusterRole"}: {Unsent: aggregatedRules},
+	{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}: {
+		Stage:     Definitions,
+		Bulk:      paths("spec.versions[*].schema"),
+		HoldsData: always,
+		Lacks:     definitionLacks,
+		Defines:   definedKinds,
+	},
+	{Group: "apiregistration.k8s.io", Kind: "APIService"}:        {Stage: Hooks},
+	{Group: admission, Kind: "MutatingWebhookConfiguration"}:     {Stage: Hooks},
+	{Group: admission, Kind: "ValidatingWebhookConfiguration"}:   {Stage: Hooks},
+	{Group: admission, Kind: "MutatingAdmissionPolicy"}:          {Stage: Hooks},
+	{Group: admission, Kind: "MutatingAdmissionPolicyBinding"}:   {Stage: Hooks},
+	{Group: admission, Kind: "ValidatingAdmissionPolicy"}:        {Stage: Hooks},
+	{Group: admission, Kind: "ValidatingAdmissionPolicyBinding"}: {Stage: Hooks},
+}
+
+// For returns the rules of a kind. Of its functions, only Defines and Lacks
+// may be nil.
+func For(kind schema.GroupKind) Rules {
+	rules := table[kind]
+	if rules.HoldsData == nil {
+		// Nobody knows what an operator deletes along with a custom resource.
+		rules.HoldsData = func(tree.Object) bool { return !BuiltIn(kind.Group) }
+	}
+	if rules.Unsent == nil {
+		rules.Unsent = func(tree.Object) tree.Paths { return nil }
+	}
+	if rules.Needs == nil {
+		rules.Needs = func(tree.Object) (Ref, bool) { return Ref{}, false }
+	}
+	return rules
+}
+
+const admission = "admissionregistration.k8s.io"
+
+// dottedBuiltIns is listed because the suffix proves nothing: CRDs such as
+// gateway.networking.k8s.io share it.
+var dottedBuiltIns = []string{
+	admission, "apiextensions.k8s.io", "apiregistration.k8s.io", "authentication.k8s.io",
+	"authorization.k8s.io", "certificates.k8s.io", "coordination.k8s.io", "discovery.k8s.io",
+	"events.k8s.io", "flowcontrol.apiserver.k8s.io", "internal.apiserver.k8s.io", "networking.k8s.io",
+	"node.k8s.io", "rbac.authorization.k8s.io", "resource.k8s.io", "scheduling.k8s.io", "storage.k8s.io",
+}
+
+// BuiltIn reports whether a group is part of Kubernetes, so that no apply can
+// add a kind or a field to it. A CRD's group must have a dot.
+func BuiltIn(group string) bool {
+	return !strings.Contains(group, ".") || slices.Contains(dottedBuiltIns, group)
+}
+
+// LastApplied is the annotation in which client-side kubectl apply keeps a
+// copy of the manifest, a Secret's values included.
+var LastApplied = tree.At("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration")
+
+// ServerSet is the metadata that only the server writes, in any kind.
+var ServerSet = paths(
+	"metadata.uid", "metadata.resourceVersion", "metadata.generation", "metadata.creationTimestamp",
+	"metadata.deletionTimestamp", "metadata.deletionGracePeriodSeconds", "metadata.managedFields", "metadata.selfLink",
+)
+
+func paths(texts ...string) tree.Paths {
+	parsed := make(tree.Paths, len(texts))
+	for i, text := range texts {
+		parsed[i] = tree.MustParsePath(text)
+	}
+	return parsed
+}
+
+func always(tree.Object) bool { return true }
+
+func deletesClaims(set tree.Object) bool {
+	return tree.Text(set, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
+}
+
+// aggregatedRules keeps `rules: []` from wiping what the aggregation controller collects.
+func aggregatedRules(role tree.Object) tree.Paths {
+	if role["aggregationRule"] != nil && tree.IsZero(role["rules"]) {
+		return tree.Paths{tree.At("rules")}
+	}
+	return nil
+}

@@ -1,0 +1,26 @@
+// Package suggest finds the name that a person probably meant.
+package suggest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
+
+// Nearest returns the candidates that are close to name, the closest first.
+// Case and underscores do not count, so image_pull_policy finds imagePullPolicy.
+func Nearest(name string, candidates []string) []string {
+	distance := func(candidate string) int {
+		return levenshtein.Distance(fold(name), fold(candidate), nil)
+	}
+	limit := max(2, len(name)/3)
+	near := slices.DeleteFunc(slices.Clone(candidates), func(c string) bool { return distance(c) > limit })
+	slices.SortFunc(near, func(a, b string) int { return cmp.Or(distance(a)-distance(b), cmp.Compare(a, b)) })
+	return slices.Compact(near)
+}
+
+func fold(name string) string {
+	return strings.ToLower(strings.ReplaceAll(name, "_", ""))
+}

@@ -1,0 +1,167 @@
+package tree
+
+import "slices"
+
+// Get returns the value at p, or nil if there is none.
+func (p Path) Get(root any) any {
+	for _, step := range p {
+		root = childOf(root, step)
+	}
+	return root
+}
+
+func childOf(parent any, step Step) any {
+	switch step := step.(type) {
+	case Key:
+		object, _ := parent.(Object)
+		return object[string(step)]
+	case Index:
+		if list, _ := parent.([]any); int(step) < len(list) {
+			return list[step]
+		}
+	}
+	return nil
+}
+
+// Text returns the string at the given keys, or "" if there is none.
+func Text(root any, keys ...string) string {
+	text, _ := At(keys...).Get(root).(string)
+	return text
+}
+
+// Set puts v at p. It makes the objects and lists that lead there, and pads a
+// short list with nulls.
+func (p Path) Set(root Object, v any) {
+	with(root, p, v)
+}
+
+func with(parent any, path Path, v any) any {
+	if len(path) == 0 {
+		return v
+	}
+	switch step := path[0].(type) {
+	case Key:
+		object, _ := parent.(Object)
+		if object == nil {
+			object = Object{}
+		}
+		object[string(step)] = with(object[string(step)], path[1:], v)
+		return object
+	case Index:
+		list, _ := parent.([]any)
+		list = append(list, make([]any, max(0, int(step)+1-len(list)))...)
+		list[step] = with(list[step], path[1:], v)
+		return list
+	}
+	return parent
+}
+
+// Delete removes the values at all of the paths. Indexes count items as they
+// stood before the call.
+func (ps Paths) Delete(root Object) {
+	type doomed struct{}
+	var lists Paths
+	for _, path := range ps {
+		if len(path) == 0 {
+			continue
+		}
+		parent := path[:len(path)-1]
+		switch last := path[len(path)-1].(type) {
+		case Key:
+			object, _ := parent.Get(root).(Object)
+			delete(object, string(last))
+		case Index:
+			if list, _ := parent.Get(root).([]any); int(last) < len(list) {
+				list[last] = doomed{}
+				lists = append(lists, parent)
+			}
+		}
+	}
+	// Inner lists close up first, while the indexes that lead to them still hold.
+	slices.SortFunc(lists, func(a, b Path) int { return len(b) - len(a) })
+	for _, path := range lists {
+		if list, isList := path.Get(root).([]any); isList {
+			path.Set(root, slices.DeleteFunc(list, func(item any) bool { return item == doomed{} }))
+		}
+	}
+}
+
+// Expand returns the places in root that the pattern p selects and that hold a value.
+func (p Path) Expand(root any) Paths {
+	at := slices.Index(p, Step(Every{}))
+	if at < 0 {
+		if p.Get(root) == nil {
+			return nil
+		}
+		return Paths{p}
+	}
+	var places Paths
+	for _, step := range Steps(p[:at].Get(root)) {
+		places = append(places, p[:at].Child(step).Child(p[at+1:]...).Expand(root)...)
+	}
+	return places
+}
+
+// Steps returns the steps to the children of v, in order.
+func Steps(v any) []Step {
+	var steps []Step
+	switch v := v.(type) {
+	case Object:
+		for _, key := range Keys(v) {
+			steps = append(steps, Key(key))
+		}
+	case []any:
+		for i := range v {
+			steps = append(steps, Index(i))
+		}
+	}
+	return steps
+}
+
+// Find returns the outermost places in root whose values match, in order.
+func Find(root any, match func(v any) bool) Paths {
+	var found Paths
+	var visit func(v any, path Path)
+	visit = func(v any, path Path) {
+		if match(v) {
+			found = append(found, slices.Clone(path))
+			return
+		}
+		for _, step := range Steps(v) {
+			visit(childOf(v, step), append(path, step))
+		}
+	}
+	visit(root, nil)
+	return found
+}
+
+// IsScalar reports whether v is a string, a number or a bool.
+func IsScalar(v any) bool {
+	switch v.(type) {
+	case nil, Object, []any, Unknown:
+		return false
+	}
+	return true
+}
+
+// An Edit replaces the value at a path, or removes it if Value is nil.
+type Edit struct {
+	Path  Path
+	Value any
+}
+
+// Edited returns a copy of root with the edits made. All paths refer to root
+// as it was.
+func Edited(root Object, edits []Edit) Object {
+	edited := Copy(root)
+	var removed Paths
+	for _, edit := range edits {
+		if edit.Value == nil {
+			removed = append(removed, edit.Path)
+		} else {
+			edit.Path.Set(edited, Copy(edit.Value))
+		}
+	}
+	removed.Delete(edited)
+	return edited
+}
