@@ -1,0 +1,175 @@
+package payload
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A revision walks a document's syntax beside the value that it has and the
+// value that it should have, and decides which entries stay, change, go or come.
+type revision struct {
+	have, want tree.Object
+	// edits tell which items left a list, which the two values alone do not.
+	edits    []tree.Edit
+	flowOnly bool
+
+	*source
+	// intact holds the anchored nodes that stay as they are. An alias of any
+	// other node is written out.
+	intact map[*yaml.Node]bool
+}
+
+// An entry is a pair of a mapping or an item of a sequence.
+type entry struct {
+	parent     *yaml.Node
+	key, value *yaml.Node // no key in a sequence
+	start      int        // of the key, the dash, or a flow sequence's item
+	removed    bool
+}
+
+// apply returns the section's text, revised. The caller checks that it reads as it should.
+func (r revision) apply(s section) string {
+	document, _ := s.syntax() // The section has been read once already.
+	text := s.text
+	unterminated := !strings.HasSuffix(text, "\n")
+	r.source, r.intact = newSource(text), map[*yaml.Node]bool{}
+	if unterminated {
+		r.source = newSource(text + r.newline)
+	}
+	root := document.Content[0]
+	if !r.reviseMapping(root, nil, r.have, r.want) {
+		r.splice(r.start(root), r.end(root), r.render(r.want, isFlow(root), r.column(r.start(root))))
+	}
+	if unterminated {
+		return strings.TrimSuffix(r.String(), r.newline)
+	}
+	return r.String()
+}
+
+func (r *revision) revise(e entry, path tree.Path, have, want any) {
+	node, same := e.value, tree.Equal(have, want)
+	if same && r.keep(node) {
+		return
+	}
+	haveObject, _ := have.(tree.Object)
+	haveList, _ := have.([]any)
+	revised := false
+	switch want := want.(type) {
+	case tree.Object:
+		revised = node.Kind == yaml.MappingNode && r.reviseMapping(node, path, haveObject, want)
+	case []any:
+		revised = node.Kind == yaml.SequenceNode && r.reviseSequence(node, path, haveList, want)
+	}
+	if !revised {
+		r.replace(e, want)
+	}
+	r.intact[node] = same && revised
+}
+
+// keep reports whether a node still means what it did if its text stays, and
+// notes the anchors that this keeps.
+func (r *revision) keep(node *yaml.Node) bool {
+	if node.Kind == yaml.AliasNode {
+		return r.intact[node.Alias]
+	}
+	if slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !r.keep(child) }) {
+		return false
+	}
+	if node.Anchor != "" {
+		r.intact[node] = true
+	}
+	return true
+}
+
+// reviseMapping reports false, and changes nothing, if no pair would stay.
+func (r *revision) reviseMapping(node *yaml.Node, path tree.Path, have, want tree.Object) bool {
+	entries := r.entries(node)
+	// giver is the entry that each key has its value from: the last that names it.
+	giver := map[string]int{}
+	for i, e := range entries {
+		for _, key := range keysGiven(e.key, e.value) {
+			giver[key] = i
+			_, wanted := want[key]
+			entries[i].removed = entries[i].removed || !wanted
+		}
+	}
+	if !slices.ContainsFunc(entries, func(e entry) bool { return !e.removed && !isMergeKey(e.key) }) {
+		return false
+	}
+	for i, e := range entries {
+		key := keyText(e.key)
+		switch {
+		case e.removed:
+		case isMergeKey(e.key) || giver[key] != i:
+			entries[i].removed = isMergeKey(e.key) && !r.keep(e.value)
+		default:
+			r.revise(e, path.Child(tree.Key(key)), have[key], want[key])
+		}
+	}
+	added := tree.Object{}
+	for key, value := range want {
+		i, given := giver[key]
+		if !given || entries[i].removed || isMergeKey(entries[i].key) && !tree.Equal(have[key], value) {
+			added[key] = value
+		}
+	}
+	r.reshape(entries, added)
+	return true
+}
+
+// keysGiven returns the key of a pair or, for a merge, the keys that it brings in.
+func keysGiven(key, value *yaml.Node) []string {
+	if !isMergeKey(key) {
+		return []string{keyText(key)}
+	}
+	var keys []string
+	for _, source := range mergeSources(value) {
+		for pair := range slices.Chunk(resolved(source).Content, 2) {
+			keys = append(keys, keysGiven(pair[0], pair[1])...)
+		}
+	}
+	return keys
+}
+
+// reviseSequence reports false, and changes nothing, if no item would stay.
+func (r *revision) reviseSequence(node *yaml.Node, path tree.Path, have, want []any) bool {
+	entries, kept := r.entries(node), 0
+	for i := range min(len(entries), len(have)) {
+		itemPath := path.Child(tree.Index(i))
+		if entries[i].removed = kept == len(want) || r.removes(itemPath); !entries[i].removed {
+			r.revise(entries[i], itemPath, have[i], want[kept])
+			kept++
+		}
+	}
+	if kept > 0 {
+		r.reshape(entries, want[kept:])
+	}
+	return kept > 0
+}
+
+func (r *revision) removes(path tree.Path) bool {
+	return slices.ContainsFunc(r.edits, func(edit tree.Edit) bool { return edit.Value == nil && slices.Equal(edit.Path, path) })
+}
+
+func (r *revision) entries(node *yaml.Node) []entry {
+	var entries []entry
+	if node.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(node.Content, 2) {
+			entries = append(entries, entry{parent: node, key: pair[0], value: pair[1], start: r.start(pair[0])})
+		}
+		return entries
+	}
+	dash := r.contentStart(node)
+	for _, item := range node.Content {
+		e := entry{parent: node, value: item, start: r.start(item)}
+		if !isFlow(node) {
+			e.start, dash = dash, r.skip(r.end(item), trivia)
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}

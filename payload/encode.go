@@ -1,0 +1,96 @@
+package payload
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+var errUnknownText = errors.New("a value that is not known yet cannot be written as text")
+
+// EncodeJSON returns v as compact JSON with sorted keys.
+func EncodeJSON(v any) (string, error) {
+	if tree.HasUnknown(v) {
+		return "", errUnknownText
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		return "", fmt.Errorf("writing JSON: %w", err)
+	}
+	return strings.TrimSuffix(text.String(), "\n"), nil
+}
+
+// EncodeYAML returns v as YAML in kubectl's layout, which kubectl reads back as v.
+func EncodeYAML(v any) (string, error) {
+	if tree.HasUnknown(v) {
+		return "", errUnknownText
+	}
+	return emit(yamlNode(v, false))
+}
+
+func emit(node *yaml.Node) (string, error) {
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	encoder.CompactSeqIndent()
+	if err := errors.Join(encoder.Encode(node), encoder.Close()); err != nil {
+		return "", fmt.Errorf("writing YAML: %w", err)
+	}
+	return text.String(), nil
+}
+
+// yamlNode returns the syntax of v. In flow style it takes one line, and is
+// valid wherever a value may stand.
+func yamlNode(v any, flow bool) *yaml.Node {
+	node := &yaml.Node{}
+	switch v := v.(type) {
+	case tree.Object:
+		node.Kind = yaml.MappingNode
+		for _, key := range tree.Keys(v) {
+			node.Content = append(node.Content, stringNode(key, flow), yamlNode(v[key], flow))
+		}
+	case []any:
+		node.Kind = yaml.SequenceNode
+		for _, item := range v {
+			node.Content = append(node.Content, yamlNode(item, flow))
+		}
+	case string:
+		return stringNode(v, flow)
+	case nil:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
+	default:
+		text, _ := tree.ScalarText(v)
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: text}
+	}
+	if flow {
+		node.Style = yaml.FlowStyle
+	}
+	return node
+}
+
+var (
+	// oldBool matches the words that are booleans to kubectl, which reads YAML 1.1.
+	oldBool = regexp.MustCompile(`^(?i:y|n|yes|no|on|off)$`)
+	// oldSyntax matches the other plain strings that YAML 1.1 gives a meaning:
+	// the merge and value keys, and numbers in base 60.
+	oldSyntax = regexp.MustCompile(`^(<<|=|[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?)$`)
+	// needsEscapes matches strings that the emitter garbles outside double quotes.
+	needsEscapes = regexp.MustCompile(`^\s|[\r\x{85}\x{2028}\x{2029}\x{FEFF}]`)
+)
+
+func stringNode(text string, flow bool) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	if oldBool.MatchString(text) || oldSyntax.MatchString(text) || needsEscapes.MatchString(text) ||
+		flow && strings.ContainsAny(text, "\n,:?[]{}") {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
+}

@@ -1,0 +1,213 @@
+package payload
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A Document is one object of a stream. The items of a List share its Number.
+type Document struct {
+	Object tree.Object
+	// Number counts the stream's documents from 1, leaving out empty ones.
+	Number int
+	// Line is where the object starts in the stream, from 1.
+	Line int
+	// Outline is set by [ReadOutlined] only.
+	Outline *Outline
+}
+
+// Errorf returns an error that says where the document is.
+func (d Document) Errorf(format string, args ...any) error {
+	return &TextError{Document: d.Number, Line: d.Line, Err: fmt.Errorf(format, args...)}
+}
+
+// ReadStream returns the objects of a YAML or JSON stream, with the values that
+// kubectl reads. Where kubectl would silently drop or garble text, it is refused.
+func ReadStream(text string) ([]Document, error) {
+	return new(streamReader).read(text)
+}
+
+// ReadOutlined is [ReadStream] for callers that need the author's key order and comments.
+func ReadOutlined(text string) ([]Document, error) {
+	return (&streamReader{outlined: true}).read(text)
+}
+
+// ReadObject returns the one object that a YAML or JSON text holds.
+func ReadObject(text string) (tree.Object, error) {
+	return new(streamReader).readOne(text)
+}
+
+// A parsed document is not yet known to be an object.
+type parsed struct {
+	value any
+	line  int
+	// outline is put off because most callers never need one.
+	outline func() *Outline
+}
+
+// A streamReader reads one stream.
+type streamReader struct {
+	outlined bool
+
+	documents []Document
+	count     int     // documents read so far
+	sawList   bool    // whether one of them was a List
+	last      section // where the latest one stood
+	aliased   int     // what aliases have added so far, against maxAliased
+}
+
+func (r *streamReader) readOne(text string) (tree.Object, error) {
+	const wayOut = "Give each object its own resource, with for_each over provider::kubernetes::manifest_bundle(text)"
+	documents, err := r.read(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.sawList:
+		return nil, errors.New("the text holds a List where one object is expected. " + wayOut)
+	case len(documents) > 1:
+		return nil, fmt.Errorf("the text holds %d documents where one is expected; the second starts at line %d. %s",
+			len(documents), documents[1].Line, wayOut)
+	case len(documents) == 0:
+		return nil, errors.New("the text holds no object: it is empty, or all comments. Give it the YAML or JSON of one object")
+	}
+	return documents[0].Object, nil
+}
+
+func (r *streamReader) read(raw string) ([]Document, error) {
+	text, err := decodeText(raw)
+	if err != nil {
+		return nil, err
+	}
+	for section := range sections(text) {
+		if err := r.readSection(section); err != nil {
+			return nil, err
+		}
+	}
+	return r.documents, nil
+}
+
+func (r *streamReader) readSection(s section) error {
+	found, fault := r.parse(s)
+	for _, document := range found {
+		if document.value == nil {
+			continue
+		}
+		r.count, r.last = r.count+1, s
+		if err := r.add(document); err != nil {
+			return err
+		}
+	}
+	if fault != nil {
+		fault.Document = r.count + 1
+		return fault
+	}
+	return nil
+}
+
+// parse returns the documents of a section, up to the first fault.
+func (r *streamReader) parse(s section) ([]parsed, *TextError) {
+	if fault := s.checkSeparator(); fault != nil {
+		return nil, fault
+	}
+	if !strings.HasPrefix(strings.TrimSpace(s.text), "{") {
+		return r.parseYAML(s)
+	}
+	asJSON, jsonFault := parseJSON(s)
+	if jsonFault == nil || errors.Is(jsonFault, ErrTooDeep) {
+		return asJSON, jsonFault
+	}
+	// YAML's flow style starts with a brace too.
+	asYAML, yamlFault := r.parseYAML(s)
+	if yamlFault != nil && meantAsJSON.MatchString(s.text) {
+		return asJSON, jsonFault
+	}
+	return asYAML, yamlFault
+}
+
+func (r *streamReader) add(p parsed) error {
+	document := Document{Number: r.count, Line: p.line}
+	if nestsPast(p.value, MaxDepth) {
+		return document.Errorf("%w", ErrTooDeep)
+	}
+	if r.outlined || isList(p.value) {
+		document.Outline = p.outline()
+	}
+	return r.expand(document, p.value)
+}
+
+// expand adds a value as the given document or, if it is a List, its items.
+func (r *streamReader) expand(document Document, value any) error {
+	object, isObject := value.(tree.Object)
+	if !isObject {
+		return document.Errorf("found %s where an object with apiVersion, kind and metadata is expected", tree.Describe(value))
+	}
+	document.Object = object
+	if isList(object) {
+		return r.expandList(document)
+	}
+	if !r.outlined {
+		document.Outline = nil
+	}
+	r.documents = append(r.documents, document)
+	return nil
+}
+
+func (r *streamReader) expandList(list Document) error {
+	r.sawList = true
+	items, ok := list.Object["items"].([]any)
+	if !ok && list.Object["items"] != nil {
+		return list.Errorf("items is %s where a list of objects is expected", tree.Describe(list.Object["items"]))
+	}
+	for i, item := range items {
+		outline := list.Outline.Child(tree.Key("items")).Child(tree.Index(i))
+		if i == 0 {
+			outline.Above = append(list.Outline.Above, outline.Above...)
+		}
+		inheritKind(item, list.Object)
+		document := Document{Number: list.Number, Line: cmp.Or(outline.Line, list.Line), Outline: outline}
+		if err := r.expand(document, item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isList asks for the kind's suffix, which kubectl does not, so that a custom
+// resource may have a field named items.
+func isList(value any) bool {
+	object, _ := value.(tree.Object)
+	_, hasItems := object["items"]
+	return hasItems && strings.HasSuffix(tree.Text(object, "kind"), "List")
+}
+
+// inheritKind names the items of a typed list such as RoleList, which the API
+// server leaves bare.
+func inheritKind(item any, list tree.Object) {
+	object, isObject := item.(tree.Object)
+	kind := strings.TrimSuffix(tree.Text(list, "kind"), "List")
+	if isObject && kind != "" && tree.Text(object, "kind") == "" && tree.Text(object, "apiVersion") == "" {
+		object["kind"], object["apiVersion"] = kind, tree.Text(list, "apiVersion")
+	}
+}
+
+func nestsPast(value any, levels int) bool {
+	switch value := value.(type) {
+	case tree.Object:
+		for _, child := range value {
+			if levels == 0 || nestsPast(child, levels-1) {
+				return true
+			}
+		}
+	case []any:
+		for _, child := range value {
+			if levels == 0 || nestsPast(child, levels-1) {
+				return true
+			}
+		}
+	}
+	return false
+}
