@@ -24,3 +24,9 @@ func Nearest(name string, candidates []string) []string {
 func fold(name string) string {
 	return strings.ToLower(strings.ReplaceAll(name, "_", ""))
 }
+
+// IsSlip reports whether a and b differ by no more than a slip of the finger.
+// It suits long names that share most of their text, such as API groups.
+func IsSlip(a, b string) bool {
+	return levenshtein.Distance(fold(a), fold(b), nil) <= 2
+}

@@ -1,0 +1,89 @@
+// Package cluster talks to the API server: it connects, looks kinds up, reads
+// and writes objects, retries passing faults and sorts the server's refusals.
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/dynamic"
+	_ "k8s.io/client-go/plugin/pkg/client/auth" // Kubeconfigs may name the OIDC provider.
+	"k8s.io/client-go/rest"
+
+	"terraform-provider-kubernetes/internal/lazy"
+	"terraform-provider-kubernetes/openapi"
+)
+
+// A Client is a connection to one cluster. It is safe for concurrent use, and
+// makes no request until one is needed.
+type Client struct {
+	host string
+	// credential describes, without giving it away, what we log in with.
+	credential string
+	rest       rest.Interface
+	dynamic    dynamic.Interface
+	health     health
+
+	kinds   *lazy.Cache[schema.GroupVersion, []Kind]
+	schemas *openapi.Catalog
+	// unpublished holds the kinds whose schema was awaited in vain.
+	unpublished sync.Map
+}
+
+// Connect returns a client for a connection, or [ErrNoConnection].
+func Connect(connection Connection) (*Client, error) {
+	config, err := connection.restConfig()
+	if err != nil {
+		return nil, err
+	}
+	config = dynamic.ConfigFor(config)
+	config.UserAgent = connection.UserAgent
+	config.WarningHandlerWithContext = warningHandler{}
+	// The server's priority and fairness protects it, and Terraform's
+	// parallelism bounds us. Zero would mean five requests a second.
+	config.QPS = -1
+	restClient, err := rest.UnversionedRESTClientFor(config)
+	if err != nil {
+		return nil, fmt.Errorf("cannot set up the connection to %s: %w", config.Host, err)
+	}
+	c := &Client{
+		host:       config.Host,
+		credential: describeCredential(config),
+		rest:       restClient,
+		dynamic:    dynamic.New(restClient),
+	}
+	c.kinds = lazy.New(c.discover)
+	c.schemas = openapi.NewCatalog(c.fetchOpenAPI)
+	return c, nil
+}
+
+// ServerVersion returns the API server's build information.
+func (c *Client) ServerVersion(ctx context.Context) (version.Info, error) {
+	var info version.Info
+	err := c.getJSON(ctx, "/version", &info)
+	return info, err
+}
+
+func (c *Client) getRaw(ctx context.Context, path string) ([]byte, error) {
+	return call(ctx, c, "get "+path, func(ctx context.Context) ([]byte, error) {
+		result := c.rest.Get().AbsPath(path).Do(ctx)
+		body, _ := result.Raw()
+		// Unlike Raw's error, this one carries the server's own words.
+		return body, result.Error()
+	})
+}
+
+func (c *Client) getJSON(ctx context.Context, path string, into any) error {
+	body, err := c.getRaw(ctx, path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(body, into); err != nil {
+		return fmt.Errorf("%s does not answer %s as a Kubernetes API server would: %w. Check the provider's host", c.host, path, err)
+	}
+	return nil
+}

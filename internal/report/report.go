@@ -1,0 +1,95 @@
+// Package report carries what an operation has to say besides its result:
+// progress for the log, warnings for the user, and faults at a field. It keeps
+// secrets out of all three.
+package report
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A Warning is something that the user should know of an operation that goes on.
+type Warning struct {
+	Summary string
+	Detail  string
+}
+
+// A Fault is an error at one field of a manifest.
+type Fault struct {
+	Path    tree.Path
+	Message string
+}
+
+func (f *Fault) Error() string {
+	if len(f.Path) == 0 {
+		return f.Message
+	}
+	return f.Path.String() + ": " + f.Message
+}
+
+// A Report collects what one operation says. It is safe for concurrent use.
+type Report struct {
+	log func(line string)
+
+	mu       sync.Mutex
+	subject  string
+	warnings []Warning
+	secrets  []any
+}
+
+type key struct{}
+
+// Start returns a context whose report writes progress to log.
+func Start(ctx context.Context, log func(line string)) (context.Context, *Report) {
+	r := &Report{log: log}
+	return context.WithValue(ctx, key{}, r), r
+}
+
+// from returns the context's report, or one that nobody reads.
+func from(ctx context.Context) *Report {
+	if r, started := ctx.Value(key{}).(*Report); started {
+		return r
+	}
+	return &Report{log: func(string) {}}
+}
+
+// About names the object that the operation works on.
+func About(ctx context.Context, subject string) {
+	r := from(ctx)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.subject = subject
+}
+
+// Subject returns the name given to [About].
+func (r *Report) Subject() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.subject
+}
+
+// Progress logs a line about what the operation is waiting for.
+func Progress(ctx context.Context, line string) {
+	r := from(ctx)
+	r.log(r.Redact(line))
+}
+
+// Warn adds a warning, unless the report has it already.
+func Warn(ctx context.Context, warning Warning) {
+	r := from(ctx)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !slices.Contains(r.warnings, warning) {
+		r.warnings = append(r.warnings, warning)
+	}
+}
+
+// Warnings returns the warnings so far. They are not yet redacted.
+func (r *Report) Warnings() []Warning {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.warnings)
+}
