@@ -15,7 +15,7 @@ func (r *revision) replace(e entry, value any) {
 	flow := r.flowOnly || isFlow(e.parent) || isFlow(old) && len(old.Content) > 0
 	node := yamlNode(value, flow)
 	if quotes := old.Style & (yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle); node.Tag == "!!str" && quotes != 0 &&
-		!needsEscapes.MatchString(node.Value) && !strings.Contains(node.Value, "\n") {
+		!needsEscapes(node.Value) && !strings.Contains(node.Value, "\n") {
 		node.Style = quotes
 	}
 	text := emitted(node)

@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -25,7 +29,7 @@ func EncodeJSON(v any) (string, error) {
 	if err := encoder.Encode(v); err != nil {
 		return "", fmt.Errorf("writing JSON: %w", err)
 	}
-	return strings.TrimSuffix(text.String(), "\n"), nil
+	return escapeUnnormalized(strings.TrimSuffix(text.String(), "\n"), jsonEscape), nil
 }
 
 // EncodeYAML returns v as YAML in kubectl's layout, which kubectl reads back as v.
@@ -44,7 +48,44 @@ func emit(node *yaml.Node) (string, error) {
 	if err := errors.Join(encoder.Encode(node), encoder.Close()); err != nil {
 		return "", fmt.Errorf("writing YAML: %w", err)
 	}
-	return text.String(), nil
+	return escapeUnnormalized(text.String(), yamlEscape), nil
+}
+
+// nonASCII matches a run of such characters, and the letter that it may combine with.
+var nonASCII = regexp.MustCompile(`[[:ascii:]]?[[:^ascii:]]+`)
+
+// escapeUnnormalized protects text from Terraform, which puts every string into
+// Unicode form NFC. Whatever that would change must stand in double quotes.
+func escapeUnnormalized(text string, escape func(rune) string) string {
+	if norm.NFC.IsNormalString(text) {
+		return text
+	}
+	return nonASCII.ReplaceAllStringFunc(text, func(run string) string {
+		if norm.NFC.IsNormalString(run) {
+			return run
+		}
+		var escaped strings.Builder
+		for _, r := range run {
+			if r < utf8.RuneSelf {
+				escaped.WriteRune(r)
+			} else {
+				escaped.WriteString(escape(r))
+			}
+		}
+		return escaped.String()
+	})
+}
+
+func jsonEscape(r rune) string {
+	var escaped string
+	for _, unit := range utf16.AppendRune(nil, r) {
+		escaped += fmt.Sprintf(`\u%04x`, unit)
+	}
+	return escaped
+}
+
+func yamlEscape(r rune) string {
+	return strings.Trim(strconv.QuoteRuneToASCII(r), "'")
 }
 
 // yamlNode returns the syntax of v. In flow style it takes one line, and is
@@ -82,15 +123,19 @@ var (
 	// oldSyntax matches the other plain strings that YAML 1.1 gives a meaning:
 	// the merge and value keys, and numbers in base 60.
 	oldSyntax = regexp.MustCompile(`^(<<|=|[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?)$`)
-	// needsEscapes matches strings that the emitter garbles outside double quotes.
-	needsEscapes = regexp.MustCompile(`^\s|[\r\x{85}\x{2028}\x{2029}\x{FEFF}]`)
+	// fragile matches strings that the emitter garbles outside double quotes.
+	fragile = regexp.MustCompile(`^\s|[\r\x{85}\x{2028}\x{2029}\x{FEFF}]`)
 )
 
 func stringNode(text string, flow bool) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	if oldBool.MatchString(text) || oldSyntax.MatchString(text) || needsEscapes.MatchString(text) ||
+	if oldBool.MatchString(text) || oldSyntax.MatchString(text) || needsEscapes(text) ||
 		flow && strings.ContainsAny(text, "\n,:?[]{}") {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node
+}
+
+func needsEscapes(text string) bool {
+	return fragile.MatchString(text) || !norm.NFC.IsNormalString(text)
 }

@@ -40,6 +40,14 @@ func (o *Outline) Keys(object tree.Object) []string {
 	return keys
 }
 
+// PlaceAfter gives a key that the text lacks its place, behind one that it has.
+func (o *Outline) PlaceAfter(key, predecessor string) {
+	if at := slices.Index(o.keys, predecessor); at >= 0 && o.children[tree.Key(key)] == nil {
+		o.keys = slices.Insert(o.keys, at+1, key)
+		o.children[tree.Key(key)] = &Outline{}
+	}
+}
+
 // put adds a child. A key that is given twice keeps its first place.
 func (o *Outline) put(step tree.Step, child *Outline) {
 	if o.children == nil {
@@ -146,8 +154,11 @@ func (o *Outline) addComments(node *yaml.Node) {
 }
 
 func commentLines(text string) []string {
+	if text == "" {
+		return nil
+	}
 	var comments []string
-	for line := range strings.Lines(text) {
+	for _, line := range lineBreak.Split(text, -1) {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
 			comments = append(comments, line)
 		}

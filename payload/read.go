@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"terraform-provider-kubernetes/internal/tree"
@@ -58,6 +59,8 @@ type streamReader struct {
 	sawList   bool    // whether one of them was a List
 	last      section // where the latest one stood
 	aliased   int     // what aliases have added so far, against maxAliased
+	// loose holds comments from between documents, until one follows.
+	loose []string
 }
 
 func (r *streamReader) readOne(text string) (tree.Object, error) {
@@ -87,15 +90,23 @@ func (r *streamReader) read(raw string) ([]Document, error) {
 			return nil, err
 		}
 	}
+	if r.outlined && len(r.documents) > 0 {
+		last := r.documents[len(r.documents)-1].Outline
+		last.Below = append(last.Below, r.loose...)
+	}
 	return r.documents, nil
 }
 
 func (r *streamReader) readSection(s section) error {
 	found, fault := r.parse(s)
-	for _, document := range found {
-		if document.value == nil {
-			continue
+	found = slices.DeleteFunc(found, func(document parsed) bool { return document.value == nil })
+	if r.outlined {
+		r.loose = append(r.loose, commentLines(s.opener)...)
+		if len(found) == 0 {
+			r.loose = append(r.loose, commentLines(s.text)...)
 		}
+	}
+	for _, document := range found {
 		r.count, r.last = r.count+1, s
 		if err := r.add(document); err != nil {
 			return err
@@ -135,6 +146,7 @@ func (r *streamReader) add(p parsed) error {
 	}
 	if r.outlined || isList(p.value) {
 		document.Outline = p.outline()
+		document.Outline.Above, r.loose = append(r.loose, document.Outline.Above...), nil
 	}
 	return r.expand(document, p.value)
 }
@@ -165,7 +177,7 @@ func (r *streamReader) expandList(list Document) error {
 	for i, item := range items {
 		outline := list.Outline.Child(tree.Key("items")).Child(tree.Index(i))
 		if i == 0 {
-			outline.Above = append(list.Outline.Above, outline.Above...)
+			outline.Above = slices.Concat(list.Outline.Above, list.Outline.Child(tree.Key("items")).Above, outline.Above)
 		}
 		inheritKind(item, list.Object)
 		document := Document{Number: list.Number, Line: cmp.Or(outline.Line, list.Line), Outline: outline}
