@@ -1,0 +1,78 @@
+package wait
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/openapi"
+)
+
+// A Request is a wait for one object.
+type Request struct {
+	Spec Spec
+	// Schema tells whether a custom resource is meant to report conditions.
+	Schema *openapi.Schema
+	// Hidden holds the paths whose values may not be shown.
+	Hidden tree.Paths
+}
+
+var (
+	errDeleted  = errors.New("it was deleted during the wait. Find out what deletes it, then run again")
+	errReplaced = errors.New("it was deleted during the wait, and another object has taken its name. Find out what replaces it, then run again")
+)
+
+// For follows an object until the request's spec holds. If live is nil the
+// object may yet appear; otherwise the wait is for that very object, and fails
+// if it goes. The last version seen is returned beside an error too.
+func For(ctx context.Context, object cluster.Object, live tree.Object, request Request) (tree.Object, error) {
+	uid, conceal := uidOf(live), concealer(ctx, request.Hidden)
+	last, err := Until(ctx, object, live, func(seen tree.Object) (string, error) {
+		switch {
+		case uid != "" && seen == nil:
+			return "", errDeleted
+		case uid != "" && uidOf(seen) != uid:
+			return "", errReplaced
+		}
+		conceal(seen)
+		return request.verdict(seen)
+	})
+	if last != nil && worthExplaining(err) {
+		if clues := gatherClues(ctx, object.Client, last); clues != "" {
+			err = fmt.Errorf("%w\n\n%s", err, clues)
+		}
+	}
+	return last, err
+}
+
+func uidOf(object tree.Object) string {
+	return tree.Text(object, "metadata", "uid")
+}
+
+// concealer returns a function that tells the report of an object's hidden
+// values whenever they change, since an event or a condition may quote one.
+func concealer(ctx context.Context, hidden tree.Paths) func(tree.Object) {
+	var known []any
+	return func(live tree.Object) {
+		var values []any
+		for _, pattern := range hidden {
+			for _, path := range pattern.Expand(live) {
+				values = append(values, path.Get(live))
+			}
+		}
+		if !tree.Equal(values, known) {
+			report.Conceal(ctx, values...)
+			known = values
+		}
+	}
+}
+
+// worthExplaining holds when the trouble lies with the object, not with the connection.
+func worthExplaining(err error) bool {
+	timeout, timedOut := errors.AsType[*TimeoutError](err)
+	_, failed := errors.AsType[*failure](err)
+	return failed || timedOut && timeout.fault == nil
+}

@@ -1,0 +1,46 @@
+package wait
+
+import (
+	"fmt"
+	"regexp"
+
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A Spec says what to wait for. All that is set must hold at the same time.
+type Spec struct {
+	Fields     []Field
+	Conditions []Condition
+	// Rollout asks that a workload's pods be updated and available. For any
+	// other kind it means the same as Ready.
+	Rollout bool
+	// Ready asks that an object of any kind be fit for use.
+	Ready bool
+}
+
+// A Field asks for a value at a path.
+type Field struct {
+	Path tree.Path
+	// Pattern is nil where any value will do.
+	Pattern *regexp.Regexp
+}
+
+// A Condition asks for an entry of status.conditions.
+type Condition struct {
+	Type string
+	// Status is "True" if empty.
+	Status string
+}
+
+// ParseField reads a field path and a regular expression, or "*" for any value.
+func ParseField(path, pattern string) (Field, error) {
+	parsed, err := tree.ParsePath(path)
+	if err != nil || pattern == "*" {
+		return Field{Path: parsed}, err
+	}
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		return Field{}, fmt.Errorf(`the pattern for %s is not valid: %w. Give a regular expression, or "*" for any value`, parsed, err)
+	}
+	return Field{Path: parsed, Pattern: compiled}, nil
+}
