@@ -49,7 +49,7 @@ func (s *Schema) SameItem(a, b any) bool {
 		return tree.Equal(a, b)
 	}
 	for _, key := range s.Keys {
-		x, y := key.of(a), key.of(b)
+		x, y := key.Of(a), key.Of(b)
 		// The server drops a key that is zero, like any other field.
 		if !tree.Equal(x, y) && (!tree.IsZero(x) || !tree.IsZero(y)) {
 			return false
@@ -58,7 +58,8 @@ func (s *Schema) SameItem(a, b any) bool {
 	return true
 }
 
-func (k MergeKey) of(item any) any {
+// Of returns the key of an item.
+func (k MergeKey) Of(item any) any {
 	if value := tree.At(k.Name).Get(item); value != nil {
 		return value
 	}

@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
@@ -103,4 +104,21 @@ func CheckAPIVersion(apiVersion string) error {
 		return fmt.Errorf(`%q is not an API version such as "v1" or "apps/v1"`, apiVersion)
 	}
 	return nil
+}
+
+// IsControlled reports whether another object's controller owns an object, as
+// a ReplicaSet owns its Pods.
+func IsControlled(object tree.Object) bool {
+	owners, _ := tree.At("metadata", "ownerReferences").Get(object).([]any)
+	return slices.ContainsFunc(owners, func(owner any) bool { return tree.At("controller").Get(owner) == true })
+}
+
+// UID returns an object's uid, or "".
+func UID(object tree.Object) string {
+	return tree.Text(object, "metadata", "uid")
+}
+
+// IsTerminating reports whether an object is being deleted.
+func IsTerminating(object tree.Object) bool {
+	return tree.Text(object, "metadata", "deletionTimestamp") != ""
 }

@@ -117,3 +117,8 @@ func (ps Paths) String() string {
 	}
 	return strings.Join(texts, ", ")
 }
+
+// Contain reports whether path is one of the paths.
+func (ps Paths) Contain(path Path) bool {
+	return slices.ContainsFunc(ps, func(p Path) bool { return slices.Equal(p, path) })
+}

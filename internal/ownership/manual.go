@@ -1,0 +1,100 @@
+package ownership
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+const (
+	clientSideApply = "kubectl-client-side-apply"
+	// A rollout restart leaves an annotation whose removal would restart the pods again.
+	rolloutRestart = "kubectl-rollout"
+)
+
+// A Survey looks for what people have added to an object by hand.
+type Survey struct {
+	Live     Document
+	Declared Document
+	Roles    Roles
+	// Spared reports whether a place in Live is left to others.
+	Spared func(tree.Path) bool
+}
+
+// ManualEdits returns, by manager, the undeclared fields that only people hold.
+func (s Survey) ManualEdits() map[string]*fieldpath.Set {
+	ledger := LedgerOf(s.Live.Root)
+	if !ledger.Has(s.isManual) {
+		return nil
+	}
+	kept := ledger.Held(func(e Entry) bool { return !s.isManual(e) })
+	for _, entry := range ledger {
+		if s.isManual(entry) {
+			kept = kept.Union(s.wanted(entry))
+		}
+	}
+	edits := map[string]*fieldpath.Set{}
+	for _, entry := range ledger {
+		if !s.isManual(entry) || edits[entry.Manager()] != nil {
+			continue
+		}
+		held := ledger.Held(func(e Entry) bool { return s.isManual(e) && e.Manager() == entry.Manager() })
+		added := Filter(held, func(field fieldpath.Path) bool { return s.Live.Holds(field) && !Touches(kept, field) })
+		if len(s.Live.Places(added)) > 0 {
+			edits[entry.Manager()] = added
+		}
+	}
+	return edits
+}
+
+func (s Survey) isManual(e Entry) bool {
+	return s.Roles.Yields(e) && byHand(e.Manager()) && e.Manager() != rolloutRestart
+}
+
+// wanted returns the fields of a person's entry that are no edit. Client-side
+// apply holds the server's defaults too; its annotation tells which those are.
+func (s Survey) wanted(e Entry) *fieldpath.Set {
+	applied := Document{Root: LastApplied(s.Live.Root), Schema: s.Live.Schema}
+	return Filter(e.Fields(), func(field fieldpath.Path) bool {
+		path, _ := s.Live.Locate(field)
+		isDefault := e.Manager() == clientSideApply && !applied.Holds(field) && s.Declared.Holds(enclosingItem(field))
+		return isDefault || s.Declared.Holds(field) || kinds.LastApplied.Covers(path) || s.Spared(path)
+	})
+}
+
+// enclosingItem returns the innermost list item around a field, or the root.
+func enclosingItem(field fieldpath.Path) fieldpath.Path {
+	for len(field) > 0 && field[len(field)-1].FieldName != nil {
+		field = field[:len(field)-1]
+	}
+	return field
+}
+
+// Places names the fields of a set for people: list items whole, and otherwise single values.
+func (d Document) Places(set *fieldpath.Set) tree.Paths {
+	var places tree.Paths
+	for _, field := range Members(set) {
+		path, found := d.Locate(field)
+		if !found || places.Cover(path) {
+			continue
+		}
+		if isItem := field[len(field)-1].FieldName == nil; isItem || d.IsAtomic(path) {
+			places = append(places, path)
+		}
+	}
+	return slices.Clip(places)
+}
+
+// LastApplied returns the manifest that client-side apply recorded in an object, or nil.
+func LastApplied(live tree.Object) tree.Object {
+	text, _ := kinds.LastApplied.Get(live).(string)
+	var manifest tree.Object
+	if json.Unmarshal([]byte(text), &manifest) != nil {
+		return nil
+	}
+	return manifest
+}

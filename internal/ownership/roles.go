@@ -1,0 +1,44 @@
+package ownership
+
+import (
+	"slices"
+	"strings"
+)
+
+// Roles sorts an object's managers into us, those who yield to us, and controllers.
+type Roles struct {
+	// Manager is our name.
+	Manager string
+	// Former managers wrote the object before we did: an installer that we take
+	// over from, or we ourselves under an earlier name.
+	Former []string
+}
+
+// unrecorded is the owner that the server invents for an object without a ledger.
+const unrecorded = "before-first-apply"
+
+// Ours reports whether an entry records our applies.
+func (r Roles) Ours(e Entry) bool {
+	return e.Manager() == r.Manager && e.text("operation") == "Apply" && e.text("subresource") == ""
+}
+
+// Others reports whether an entry is anyone else's.
+func (r Roles) Others(e Entry) bool { return !r.Ours(e) }
+
+// Yields reports whether we may take fields from an entry without being told to.
+func (r Roles) Yields(e Entry) bool {
+	return !r.Ours(e) && e.text("subresource") != "status" && r.ManagerYields(e.Manager())
+}
+
+// ManagerYields is [Roles.Yields] for a manager known only by name.
+func (r Roles) ManagerYields(manager string) bool {
+	return byHand(manager) || manager == r.Manager || manager == unrecorded || slices.Contains(r.Former, manager)
+}
+
+// Controls reports whether an entry belongs to a controller: anyone who does not yield.
+func (r Roles) Controls(e Entry) bool { return !r.Ours(e) && !r.Yields(e) }
+
+// byHand reports whether a manager is a person with kubectl.
+func byHand(manager string) bool {
+	return manager == "kubectl" || strings.HasPrefix(manager, "kubectl-")
+}

@@ -1,0 +1,53 @@
+package ownership
+
+import (
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"terraform-provider-kubernetes/openapi"
+)
+
+// Members lists the fields of a set, each before those inside it.
+func Members(set *fieldpath.Set) []fieldpath.Path {
+	var members []fieldpath.Path
+	set.Iterate(func(field fieldpath.Path) { members = append(members, field.Copy()) })
+	slices.SortFunc(members, fieldpath.Path.Compare)
+	return members
+}
+
+// Filter returns the fields of a set that match.
+func Filter(set *fieldpath.Set, match func(fieldpath.Path) bool) *fieldpath.Set {
+	matching := fieldpath.NewSet()
+	for _, field := range Members(set) {
+		if match(field) {
+			matching.Insert(field)
+		}
+	}
+	return matching
+}
+
+// Within returns the fields of a set that are at or inside one of the given fields.
+func Within(set, fields *fieldpath.Set) *fieldpath.Set {
+	return set.Difference(set.RecursiveDifference(fields))
+}
+
+// Touches reports whether a set has a field, or one inside it.
+func Touches(set *fieldpath.Set, field fieldpath.Path) bool {
+	return !Within(set, fieldpath.NewSet(field)).Empty()
+}
+
+// Dropped returns the fields of a set that leave when a manifest goes from
+// before to after. A dropped struct or list item takes along what others put
+// inside it, which could not stand alone. A dropped map loses only the entries
+// that were declared.
+func Dropped(set *fieldpath.Set, before, after Document) *fieldpath.Set {
+	return Filter(set, func(field fieldpath.Path) bool {
+		had, kept := before.reach(field), len(after.reach(field))
+		if len(had) <= kept {
+			return false
+		}
+		outermost := before.Schema.At(had[:kept+1])
+		return len(had) == len(field) || outermost.Is(openapi.Object) && !outermost.Open
+	})
+}
