@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,16 +13,19 @@ var conditionsPath = tree.At("status", "conditions")
 
 // unmet says what the object shows in place of the condition, or "" if it holds.
 func (c Condition) unmet(live tree.Object) string {
-	found := kinds.Condition(live, c.Type)
-	if found == nil {
+	if found := kinds.Condition(live, c.Type); found != nil {
+		return cmp.Or(staleCondition(live, found), c.mismatch(live))
+	}
+	return c.mismatch(live)
+}
+
+// mismatch is unmet without regard to generations.
+func (c Condition) mismatch(live tree.Object) string {
+	switch found := kinds.Condition(live, c.Type); {
+	case found == nil:
 		return noSuchCondition(live, c.Type)
-	}
-	if stale := staleCondition(live, found); stale != "" {
-		return stale
-	}
-	// HCL turns an unquoted true into "true".
-	if status := statusOf(found); !strings.EqualFold(status, c.Status) {
-		return joinWords(c.Type+" is "+status, reasonOf(found))
+	case !strings.EqualFold(statusOf(found), c.Status): // HCL turns an unquoted true into "true".
+		return joinWords(c.Type+" is "+statusOf(found), reasonOf(found))
 	}
 	return ""
 }

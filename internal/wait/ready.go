@@ -40,7 +40,7 @@ func unready(live tree.Object, schema *openapi.Schema) (string, *failure) {
 }
 
 func byKstatus(live tree.Object) (string, *failure) {
-	result, err := status.Compute(&unstructured.Unstructured{Object: withoutGeneration(live)})
+	result, err := status.Compute(&unstructured.Unstructured{Object: withoutMetadata(live)})
 	switch {
 	case err != nil:
 		return "its status is unusual", &failure{"its status does not follow Kubernetes' conventions", err.Error(), "Wait for fields instead"}
@@ -52,9 +52,9 @@ func byKstatus(live tree.Object) (string, *failure) {
 	return "", nil
 }
 
-// withoutGeneration keeps kstatus from comparing generations again: it fails
+// withoutMetadata keeps kstatus from comparing generations again: it fails
 // on one that is written as text.
-func withoutGeneration(live tree.Object) tree.Object {
+func withoutMetadata(live tree.Object) tree.Object {
 	shallow := maps.Clone(live)
 	delete(shallow, "metadata")
 	return shallow
@@ -108,21 +108,6 @@ func hasAddress(live tree.Object) string {
 		}
 	}
 	return "status.loadBalancer.ingress has no address"
-}
-
-func apiServiceAvailable(service tree.Object) string {
-	return conditionUnmet(service, "Available")
-}
-
-// conditionUnmet judges a condition without regard to generations.
-func conditionUnmet(live tree.Object, conditionType string) string {
-	switch condition := kinds.Condition(live, conditionType); {
-	case condition == nil:
-		return noSuchCondition(live, conditionType)
-	case statusOf(condition) != "True":
-		return joinWords(conditionType+" is "+statusOf(condition), reasonOf(condition))
-	}
-	return ""
 }
 
 func jobComplete(job tree.Object) string {

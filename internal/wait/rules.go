@@ -34,7 +34,7 @@ var table = map[schema.GroupKind]rules{
 	{Group: "batch", Kind: "Job"}:                         {ready: jobComplete, failed: jobFailed, runsPods: true},
 	{Group: "policy", Kind: "PodDisruptionBudget"}:        {namesGeneration: true},
 	{Group: "networking.k8s.io", Kind: "Ingress"}:         {ready: hasAddress},
-	{Group: "apiregistration.k8s.io", Kind: "APIService"}: {ready: apiServiceAvailable},
+	{Group: "apiregistration.k8s.io", Kind: "APIService"}: {ready: Condition{"Available", "True"}.mismatch},
 }
 
 func rulesOf(live tree.Object) rules {
