@@ -1,6 +1,7 @@
 package payload
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -71,17 +72,23 @@ func (r *revision) revise(e entry, path tree.Path, have, want any) {
 }
 
 // keep reports whether a node still means what it did if its text stays, and
-// notes the anchors that this keeps.
+// if so notes the anchors that stay with it.
 func (r *revision) keep(node *yaml.Node) bool {
-	if node.Kind == yaml.AliasNode {
-		return r.intact[node.Alias]
+	anchors := map[*yaml.Node]bool{}
+	var holds func(node *yaml.Node) bool
+	holds = func(node *yaml.Node) bool {
+		if node.Anchor != "" {
+			anchors[node] = true
+		}
+		if node.Kind == yaml.AliasNode {
+			return r.intact[node.Alias] || anchors[node.Alias]
+		}
+		return !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !holds(child) })
 	}
-	if slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !r.keep(child) }) {
+	if !holds(node) {
 		return false
 	}
-	if node.Anchor != "" {
-		r.intact[node] = true
-	}
+	maps.Copy(r.intact, anchors)
 	return true
 }
 
@@ -97,28 +104,24 @@ func (r *revision) reviseMapping(node *yaml.Node, path tree.Path, have, want tre
 			entries[i].removed = entries[i].removed || !wanted
 		}
 	}
-	if !slices.ContainsFunc(entries, func(e entry) bool { return !e.removed && !isMergeKey(e.key) }) {
-		return false
-	}
+	// A merge, or a pair that a later one overrides, stays as it is or goes.
+	revised := map[string]bool{}
 	for i, e := range entries {
-		key := keyText(e.key)
-		switch {
+		switch key := keyText(e.key); {
 		case e.removed:
 		case isMergeKey(e.key) || giver[key] != i:
-			entries[i].removed = isMergeKey(e.key) && !r.keep(e.value)
+			entries[i].removed = !r.keep(e.value)
 		default:
 			r.revise(e, path.Child(tree.Key(key)), have[key], want[key])
+			revised[key] = true
 		}
 	}
-	added := tree.Object{}
-	for key, value := range want {
+	added := maps.Clone(want)
+	maps.DeleteFunc(added, func(key string, value any) bool {
 		i, given := giver[key]
-		if !given || entries[i].removed || isMergeKey(entries[i].key) && !tree.Equal(have[key], value) {
-			added[key] = value
-		}
-	}
-	r.reshape(entries, added)
-	return true
+		return revised[key] || given && !entries[i].removed && tree.Equal(have[key], value)
+	})
+	return r.reshape(entries, added)
 }
 
 // keysGiven returns the key of a pair or, for a merge, the keys that it brings in.
@@ -145,10 +148,7 @@ func (r *revision) reviseSequence(node *yaml.Node, path tree.Path, have, want []
 			kept++
 		}
 	}
-	if kept > 0 {
-		r.reshape(entries, want[kept:])
-	}
-	return kept > 0
+	return r.reshape(entries, want[kept:])
 }
 
 func (r *revision) removes(path tree.Path) bool {

@@ -36,6 +36,7 @@ var (
 	trivia       = regexp.MustCompile(`^(\s|#.*)*`)
 	restOfLine   = regexp.MustCompile(`^[^\r\n]*`)
 	pastLine     = regexp.MustCompile(`^.*\n?`)
+	blockHeader  = regexp.MustCompile(`^[|>][-+\d]*`)
 	colon        = regexp.MustCompile(`^[ \t]*:`)
 	comma        = regexp.MustCompile(`^(\s|#.*)*,`)
 	closing      = regexp.MustCompile(`^(\s|,|#.*)*[\]}]`)
@@ -99,11 +100,26 @@ func (s *source) scalarEnd(node *yaml.Node) int {
 	case node.Style&yaml.SingleQuotedStyle != 0:
 		return s.skip(start, singleQuoted)
 	case isBlockScalar(node):
-		return s.skip(s.skipWords(s.skip(start, restOfLine), node.Value), restOfLine)
+		return s.blockEnd(s.skip(start, restOfLine), node.Value)
 	case node.Value == "":
 		return s.skip(s.start(node), properties)
 	}
 	return s.skipWords(start, node.Value)
+}
+
+// blockEnd returns the end of a block scalar's last line, which is a blank one
+// if its header says to keep those.
+func (s *source) blockEnd(headerEnd int, value string) int {
+	words := strings.TrimRightFunc(value, unicode.IsSpace)
+	blank := strings.Count(value[len(words):], "\n")
+	if words != "" {
+		blank-- // The first break ends the last line of text.
+	}
+	end := s.skip(s.skipWords(headerEnd, words), restOfLine)
+	for range blank {
+		end = s.skip(s.skip(end, pastLine), restOfLine)
+	}
+	return end
 }
 
 // skipWords passes over a scalar without escapes, whose text differs from its

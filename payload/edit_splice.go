@@ -20,7 +20,7 @@ func (r *revision) replace(e entry, value any) {
 	}
 	text := emitted(node)
 	start, end := r.start(old), r.end(old)
-	if !strings.Contains(text, "\n") && !isBlockCollection(node) && !isBlockCollection(old) && start < end {
+	if !strings.Contains(text, "\n") && !isBlockCollection(node) && !isBlockCollection(old) && !isBlockScalar(old) && start < end {
 		r.splice(start, end, text)
 		return
 	}
@@ -44,12 +44,20 @@ func (r *revision) replaceAfterIndicator(e entry, node *yaml.Node) {
 	default:
 		text = " " + indent(text, column+2)
 	}
-	// A comment beside the old value moves up to the first line of the new one.
-	if first, rest, several := strings.Cut(text, "\n"); several {
-		lineEnd := r.skip(end, restOfLine)
-		text, end = first+r.text[end:lineEnd]+"\n"+rest, lineEnd
+	// A comment beside the old value goes on the first line of the new one.
+	if first, _, _ := strings.Cut(text, "\n"); !isFlow(e.parent) {
+		text, end = first+r.beside(e.value)+text[len(first):], r.skip(end, restOfLine)
 	}
 	r.splice(start, end, text)
+}
+
+// beside returns the comment that shares a line with a node, with the blanks before it.
+func (r *revision) beside(node *yaml.Node) string {
+	start := r.end(node)
+	if isBlockScalar(node) {
+		start = r.skip(r.contentStart(node), blockHeader)
+	}
+	return r.text[start:r.skip(start, restOfLine)]
 }
 
 // bodyColumn returns the indentation of a block scalar's text.
@@ -57,12 +65,15 @@ func (r *revision) bodyColumn(node *yaml.Node) int {
 	return r.column(r.skip(r.skip(r.contentStart(node), restOfLine), blankLines))
 }
 
-// reshape drops the removed entries of a collection, of which one at least
-// stays, and appends those of added: an object or a list.
-func (r *revision) reshape(entries []entry, added any) {
+// reshape drops the removed entries of a collection and appends those of added,
+// an object or a list. It reports false, and does neither, if no entry would stay.
+func (r *revision) reshape(entries []entry, added any) bool {
 	last := len(entries) - 1
-	for entries[last].removed {
+	for last >= 0 && entries[last].removed {
 		last--
+	}
+	if last < 0 {
+		return false
 	}
 	if !tree.IsZero(added) {
 		r.insertAfter(entries[last], added)
@@ -72,6 +83,7 @@ func (r *revision) reshape(entries []entry, added any) {
 	} else {
 		r.removeFromBlock(entries)
 	}
+	return true
 }
 
 func (r *revision) insertAfter(e entry, added any) {
