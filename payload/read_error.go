@@ -63,6 +63,18 @@ var cures = map[string]string{
 	"did not find expected <document start>":                       `the document ended before this line; check the indentation, or put a line with "---" before it`,
 }
 
+const syntaxCure = "check the syntax up to this line"
+
+// pasteLeftovers is what text from a web page or a chat brings along.
+var pasteLeftovers = []struct {
+	pattern *regexp.Regexp
+	cure    string
+}{
+	{regexp.MustCompile("^```"), "remove the Markdown fence on line %d"},
+	{regexp.MustCompile(`(^ *|[:-])\x{A0}`), "replace the no-break space on line %d with a plain one"},
+	{regexp.MustCompile(`(^\s*|[,{\[]\s+)/[/*]`), "remove the // or /* comment on line %d"},
+}
+
 // unread lets a document be parsed without being expanded.
 type unread struct{}
 
@@ -122,6 +134,21 @@ func (s section) problemAt(lineText, problem string) *TextError {
 	if lineFromZero.MatchString(problem) {
 		line++
 	}
-	cure := cmp.Or(cures[problem], "check the syntax up to this line")
-	return faultAt(min(s.line+line-1, s.lastLine()), "invalid YAML: "+problem+"; "+cure)
+	line = min(s.line+line-1, s.lastLine())
+	return faultAt(line, "invalid YAML: "+problem+"; "+cmp.Or(s.pasteCure(line), cures[problem], syntaxCure))
+}
+
+// pasteCure looks for what a paste left on a faulty line, or on the two before
+// it, since a parser may stumble late.
+func (s section) pasteCure(faulty int) string {
+	number := s.line
+	for line := range strings.Lines(s.text) {
+		for _, leftover := range pasteLeftovers {
+			if number >= faulty-2 && number <= faulty && leftover.pattern.MatchString(line) {
+				return fmt.Sprintf(leftover.cure, number)
+			}
+		}
+		number++
+	}
+	return ""
 }

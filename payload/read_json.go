@@ -1,6 +1,7 @@
 package payload
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
@@ -47,5 +48,6 @@ func jsonFault(s section, err error) *TextError {
 	}
 	// A decoder's offsets drift from one value to the next. These do not.
 	_, offset := kjson.SyntaxErrorOffset(kjson.UnmarshalCaseSensitivePreserveInts([]byte(s.text), new(any)))
-	return faultAt(s.lineAt(int(offset)-1), "invalid JSON: "+quotedCharacter.ReplaceAllString(err.Error(), "unexpected character "))
+	line, problem := s.lineAt(int(offset)-1), quotedCharacter.ReplaceAllString(err.Error(), "unexpected character ")
+	return faultAt(line, "invalid JSON: "+problem+"; "+cmp.Or(s.pasteCure(line), syntaxCure))
 }
