@@ -1,0 +1,80 @@
+package convert
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload"
+)
+
+const resourceType = "kubernetes_manifest"
+
+// block returns the resource block, with the document's own comments around it.
+func (r *resource) block() ([]byte, error) {
+	manifest, err := r.manifest()
+	if err != nil {
+		return nil, err
+	}
+	lines := slices.Concat(r.Outline.Above, r.Outline.Beside, []string{
+		"resource " + quote(resourceType) + " " + quote(r.name) + " {",
+		"manifest = " + manifest,
+	})
+	if len(r.dependsOn) > 0 {
+		lines = append(lines, "", "depends_on = "+addresses(r.dependsOn))
+	}
+	return format(slices.Concat(lines, []string{"}"}, r.Outline.Below)...), nil
+}
+
+// manifest returns the expression for the manifest argument.
+func (r *resource) manifest() (string, error) {
+	const depth = 1 // inside the resource block
+	if len(unnormalized(r.Object)) > 0 {
+		text, err := payload.EncodeYAML(r.Object)
+		if r.holdsSecrets() {
+			return call("sensitive", stringExpression(text, depth)), err
+		}
+		return stringExpression(text, depth), err
+	}
+	object := literal{value: r.Object, outline: r.Outline, depth: depth, sensitive: r.rules.Sensitive}.expression()
+	if r.rules.Defines != nil && survivesJSONEncode(r.Object) {
+		// Terraform's cost grows with the type of a value, and a schema's is huge.
+		return call("jsonencode", object), nil
+	}
+	return object, nil
+}
+
+func (r *resource) holdsSecrets() bool {
+	return slices.ContainsFunc(r.rules.Sensitive, func(path tree.Path) bool { return !tree.IsZero(path.Get(r.Object)) })
+}
+
+func (r *resource) importBlock(catalog kinds.Catalog) []byte {
+	ref := r.ref
+	if catalog.Scope(ref.GroupKind()) == kinds.UnknownScope {
+		ref.Namespace = kinds.RefOf(r.Object).Namespace // The cluster will know whether it needs one.
+	}
+	return format("import {", "to = "+r.address(), "id = "+quote(ref.ImportID()), "}")
+}
+
+func (r *resource) address() string {
+	return resourceType + "." + r.name
+}
+
+func addresses(resources []*resource) string {
+	if len(resources) == 1 {
+		return "[" + resources[0].address() + "]"
+	}
+	var list strings.Builder
+	for _, r := range resources {
+		list.WriteString(r.address() + ",\n")
+	}
+	return "[\n" + list.String() + "]"
+}
+
+// format indents and aligns lines as terraform fmt does.
+func format(lines ...string) []byte {
+	return hclwrite.Format([]byte(strings.Join(lines, "\n") + "\n"))
+}

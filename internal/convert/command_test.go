@@ -1,0 +1,37 @@
+package convert_test
+
+import (
+	"flag"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"terraform-provider-kubernetes/internal/convert"
+)
+
+var update = flag.Bool("update", false, "write the actual output into the scripts in testdata")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"convert": func() {
+		os.Exit(convert.Run(os.Args[1:], convert.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+	}})
+}
+
+func TestCommand(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata", UpdateScripts: *update, RequireExplicitExec: true})
+}
+
+// endless is input that would fill any memory if it were read to its end.
+type endless struct{}
+
+func (endless) Read(buffer []byte) (int, error) { return len(buffer), nil }
+
+func TestEndlessInputIsRefused(t *testing.T) {
+	var out, errs strings.Builder
+	status := convert.Run([]string{"-"}, convert.Streams{In: endless{}, Out: &out, Err: &errs})
+	if status != convert.ExitFailure || out.Len() > 0 || !strings.Contains(errs.String(), "standard input: the text is larger than 64 MiB") {
+		t.Errorf("got status %d, output %q and errors %q", status, &out, &errs)
+	}
+}

@@ -1,0 +1,115 @@
+package convert
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"terraform-provider-kubernetes/payload"
+)
+
+// standardStream is the path that means standard input, or standard output.
+const standardStream = "-"
+
+var manifestExtensions = []string{".yaml", ".yml", ".json"}
+
+// readPaths reads files, folders and standard input. What is named twice is read once.
+func readPaths(paths []string, stdin io.Reader) ([]Source, error) {
+	var sources []Source
+	seen := map[string]bool{}
+	for _, path := range paths {
+		files, err := filesAt(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			if seen[filepath.Clean(file)] {
+				continue
+			}
+			seen[filepath.Clean(file)] = true
+			source, err := readFile(file, stdin)
+			if err != nil {
+				return nil, err
+			}
+			sources = append(sources, source)
+		}
+	}
+	return sources, nil
+}
+
+// filesAt returns the manifests in and below a folder, or else the path itself.
+func filesAt(path string) ([]string, error) {
+	if info, err := os.Stat(path); path == standardStream || err != nil || !info.IsDir() {
+		return []string{path}, nil // Opening it will report what is wrong.
+	}
+	var files []string
+	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		switch hidden := name != "." && strings.HasPrefix(entry.Name(), "."); {
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir() && slices.Contains(manifestExtensions, strings.ToLower(filepath.Ext(name))):
+			files = append(files, filepath.Join(path, name))
+		}
+		return nil
+	})
+	if err == nil && len(files) == 0 {
+		return nil, fmt.Errorf("%s: the folder holds no file that ends in %s", path, strings.Join(manifestExtensions, ", "))
+	}
+	return files, err
+}
+
+func readFile(path string, stdin io.Reader) (Source, error) {
+	if path == standardStream {
+		return readSource("standard input", stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return Source{}, err
+	}
+	defer file.Close()
+	return readSource(path, file)
+}
+
+// readSource stops just past the limit, which is enough for the text to be refused.
+func readSource(name string, reader io.Reader) (Source, error) {
+	text, err := io.ReadAll(io.LimitReader(reader, payload.MaxStreamSize+1))
+	if err == nil && len(text) > payload.MaxStreamSize {
+		err = payload.ErrTooLarge
+	}
+	if err != nil {
+		return Source{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return Source{Name: name, Text: string(text)}, nil
+}
+
+// writeFile creates a file that only its owner may read if it holds secrets.
+func writeFile(path string, result Result, overwrite bool) error {
+	flags, mode := os.O_WRONLY|os.O_CREATE|os.O_EXCL, fs.FileMode(0o666)
+	if overwrite {
+		flags = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
+	}
+	if result.HoldsSecrets {
+		mode = 0o600
+	}
+	file, err := os.OpenFile(path, flags, mode)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists already; add --force to overwrite it", path)
+	}
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(result.HCL)
+	if err = errors.Join(err, file.Close()); err != nil && !overwrite {
+		// Terraform would take half a configuration for a whole one.
+		return errors.Join(err, os.Remove(path))
+	}
+	return err
+}

@@ -1,0 +1,119 @@
+package convert
+
+import (
+	"slices"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload"
+)
+
+// maxInlineList is the longest list of scalars, in bytes, that stays on one line.
+const maxInlineList = 80
+
+// A literal is a value to be written as an HCL expression. Indentation is left
+// to [format], except in heredocs, which it does not touch.
+type literal struct {
+	value   any
+	outline *payload.Outline
+	path    tree.Path
+	depth   int // of the line on which the expression starts
+	// sensitive selects the scalars to wrap in sensitive().
+	sensitive tree.Paths
+}
+
+func (l literal) child(step tree.Step) literal {
+	return literal{
+		value:     tree.Path{step}.Get(l.value),
+		outline:   l.outline.Child(step),
+		path:      l.path.Child(step),
+		depth:     l.depth + 1,
+		sensitive: l.sensitive,
+	}
+}
+
+func (l literal) expression() string {
+	switch value := l.value.(type) {
+	case nil:
+		return "null"
+	case tree.Object:
+		return l.object(value)
+	case []any:
+		return l.list(value)
+	}
+	if l.sensitive.Cover(l.path) {
+		return call("sensitive", l.scalar())
+	}
+	return l.scalar()
+}
+
+func (l literal) scalar() string {
+	if text, isString := l.value.(string); isString {
+		return stringExpression(text, l.depth)
+	}
+	// HCL writes numbers and bools as JSON does, and what was read from text can be encoded.
+	text, _ := payload.EncodeJSON(l.value)
+	return text
+}
+
+func (l literal) object(object tree.Object) string {
+	if len(object) == 0 {
+		return "{}"
+	}
+	lines := []string{"{"}
+	for _, key := range l.outline.Keys(object) {
+		child := l.child(tree.Key(key))
+		lines = append(lines, child.commented(keyExpression(key)+" = "+child.expression())...)
+	}
+	return strings.Join(append(lines, "}"), "\n")
+}
+
+func (l literal) list(list []any) string {
+	items, lines := make([]string, len(list)), []string{"["}
+	for i := range list {
+		child := l.child(tree.Index(i))
+		items[i] = child.expression()
+		lines = append(lines, child.commented(withComma(items[i], i == len(list)-1))...)
+	}
+	inline := "[" + strings.Join(items, ", ") + "]"
+	if (len(inline) <= maxInlineList || len(list) == 1) && !strings.Contains(inline, "\n") && !l.itemsHaveComments(list) {
+		return inline
+	}
+	return strings.Join(append(lines, "]"), "\n")
+}
+
+func (l literal) itemsHaveComments(list []any) bool {
+	for i := range list {
+		if item := l.outline.Child(tree.Index(i)); len(item.Above)+len(item.Beside)+len(item.Below) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// withComma ends an item of a list. Nothing may share a line with the end of a heredoc.
+func withComma(item string, last bool) string {
+	switch {
+	case !isHeredoc(item):
+		return item + ","
+	case last:
+		return item
+	}
+	return item + "\n,"
+}
+
+// commented returns an entry between the comments that its author put around it.
+func (l literal) commented(entry string) []string {
+	above, beside := l.outline.Above, l.outline.Beside
+	first, rest, several := strings.Cut(entry, "\n")
+	switch _, isString := l.value.(string); {
+	case len(beside) == 0:
+	case isString && several: // No comment may follow the start of a heredoc.
+		above = slices.Concat(above, beside)
+	case several:
+		entry = first + " " + strings.Join(beside, " ") + "\n" + rest
+	default:
+		entry += " " + strings.Join(beside, " ")
+	}
+	return slices.Concat(above, []string{entry}, l.outline.Below)
+}
