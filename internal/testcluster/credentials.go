@@ -1,6 +1,7 @@
 package testcluster
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"os"
@@ -18,14 +19,21 @@ const (
 	tokenFile      = "tokens.csv"
 )
 
-// WriteKubeconfig writes a kubeconfig that trusts the cluster's CA and presents
-// token to the server at url. The url may be a proxy's, the token any user's.
-func (c *Cluster) WriteKubeconfig(path, url, token string) error {
+// Access is what a kubeconfig says. What is left empty is the administrator's.
+type Access struct {
+	// URL may be a proxy's, with a certificate from the cluster's CA.
+	URL       string
+	Token     string
+	Namespace string
+}
+
+// WriteKubeconfig writes a kubeconfig that trusts the cluster's CA.
+func (c *Cluster) WriteKubeconfig(path string, access Access) error {
 	const name = "test"
 	return clientcmd.WriteToFile(api.Config{
-		Clusters:       map[string]*api.Cluster{name: {Server: url, CertificateAuthorityData: c.CA.PEM}},
-		AuthInfos:      map[string]*api.AuthInfo{name: {Token: token}},
-		Contexts:       map[string]*api.Context{name: {Cluster: name, AuthInfo: name}},
+		Clusters:       map[string]*api.Cluster{name: {Server: cmp.Or(access.URL, c.URL), CertificateAuthorityData: c.CA.PEM}},
+		AuthInfos:      map[string]*api.AuthInfo{name: {Token: cmp.Or(access.Token, c.Token)}},
+		Contexts:       map[string]*api.Context{name: {Cluster: name, AuthInfo: name, Namespace: access.Namespace}},
 		CurrentContext: name,
 	}, path)
 }
@@ -54,5 +62,5 @@ func (c *Cluster) writeCredentials() (err error) {
 			return err
 		}
 	}
-	return c.WriteKubeconfig(c.Kubeconfig, c.URL, c.Token)
+	return c.WriteKubeconfig(c.Kubeconfig, Access{})
 }
