@@ -1,0 +1,103 @@
+SHELL := bash
+.DEFAULT_GOAL := help
+
+VERSION  := 0.1.0
+BINARY   := terraform-provider-kubernetes
+SOURCE   := terraform.local/manifest/kubernetes
+PLATFORM  = $(shell go env GOOS)_$(shell go env GOARCH)
+
+PLUGIN_DIR ?= $(HOME)/.terraform.d/plugins
+CLI        ?= terraform
+COUNT      ?= 1
+
+empty  :=
+space  := $(empty) $(empty)
+comma  := ,
+joined  = $(subst $(space),$1,$(strip $2))
+
+# Pinned programs. A target .tools/PACKAGE@VERSION installs one from conda-forge,
+# unless that version is on PATH. To use whatever is there, empty the variable,
+# as in "make test TERRAFORM=".
+
+pinned      = $(shell scripts/tool needed $1 $2 $3 && echo .tools/$1@$2)
+search_path = $(subst @top@,$(CURDIR),$(call joined,:,$(patsubst %,@top@/%/$2,$1)))
+
+TERRAFORM  := $(call pinned,terraform,1.15.5,terraform version)
+TOFU       := $(call pinned,opentofu,1.11.5,tofu version)
+CLUSTER    := $(call pinned,etcd,3.4.16,etcd --version) \
+              $(call pinned,kubernetes-server,1.34.3,kube-apiserver --version) \
+              $(call pinned,kubernetes-client,1.34.3,kubectl version --client)
+VAULT      := $(call pinned,vault,1.21.4,vault version)
+LINTER     := $(call pinned,golangci-lint,2.12.2,golangci-lint version)
+GORELEASER := $(call pinned,goreleaser,2.11.2,goreleaser --version)
+OLDEST     := .tools/terraform@1.5.7 .tools/kubernetes-server@1.29.4
+PROVIDERS  := .tools/terraform-provider-kubernetes@3.1.0 .tools/terraform-provider-kubernetes@2.38.0 \
+              .tools/terraform-provider-kubectl@2.1.3 .tools/terraform-provider-vault@5.9.0
+
+PINNED_PATH := $(call search_path,$(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(LINTER) $(GORELEASER),bin)
+export PATH := $(if $(PINNED_PATH),$(PINNED_PATH):)$(PATH)
+export CHECKPOINT_DISABLE := 1
+
+.tools/%:
+	@scripts/tool install $(subst @, ,$*) "$(CURDIR)/$@"
+
+# Stories spend much of their time waiting, so more run at once than a small machine has cores.
+ACCEPTANCE    = go test ./internal/acceptance -count=$(COUNT) -parallel=6 -timeout=60m
+UNIT_PACKAGES = $(shell go list ./... | grep -v /internal/acceptance$$)
+
+.PHONY: help build install dist demo test test-all unit acceptance acceptance-all acceptance-oldest corpus lint
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build the provider into bin/
+	go build -ldflags '-X main.version=$(VERSION)' -o bin/$(BINARY) .
+
+install: build ## Install it for Terraform and OpenTofu (PLUGIN_DIR=another mirror)
+	@mkdir -p "$(PLUGIN_DIR)/$(SOURCE)/$(VERSION)/$(PLATFORM)"
+	install bin/$(BINARY) "$(PLUGIN_DIR)/$(SOURCE)/$(VERSION)/$(PLATFORM)/$(BINARY)_v$(VERSION)"
+	@printf '%s\n' '' 'Installed. Put this in your configuration:' '' \
+	  'terraform {' \
+	  '  required_providers {' \
+	  '    kubernetes = {' \
+	  '      source  = "$(SOURCE)"' \
+	  '      version = "$(VERSION)"' \
+	  '    }' \
+	  '  }' \
+	  '}'
+
+# GoReleaser's list of targets takes no template, so PLATFORMS edits it on the way in.
+dist: $(GORELEASER) ## Write release packages to dist/ (PLATFORMS="linux_amd64 ...")
+	sed '$(if $(PLATFORMS),s/targets: .*/targets: [$(call joined,$(comma),$(PLATFORMS))]/)' .goreleaser.yaml | \
+	  VERSION=$(VERSION) goreleaser release --snapshot --clean --timeout=90m --config=-
+	cp terraform-registry-manifest.json dist/$(BINARY)_$(VERSION)_manifest.json
+
+demo: $(TERRAFORM) $(CLUSTER) ## Watch it catch and repair drift on a throwaway cluster
+	@$(MAKE) --no-print-directory install PLUGIN_DIR=bin/mirror >/dev/null
+	@go run ./internal/testcluster/cmd/withcluster scripts/demo examples/hcl bin/mirror
+
+test: unit acceptance ## Run the unit and acceptance tests
+
+test-all: UNIT_FLAGS := -race
+test-all: unit acceptance-all acceptance-oldest ## The same with -race, Vault, other providers and the oldest versions
+
+unit: $(CLUSTER) ## Run all tests but those that drive a CLI
+	go test $(UNIT_FLAGS) $(UNIT_PACKAGES)
+
+acceptance: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run stories and examples (RUN=TestStories/tofu/waits, COUNT=10)
+	$(ACCEPTANCE) -run='$(RUN)'
+
+acceptance-all: $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(PROVIDERS) ## The same, and those that need Vault or other providers
+	$(ACCEPTANCE) -run='$(RUN)' -peers="$(call search_path,$(PROVIDERS),plugins)"
+
+acceptance-oldest: $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 and Kubernetes 1.29.4
+	PATH="$(call search_path,$(OLDEST),bin):$$PATH" $(ACCEPTANCE) -run='$(or $(RUN),TestStories/terraform)'
+
+corpus: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; FORM=text|objects|convert|import|query, BUNDLE=, CLI=)
+	$(if $(CORPUS),,$(error Set CORPUS to a folder of bundles with a SOURCES.tsv))
+	$(ACCEPTANCE) -v -run='TestCorpus/$(CLI)/($(FORM))/($(BUNDLE))' -corpus="$$(cd "$(CORPUS)" && pwd || echo "$(CORPUS)")"
+
+lint: $(LINTER) $(TERRAFORM) ## Check the code, its imports and the examples' format
+	go vet ./...
+	golangci-lint run
+	terraform fmt -check -diff -recursive examples
