@@ -1,0 +1,60 @@
+// Package acceptance tests the provider as its users meet it: through the real
+// Terraform and OpenTofu, against a real cluster.
+//
+// Most tests are stories. What is better said in Go uses a [Workspace], which
+// is also what a story's commands drive.
+//
+// # Stories
+//
+// A story is a [testscript] file, testdata/TOPIC/NAME.txtar: commands, then the
+// files they use. Each runs once per CLI, in parallel with the others on one
+// cluster, in an initialised root module. To run one:
+//
+//	make acceptance RUN=TestStories/terraform/TOPIC/NAME
+//
+// A story has a namespace of its own: $NS in commands and files, var.ns in HCL.
+// Whatever it creates outside that namespace has $NS in its name.
+//
+// These commands run the CLI. With ! in front, tf, plan, apply and destroy must fail.
+//
+//	tf ARG...               any command of the CLI
+//	plan [ARG...]
+//	apply [ARG...]
+//	destroy [ARG...]
+//	no-changes [ARG...]     the plan is empty
+//	has-changes [ARG...]    the plan is not
+//	converge                apply, then no-changes
+//	use SOURCE [VERSION]    switch to that provider, ours being $PROVIDER, and init
+//	var NAME VALUE          set an input variable
+//
+// These check the outcome.
+//
+//	prints REGEXP           the last command above printed this, in any case, with white space folded
+//	hides REGEXP            it did not
+//	output NAME WANT        a root output
+//	state [ADDRESS...]      the state holds exactly these
+//	never-stored REGEXP     the state does not hold this, not even its private part
+//	live [-n NAMESPACE] [-base64] OBJECT JSONPATH WANT
+//	absent OBJECT           the cluster has no such object, or none of that kind
+//
+// These act on the cluster and around it.
+//
+//	kubectl ARG...          as the administrator, in $NS; check it with stdout
+//	remember NAME [OBJECT JSONPATH]
+//	                        set $NAME to a live value, or else to the last stdout
+//	widgets [-status] FILE  define the kind Widget of $NS.example.com/v1, $WIDGET
+//	                        to kubectl, by the OpenAPI schema in FILE
+//	normalise-widgets       start a webhook that rewrites them, see normaliseWidget
+//	login ACCOUNT           the provider connects as that service account of $NS
+//	disconnect              the provider connects to $NOWHERE, where nothing listens
+//	reconnect               the provider connects as the administrator again
+//	start-vault             start a Vault, and point its CLI and provider at it
+//
+// All of testscript's own commands work too. To play a controller while the CLI
+// waits, put the CLI in the background: "exec $TF apply -auto-approve &", and
+// later "wait". $SERVER is the API server's URL.
+//
+// A story that needs what not every run has begins with a line such as
+// "[!functions] skip". The conditions are terraform, tofu, the [Feature] names,
+// and peers, for Vault and other providers, which "make test-all" supplies.
+package acceptance

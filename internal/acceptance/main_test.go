@@ -1,0 +1,12 @@
+package acceptance
+
+import (
+	"log"
+	"testing"
+)
+
+func TestMain(m *testing.M) {
+	if err := Main(m); err != nil {
+		log.Fatal(err)
+	}
+}

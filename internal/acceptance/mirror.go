@@ -1,0 +1,85 @@
+package acceptance
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+)
+
+// Source is the address of the provider under test.
+const Source = "terraform.local/manifest/kubernetes"
+
+const (
+	providerVersion = "0.1.0"
+	platform        = runtime.GOOS + "_" + runtime.GOARCH
+)
+
+// registries are the hosts that Terraform and OpenTofu assume in a short source address.
+var registries = []string{"registry.terraform.io", "registry.opentofu.org"}
+
+// installProviders fills a filesystem mirror and returns a CLI configuration
+// that knows no other source, so init never dials out. Development overrides
+// would be no faster, and add a warning to every output.
+func installProviders() (string, error) {
+	if err := buildProvider(); err != nil {
+		return "", err
+	}
+	for _, peers := range filepath.SplitList(*peerMirrors) {
+		if err := linkPeers(peers); err != nil {
+			return "", err
+		}
+	}
+	path := filepath.Join(suiteDir, "cli.tfrc")
+	config := fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror { path = %q }\n}\n", mirror())
+	return path, os.WriteFile(path, config, 0o600)
+}
+
+func mirror() string {
+	return filepath.Join(suiteDir, "mirror")
+}
+
+func providerBinary() string {
+	return filepath.Join(mirror(), Source, providerVersion, platform, "terraform-provider-kubernetes")
+}
+
+func buildProvider() error {
+	// Every command of a CLI checksums the binary, so it is stripped.
+	build := exec.Command("go", "build", "-ldflags=-s -w -X main.version="+providerVersion, "-o", providerBinary(), "terraform-provider-kubernetes")
+	if out, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("building the provider: %w\n%s", err, out)
+	}
+	return nil
+}
+
+// linkPeers offers the providers of another mirror to both CLIs.
+func linkPeers(peers string) error {
+	root := filepath.Join(peers, registries[0])
+	binaries, err := filepath.Glob(filepath.Join(root, "*", "*", "*", platform, "terraform-provider-*"))
+	if err != nil {
+		return err
+	}
+	if len(binaries) == 0 {
+		return fmt.Errorf("no provider for %s in %s", platform, peers)
+	}
+	for _, binary := range binaries {
+		for _, registry := range registries {
+			if err := link(binary, filepath.Join(mirror(), registry, binary[len(root):])); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func link(target, path string) error {
+	target, err := filepath.Abs(target)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.Symlink(target, path)
+}

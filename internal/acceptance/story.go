@@ -1,0 +1,96 @@
+package acceptance
+
+import (
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// story is the state of one running script.
+type story struct {
+	*Workspace
+	script *testscript.TestScript
+	// last is the latest result of a CLI command, which prints and hides look at.
+	last *Result
+}
+
+type storyKey struct{}
+
+// RunStories runs the stories of a folder as parallel subtests.
+func RunStories(t *testing.T, cli CLI, dir string) {
+	t.Helper()
+	testscript.Run(t, testscript.Params{
+		Dir:                dir,
+		RequireUniqueNames: true,
+		Setup:              func(env *testscript.Env) error { return beginStory(env, cli) },
+		Condition:          func(name string) (bool, error) { return holds(name, cli) },
+		Cmds:               scriptCommands(),
+	})
+}
+
+func beginStory(env *testscript.Env, cli CLI) error {
+	tb := env.T().(testing.TB) //nolint:forcetypeassert // testscript.Run promises it.
+	w := newWorkspace(tb, cli, SharedCluster(tb), env.WorkDir)
+	env.Values[storyKey{}] = &story{Workspace: w}
+	env.Vars = append(env.Vars, w.env...)
+	env.Setenv("NS", w.Namespace)
+	env.Setenv("TF", string(cli))
+	env.Setenv("PROVIDER", Source)
+	env.Setenv("SERVER", w.Cluster.URL)
+	env.Setenv("WIDGET", w.Widgets().GroupResource().String())
+	if err := expandNamespace(w); err != nil {
+		return err
+	}
+	return initialise(cli, w.Dir)
+}
+
+// expandNamespace replaces $NS in the story's files. Other dollars are HCL's.
+func expandNamespace(w *Workspace) error {
+	return fs.WalkDir(os.DirFS(w.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			w.Write(name, strings.ReplaceAll(w.Read(name), "$NS", w.Namespace))
+		}
+		return err
+	})
+}
+
+func holds(condition string, cli CLI) (bool, error) {
+	switch condition {
+	case string(Terraform), string(Tofu):
+		return condition == string(cli), nil
+	case "peers":
+		return havePeers(), nil
+	default:
+		return cli.has(Feature(condition))
+	}
+}
+
+// storyOf returns a script's story. The script does not exist yet when the story
+// begins, so its first command ties the two together.
+func storyOf(script *testscript.TestScript) *story {
+	s := script.Value(storyKey{}).(*story) //nolint:forcetypeassert // beginStory put it there.
+	if s.script == nil {
+		s.script = script
+		s.tb = scriptTB{TB: s.tb, script: script}
+		s.execute, s.setenv = s.executeInScript, script.Setenv
+	}
+	return s
+}
+
+func (s *story) executeInScript(program string, args ...string) Result {
+	code := s.exitCode(s.script.Exec(program, args...))
+	return Result{Stdout: s.script.ReadFile("stdout"), Stderr: s.script.ReadFile("stderr"), Code: code}
+}
+
+// scriptTB reports a failure at the story's line instead of the harness's.
+type scriptTB struct {
+	testing.TB
+	script *testscript.TestScript
+}
+
+func (t scriptTB) Fatalf(format string, args ...any) {
+	t.script.Fatalf(format, args...)
+}
