@@ -1,0 +1,97 @@
+package acceptance
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// example is what one example needs beyond apply, an empty plan and destroy.
+type example struct {
+	needs []Feature
+	peers bool
+	// before runs ahead of the apply, and after sees what that printed.
+	before func(w *Workspace)
+	after  func(t *testing.T, w *Workspace, printed string)
+}
+
+var examples = map[string]example{
+	"autoscaled-deployment": {after: scalingIsNoDrift},
+	"bundle":                {needs: []Feature{Functions}, after: secretIsNotPrinted},
+	"hcl":                   {needs: []Feature{TestCommand}, before: func(w *Workspace) { w.Succeed("test") }},
+	"token-secret":          {after: tokenLogsIn},
+	"vault-login":           {peers: true, before: (*Workspace).StartVault, after: workloadLogsInToVault},
+}
+
+// The CLIs take turns, since an example's cluster-scoped objects have fixed names.
+func TestExamples(t *testing.T) {
+	t.Parallel()
+	for _, dir := range foldersHolding(t, repository+"/examples/*/main.tf") {
+		name := filepath.Base(dir)
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			ForEachCLI(t, func(t *testing.T, cli CLI) { examples[name].test(t, cli, name) })
+		})
+	}
+}
+
+func (e example) test(t *testing.T, cli CLI, name string) {
+	cli.Need(t, e.needs...)
+	if e.peers {
+		NeedPeers(t)
+	}
+	w := newWorkspace(t, cli, SharedCluster(t), filepath.Join(copyExamples(t), name))
+	w.Var("namespace", w.Namespace)
+	w.Var("host", w.Cluster.URL)
+	w.Succeed("init")
+	if e.before != nil {
+		e.before(w)
+	}
+	printed := w.Converge().Printed()
+	if e.after != nil {
+		e.after(t, w, printed)
+	}
+	w.Destroy()
+}
+
+// copyExamples leaves out what a run by hand may have left in their folders.
+func copyExamples(t *testing.T) string {
+	dir := t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS(repository+"/examples")))
+	for _, pattern := range []string{".terraform*", "terraform.tfstate*"} {
+		leftovers, err := filepath.Glob(filepath.Join(dir, "*", pattern))
+		check(t, err)
+		for _, path := range leftovers {
+			check(t, os.RemoveAll(path))
+		}
+	}
+	return dir
+}
+
+func scalingIsNoDrift(_ *testing.T, w *Workspace, _ string) {
+	w.Kubectl("patch", "deployment/api", "--subresource=scale", "--field-manager=autoscaler", "--type=merge", `--patch={"spec":{"replicas":7}}`)
+	w.NoChanges()
+}
+
+func secretIsNotPrinted(t *testing.T, w *Workspace, printed string) {
+	encoded := w.Live("secret/greeter", ".data.password", "--namespace=greeter")
+	if secret := regexp.MustCompile("change-me|" + regexp.QuoteMeta(encoded)); secret.MatchString(printed) {
+		t.Errorf("the output holds %s:\n%s", secret, printed)
+	}
+}
+
+func tokenLogsIn(t *testing.T, w *Workspace, _ string) {
+	got := w.Kubectl("auth", "whoami", "--token", w.Output("token"), "--output=jsonpath={.status.userInfo.username}")
+	if want := "system:serviceaccount:" + w.Namespace + ":ci"; got != want {
+		t.Errorf("the token logs in as %q, want %q", got, want)
+	}
+}
+
+func workloadLogsInToVault(t *testing.T, w *Workspace, _ string) {
+	jwt := w.Token("app", "--audience=vault")
+	if token := w.Exec("vault", "write", "-field=token", "auth/kubernetes/login", "role=app", "jwt="+jwt); !strings.HasPrefix(token, "hvs.") {
+		t.Errorf("the login gave %q, want a Vault token", token)
+	}
+}
