@@ -77,11 +77,11 @@ func escapeUnnormalized(text string, escape func(rune) string) string {
 }
 
 func jsonEscape(r rune) string {
-	var escaped string
-	for _, unit := range utf16.AppendRune(nil, r) {
-		escaped += fmt.Sprintf(`\u%04x`, unit)
+	if utf16.RuneLen(r) == 1 {
+		return fmt.Sprintf(`\u%04x`, r)
 	}
-	return escaped
+	high, low := utf16.EncodeRune(r)
+	return fmt.Sprintf(`\u%04x\u%04x`, high, low)
 }
 
 func yamlEscape(r rune) string {

@@ -15,10 +15,10 @@ import (
 var encoders = map[string]func(any) (string, error){"JSON": payload.EncodeJSON, "YAML": payload.EncodeYAML}
 
 func TestEncodeLayout(t *testing.T) {
-	value := tree.Object{"z": []any{tree.Object{"on": "0644"}, 0.5, nil}, "html": "a<b & é", "lines": "x\ny\n", "nfd": "e\u0301"}
+	value := tree.Object{"z": []any{tree.Object{"on": "0644"}, 0.5, nil}, "html": "a<b & é", "lines": "x\ny\n", "nfd": "e\u0301😀"}
 	for name, want := range map[string]string{
-		"JSON": `{"html":"a<b & é","lines":"x\ny\n","nfd":"e\u0301","z":[{"on":"0644"},0.5,null]}`,
-		"YAML": "html: a<b & é\nlines: |\n  x\n  y\nnfd: \"e\\u0301\"\nz:\n- \"on\": \"0644\"\n- 0.5\n- null\n",
+		"JSON": `{"html":"a<b & é","lines":"x\ny\n","nfd":"e\u0301\ud83d\ude00","z":[{"on":"0644"},0.5,null]}`,
+		"YAML": "html: a<b & é\nlines: |\n  x\n  y\nnfd: \"e\\u0301\\U0001F600\"\nz:\n- \"on\": \"0644\"\n- 0.5\n- null\n",
 	} {
 		got, err := encoders[name](value)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {

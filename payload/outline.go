@@ -107,13 +107,12 @@ func (s section) outlineNode(node *yaml.Node, commented bool) *Outline {
 		outline.addComments(node)
 	}
 	commented = commented && node.Kind != yaml.AliasNode
-	switch node = resolved(node); node.Kind {
-	case yaml.SequenceNode:
-		for i, item := range node.Content {
-			outline.put(tree.Index(i), s.outlineNode(item, commented))
-		}
-	case yaml.MappingNode:
+	if node = resolved(node); node.Kind == yaml.MappingNode {
 		s.outlinePairs(outline, node, commented)
+		return outline
+	}
+	for i, item := range node.Content {
+		outline.put(tree.Index(i), s.outlineNode(item, commented))
 	}
 	return outline
 }

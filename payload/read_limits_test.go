@@ -63,9 +63,9 @@ func nested(opening, closing string, levels int) string {
 
 // laughs returns a document that each level of aliases makes nine times larger.
 func laughs(levels int) string {
-	text := "l0: &l0 ha\n"
+	text := []byte("l0: &l0 ha\n")
 	for level := range levels {
-		text += fmt.Sprintf("l%d: &l%[1]d [%s]\n", level+1, strings.Repeat(fmt.Sprintf("*l%d,", level), 9))
+		text = fmt.Appendf(text, "l%d: &l%[1]d [%s]\n", level+1, strings.Repeat(fmt.Sprintf("*l%d,", level), 9))
 	}
-	return text
+	return string(text)
 }

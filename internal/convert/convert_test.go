@@ -77,7 +77,7 @@ func FuzzConvert(f *testing.F) {
 
 func TestNamesAreShortAndUnique(t *testing.T) {
 	long := strings.Repeat("x", 100)
-	var text string
+	var text strings.Builder
 	var want []string
 	for _, object := range []struct{ apiVersion, kind, namespace, name, want string }{
 		{"v1", "Service", "a", "web.shop", "service_web_shop"},
@@ -91,12 +91,12 @@ func TestNamesAreShortAndUnique(t *testing.T) {
 		{"v1", "Pod", "a", long, "pod_" + long[:60]},
 		{"apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "things.one.io", "crd_things"},
 	} {
-		text += fmt.Sprintf("---\n{apiVersion: %s, kind: %s, metadata: {namespace: %q, name: %q}}\n",
+		fmt.Fprintf(&text, "---\n{apiVersion: %s, kind: %s, metadata: {namespace: %q, name: %q}}\n",
 			object.apiVersion, object.kind, object.namespace, object.name)
 		want = append(want, object.want)
 	}
 	var got []string
-	for _, block := range resources(t, converted(t, text)) {
+	for _, block := range resources(t, converted(t, text.String())) {
 		got = append(got, block.Labels[1])
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -106,15 +106,16 @@ func TestNamesAreShortAndUnique(t *testing.T) {
 
 func TestDependsOnGrowsWithTheObjectsNotWithTheirPairs(t *testing.T) {
 	const objects, hooks = 120, 10
-	text := "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}\n"
+	var text strings.Builder
+	text.WriteString("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}\n")
 	for i := range objects {
-		text += fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c%d, namespace: shop}}\n", i)
+		fmt.Fprintf(&text, "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c%d, namespace: shop}}\n", i)
 	}
 	for i := range hooks {
-		text += fmt.Sprintf("---\n{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: h%d}}\n", i)
+		fmt.Fprintf(&text, "---\n{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: h%d}}\n", i)
 	}
 	// Each object names its namespace, the first hook each object, and the other hooks the first.
-	if got, want := strings.Count(string(converted(t, text)), "kubernetes_manifest."), 2*objects+hooks-1; got != want {
+	if got, want := strings.Count(string(converted(t, text.String())), "kubernetes_manifest."), 2*objects+hooks-1; got != want {
 		t.Errorf("got %d references, want %d", got, want)
 	}
 }

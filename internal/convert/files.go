@@ -44,8 +44,8 @@ func readPaths(paths []string, stdin io.Reader) ([]Source, error) {
 
 // filesAt returns the manifests in and below a folder, or else the path itself.
 func filesAt(path string) ([]string, error) {
-	if info, err := os.Stat(path); path == standardStream || err != nil || !info.IsDir() {
-		return []string{path}, nil // Opening it will report what is wrong.
+	if path == standardStream || !isFolder(path) {
+		return []string{path}, nil
 	}
 	var files []string
 	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -64,6 +64,12 @@ func filesAt(path string) ([]string, error) {
 		return nil, fmt.Errorf("%s: the folder holds no file that ends in %s", path, strings.Join(manifestExtensions, ", "))
 	}
 	return files, err
+}
+
+// isFolder is false for a path that cannot be examined. Opening it will say why.
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func readFile(path string, stdin io.Reader) (Source, error) {
