@@ -82,7 +82,8 @@ func useBundleModule(t *testing.T, w *Workspace, b bundle) {
 func installAndRemove(t *testing.T, w *Workspace, b bundle) {
 	w.Converge()
 	b.requireAllInState(t, w)
-	w.Kubectl("diff", "--server-side", "--filename", bundleFile)
+	// Even two equal applies conflict, over an atomic field that the server has defaulted.
+	w.Kubectl("diff", "--server-side", "--force-conflicts", "--filename", bundleFile)
 
 	w.Destroy()
 	if left := w.Kubectl("get", "--ignore-not-found", "--output=name", "--filename", builtInFile); left != "" {
