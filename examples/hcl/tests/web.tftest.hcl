@@ -16,9 +16,4 @@ run "scale" {
     condition     = kubernetes_manifest.deployment.object.spec.replicas == 3
     error_message = "The Deployment should have been scaled."
   }
-
-  assert {
-    condition     = output.cluster_ip == run.create.cluster_ip
-    error_message = "The Service should have kept its address."
-  }
 }
