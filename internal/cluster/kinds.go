@@ -115,7 +115,7 @@ func (c *Client) Schema(ctx context.Context, kind Kind) (*openapi.Schema, error)
 			return nil, nil
 		}
 		if !pacer.Pause(ctx) {
-			return nil, fmt.Errorf("%w: %w", err, context.Cause(ctx))
+			return nil, fmt.Errorf("stopped while waiting for the schema of %s: %w", kind.Kind, context.Cause(ctx))
 		}
 		c.schemas.Expire(kind.GroupVersion(), staleAfter)
 	}

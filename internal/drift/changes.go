@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"maps"
 	"slices"
 
 	"terraform-provider-kubernetes/internal/tree"
@@ -69,4 +70,38 @@ func sameItems(before, after []any, schema *openapi.Schema) bool {
 	return slices.EqualFunc(before, after, func(a, b any) bool {
 		return (a == nil) == (b == nil) && (schema.IsAtomic(after) || schema.SameItem(a, b))
 	})
+}
+
+// Divergences returns the outermost places where two live objects differ, as
+// paths into b. It enters only the list items that both have.
+func Divergences(a, b tree.Object, schema *openapi.Schema) tree.Paths {
+	return divergences(a, b, schema, nil)
+}
+
+func divergences(a, b any, schema *openapi.Schema, path tree.Path) tree.Paths {
+	if tree.Equal(a, b) {
+		return nil
+	}
+	objectA, isObject := a.(tree.Object)
+	objectB, bothObjects := b.(tree.Object)
+	listA, isList := a.([]any)
+	listB, bothLists := b.([]any)
+	var found tree.Paths
+	switch {
+	case schema.IsAtomic(b) || !(isObject && bothObjects || isList && bothLists):
+		return tree.Paths{path}
+	case isObject:
+		both := maps.Clone(objectA)
+		maps.Copy(both, objectB)
+		for _, key := range tree.Keys(both) {
+			found = append(found, divergences(objectA[key], objectB[key], schema.Child(tree.Key(key)), path.Child(tree.Key(key)))...)
+		}
+	default:
+		for i, pair := range schema.Pair(listB, listA) {
+			if pair != openapi.Unpaired {
+				found = append(found, divergences(listA[pair], listB[i], schema.Items, path.Child(tree.Index(i)))...)
+			}
+		}
+	}
+	return found
 }

@@ -36,11 +36,22 @@ func Authors(live tree.Object) []string {
 			largest, most = manager, size
 		}
 	}
-	if most > 0 && !strings.HasPrefix(largest, "kube") && !kinds.IsControlled(live) {
+	if most > 0 && !isComponent(largest) && !kinds.IsControlled(live) {
 		authors = append(authors, largest)
 	}
 	slices.Sort(authors)
 	return slices.Compact(authors)
+}
+
+// BelongsToController reports whether an object is not for people to manage: it
+// has a controlling owner, or only Kubernetes's own components have written it.
+func BelongsToController(live tree.Object) bool {
+	ledger := LedgerOf(live)
+	return kinds.IsControlled(live) || len(ledger) > 0 && !ledger.Has(func(e Entry) bool { return !isComponent(e.Manager()) })
+}
+
+func isComponent(manager string) bool {
+	return strings.HasPrefix(manager, "kube-") || manager == "kubelet"
 }
 
 var notBody = fieldpath.NewSet(fieldpath.MakePathOrDie("metadata"), fieldpath.MakePathOrDie("status"))

@@ -98,3 +98,14 @@ func LastApplied(live tree.Object) tree.Object {
 	}
 	return manifest
 }
+
+// Values names the single values among the fields of a set, merge keys apart.
+func (d Document) Values(set *fieldpath.Set) tree.Paths {
+	var places tree.Paths
+	for _, field := range Members(set) {
+		if path, found := d.Locate(field); found && d.IsAtomic(path) && !d.Schema.IsMergeKey(path) {
+			places = append(places, path)
+		}
+	}
+	return places
+}

@@ -5,7 +5,9 @@ package report
 
 import (
 	"context"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"terraform-provider-kubernetes/internal/tree"
@@ -92,4 +94,53 @@ func (r *Report) Warnings() []Warning {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.warnings)
+}
+
+// Noted adds a sentence to an error, and to each of the faults that it holds.
+type Noted struct {
+	Err  error
+	Note string
+}
+
+func (n *Noted) Error() string { return Sentence(n.Err.Error()) + " " + n.Note }
+func (n *Noted) Unwrap() error { return n.Err }
+
+// Sentence ends text with a full stop, unless it has an ending.
+func Sentence(text string) string {
+	if strings.HasSuffix(text, ".") || strings.HasSuffix(text, "?") {
+		return text
+	}
+	return text + "."
+}
+
+// Faults splits an error into those that deserve a message each.
+func Faults(err error) []*Fault {
+	var faults []*Fault
+	switch err := err.(type) { //nolint:errorlint // A wrapped error has words of its own, and stays whole.
+	case nil:
+	case *Fault:
+		faults = append(faults, err)
+	case *Noted:
+		for _, fault := range Faults(err.Err) {
+			faults = append(faults, &Fault{Path: fault.Path, Message: Sentence(fault.Message) + " " + err.Note})
+		}
+	case interface{ Unwrap() []error }:
+		for _, part := range err.Unwrap() {
+			faults = append(faults, Faults(part)...)
+		}
+	default:
+		faults = append(faults, &Fault{Message: err.Error()})
+	}
+	return faults
+}
+
+// plainWord matches a first word that is no name of a field, a host or a kind.
+var plainWord = regexp.MustCompile(`^[a-z]+[ ,]`)
+
+// Capitalised begins text with a capital, where its first word allows.
+func Capitalised(text string) string {
+	if !plainWord.MatchString(text) {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
 }

@@ -150,15 +150,21 @@ type Edit struct {
 	Value any
 }
 
+// Null is the value of an edit that writes a null, where nil would remove the place.
+type Null struct{}
+
 // Edited returns a copy of root with the edits made. All paths refer to root
 // as it was.
 func Edited(root Object, edits []Edit) Object {
 	edited := Copy(root)
 	var removed Paths
 	for _, edit := range edits {
-		if edit.Value == nil {
+		switch edit.Value.(type) {
+		case nil:
 			removed = append(removed, edit.Path)
-		} else {
+		case Null:
+			edit.Path.Set(edited, nil)
+		default:
 			edit.Path.Set(edited, Copy(edit.Value))
 		}
 	}

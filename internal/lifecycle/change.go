@@ -1,0 +1,215 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"terraform-provider-kubernetes/internal/drift"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+// A change is the way from a resource's state to its configuration. Plan and
+// apply build it alike, from those two alone, and so agree on it.
+type change struct {
+	target
+	// prior is nil on create.
+	prior  *Resource
+	config *Resource
+
+	// declared is the fitted manifest, placeholders included.
+	declared tree.Object
+	// writeOnly is the fitted manifest_wo if it is to be sent, and otherwise nil.
+	writeOnly tree.Object
+	// before and after are the two manifests, ready to be compared.
+	before, after tree.Object
+}
+
+// prepare fits the configuration to its kind. If that fails with
+// [morph.Misfits], the change is returned too.
+func (e *Engine) prepare(ctx context.Context, prior, config *Resource) (*change, error) {
+	report.Conceal(ctx, config.WriteOnly)
+	t, err := e.target(ctx, kinds.RefOf(config.manifest()))
+	if err != nil {
+		return nil, err
+	}
+	c := &change{target: t, prior: prior, config: config}
+	declared, misfits := t.kind.Fit(config.manifest())
+	c.declared = declared
+	if sendsWriteOnly(prior, config) {
+		misfits = append(misfits, c.fitWriteOnly()...)
+	}
+	t.conceal(ctx, config.Settings, declared)
+	if prior != nil {
+		report.Conceal(ctx, prior.SensitiveObject)
+		c.compareWithPrior()
+	}
+	if len(misfits) > 0 {
+		return c, misfits
+	}
+	return c, nil
+}
+
+// sendsWriteOnly reports whether manifest_wo's values are due. Nothing can tell
+// whether they have changed, so their version does.
+func sendsWriteOnly(prior, config *Resource) bool {
+	return prior == nil || !tree.Equal(prior.WriteOnlyVersion, config.WriteOnlyVersion) ||
+		prior.Memory.WriteOnly == nil && config.WriteOnly != nil
+}
+
+func (c *change) fitWriteOnly() morph.Misfits {
+	values, _ := c.config.WriteOnly.(tree.Object)
+	fitted, misfits := c.kind.Fit(values)
+	// Fit has resolved a namespace, which is for the manifest to say.
+	tree.Paths{tree.At("metadata", "namespace")}.Delete(fitted)
+	c.writeOnly = fitted
+	for i := range misfits {
+		misfits[i].Message += " (in manifest_wo)"
+	}
+	return misfits
+}
+
+// outline returns the write-only fields that the object has once the change is made.
+func (c *change) outline() tree.Object {
+	switch {
+	case !sendsWriteOnly(c.prior, c.config):
+		return c.prior.Memory.WriteOnly
+	case c.writeOnly == nil:
+		return nil
+	case len(c.writeOnly) == 0:
+		// An empty outline would not survive in private state, and be due for ever.
+		return tree.Object{"metadata": tree.Object{}}
+	}
+	return morph.Outline(c.writeOnly, c.kind.Schema)
+}
+
+func (c *change) compareWithPrior() {
+	seen, schema := c.prior.lastSeen(), c.kind.Schema
+	c.after = morph.Resolve(c.declared, seen, schema)
+	c.before = morph.Resolve(c.fit(c.prior.manifest()), seen, schema)
+	wasLeft, isLeft := c.leftToOthers(c.prior.Settings), c.leftToOthers(c.config.Settings)
+	var edits []tree.Edit
+	// The refresh went by the old computed_fields. Where a field is no longer
+	// computed, it has not written the drift into the manifest.
+	for _, d := range drift.Compare(c.before, seen, schema) {
+		if wasLeft(d.Path) && !isLeft(d.Path) && !c.prior.Memory.Accepted.Has(d) {
+			edits = append(edits, d.Edit())
+		}
+	}
+	// Where a field is newly computed it has, and that must not pass for a new configured value.
+	for _, d := range drift.Compare(c.after, c.before, schema) {
+		if place, found := schema.Translate(d.Path, c.after, c.before); found && isLeft(d.Path) && c.prior.Memory.Overwritten.Has(d.Declaration()) {
+			edits = append(edits, tree.Edit{Path: place, Value: d.Declared})
+		}
+	}
+	c.before = tree.Edited(c.before, edits)
+}
+
+// changes returns the places where the configuration differs from the refreshed manifest.
+func (c *change) changes() []drift.Change {
+	return drift.Changes(c.before, c.after, c.kind.Schema)
+}
+
+// isUnchanged reports whether the plan showed nothing at a path into the declared manifest.
+func (c *change) isUnchanged(path tree.Path) bool {
+	if c.prior == nil {
+		return false
+	}
+	return tree.Equal(path.Get(c.after), c.kind.Schema.Lookup(path, c.after, c.before))
+}
+
+// reverted returns the edits by hand that this change removes: those that the
+// refresh found, and that the configuration has not taken up since.
+func (c *change) reverted() *fieldpath.Set {
+	fields := fieldpath.NewSet()
+	if c.prior == nil || !c.config.RevertManualEdits {
+		return fields
+	}
+	for _, encoded := range c.prior.Memory.ManualEdits {
+		fields = fields.Union(ownership.DecodeSet(encoded))
+	}
+	declared, seen := c.document(morph.Merge(c.declared, c.outline(), c.kind.Schema)), c.document(c.prior.lastSeen())
+	isLeft := c.leftToOthers(c.config.Settings)
+	spared := ownership.Filter(fields, func(field fieldpath.Path) bool {
+		path, _ := seen.Locate(field)
+		return declared.Holds(field) || isLeft(path)
+	})
+	return ownership.Filter(fields, func(field fieldpath.Path) bool { return !ownership.Touches(spared, field) })
+}
+
+// writes reports whether an update has anything to send.
+func (c *change) writes() bool {
+	return len(c.changes()) > 0 || sendsWriteOnly(c.prior, c.config) || c.prior.Manager != c.config.Manager || !c.reverted().Empty()
+}
+
+// waits reports whether the wait block has anything to wait for.
+func (c *change) waits() bool {
+	return c.config.Wait != nil && (c.prior == nil || c.writes() || waitIsDue(c.prior, c.config))
+}
+
+func waitIsDue(prior, config *Resource) bool {
+	return prior.Memory.WaitPending || !reflect.DeepEqual(prior.Wait, config.Wait)
+}
+
+// isQuiet reports whether an update leaves the cluster and the outputs alone,
+// as far as can be told without asking the cluster anything.
+func isQuiet(prior, config *Resource) bool {
+	reverts := config.RevertManualEdits && len(prior.Memory.ManualEdits) > 0
+	return !config.Unknown && !reverts && !sendsWriteOnly(prior, config) && !waitIsDue(prior, config) &&
+		prior.Manager == config.Manager &&
+		reflect.DeepEqual(prior.SensitiveFields, config.SensitiveFields) &&
+		reflect.DeepEqual(prior.ComputedFields, config.ComputedFields) &&
+		prior.HasManifest(config)
+}
+
+// roles says who yields to this change.
+func (c *change) roles() ownership.Roles {
+	roles := ownership.Roles{Manager: c.config.Manager}
+	if c.takesOver() {
+		roles.Former = []string{ownership.OldProviders}
+	}
+	if c.takesOver() && c.prior != nil {
+		roles.Former = slices.Concat(roles.Former, c.prior.Memory.Authors)
+	}
+	if c.isRenamed() {
+		roles.Former = append(roles.Former, c.prior.Manager)
+	}
+	return roles
+}
+
+// takesOver reports whether this is our first write to an object that others made.
+func (c *change) takesOver() bool {
+	if c.prior == nil {
+		return c.config.Ownership == Adopt
+	}
+	return (c.prior.Memory.TakeOver || c.prior.Manifest == nil) && c.config.Ownership != Patch
+}
+
+// isRenamed is false for a patch on an imported object: the default name in its state was never ours.
+func (c *change) isRenamed() bool {
+	return c.prior != nil && c.prior.Manager != c.config.Manager && !c.narrowsToPatch()
+}
+
+// narrowsToPatch reports whether the prior manifest holds fields that were imported and never ours.
+func (c *change) narrowsToPatch() bool {
+	return c.config.Ownership == Patch && c.prior.Ownership != Patch && c.prior.Memory.TakeOver
+}
+
+const nothingToKeep = "this is the placeholder for a value that was in the cluster, " +
+	"but a new object has none to keep. Put the real value here, or in manifest_wo"
+
+// checkPlaceholders refuses to create an object from a configuration that lacks its values.
+func (c *change) checkPlaceholders() error {
+	var faults []error
+	for _, path := range morph.Placeholders(morph.Merge(c.declared, c.writeOnly, c.kind.Schema)) {
+		faults = append(faults, &report.Fault{Path: path, Message: nothingToKeep})
+	}
+	return errors.Join(faults...)
+}

@@ -1,0 +1,174 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/drift"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+const adoptionRemedy = "An adoption never replaces: match the live value, or import the object and see replace_on_immutable."
+
+// Create carries out a planned create. An outcome beside an error means that
+// the object exists, or may, so that state must hold it.
+func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error) {
+	ctx, cancel := withTimeout(ctx, planned.Timeouts.Create)
+	defer cancel()
+	var c *change
+	var x exchange
+	err := e.throughGaps(ctx, kinds.RefOf(planned.manifest()), planned.Timeouts.Create, func() (err error) {
+		if c, err = e.prepare(ctx, nil, &planned); err == nil {
+			x, err = c.exclusively(func() (exchange, error) { return c.create(ctx) })
+		}
+		return err
+	})
+	if _, unheard := errors.AsType[unheardError](err); unheard {
+		// Without a uid, the next refresh finds out.
+		x.answer = x.sent
+		return new(c.outcome(x, x.sent)), err
+	}
+	if err != nil {
+		return nil, inServersWords(err)
+	}
+	live, err := c.settle(ctx, x.answer)
+	if err != nil && x.live != nil {
+		// Terraform would taint the resource, and then destroy an object that was there before.
+		return nil, &report.Noted{Err: err, Note: "The object was there before, so it stays out of state until an apply succeeds."}
+	}
+	return new(c.outcome(x, live)), err
+}
+
+func (c *change) create(ctx context.Context) (exchange, error) {
+	if err := c.checkNeeds(ctx); err != nil {
+		return exchange{}, err
+	}
+	live, err := c.Get(ctx)
+	switch {
+	case err != nil:
+		return exchange{}, err
+	case live == nil && c.config.Ownership == Patch:
+		return exchange{}, gap{patience: briefly, error: errors.New(`it does not exist, and ownership = "patch" never creates an object. ` +
+			`Check its name, add depends_on for what creates it, or use ownership = "adopt"`)}
+	case live == nil:
+		return c.createNew(ctx)
+	case kinds.IsTerminating(live) && c.config.Ownership != Patch:
+		return exchange{}, gap{patience: startUp, error: fmt.Errorf("an object of that name is still being deleted, and waits for %s", holders(live))}
+	case c.config.Ownership == Create:
+		return exchange{}, c.existsError()
+	}
+	x, err := c.overwrite(ctx, live)
+	if errors.Is(err, errVanished) || errors.Is(err, errRecreated) {
+		err = gap{error: err, patience: briefly, fixed: true}
+	}
+	return x, withRemedy(err, adoptionRemedy)
+}
+
+// checkNeeds holds a write back while an object that it depends on is missing.
+func (c *change) checkNeeds(ctx context.Context) error {
+	ref, needed := c.kind.Rules.Needs(c.declared)
+	if !needed || ref.Check() != nil {
+		return nil
+	}
+	object, err := c.Client.Object(ctx, ref)
+	if err != nil {
+		return err
+	}
+	live, err := object.Get(ctx)
+	if live != nil || cluster.Reason(err) == cluster.Forbidden {
+		return nil
+	}
+	return cmp.Or[error](err, gap{patience: briefly, fixed: true, error: fmt.Errorf(
+		"it needs the %s %q, which does not exist in the namespace %q, and the cluster would delete it. Create that first, and refer to it or add depends_on",
+		ref.Kind, ref.Name, ref.Namespace)})
+}
+
+// An unheardError is a create that may have taken effect, with no way to find out.
+type unheardError struct{ error }
+
+func (c *change) createNew(ctx context.Context) (exchange, error) {
+	if err := c.checkPlaceholders(); err != nil {
+		return exchange{}, err
+	}
+	x := exchange{sent: c.whole(nil)}
+	var err error
+	x.answer, err = c.sendNew(ctx, x.sent, false)
+	reason := cluster.Reason(err)
+	taken := reason == cluster.ObjectConflict || reason == cluster.FieldConflict
+	switch {
+	case taken && cluster.Uncertain(err):
+		return c.recognise(ctx, x)
+	case taken && c.config.Ownership == Adopt:
+		return x, gap{error: c.existsError(), patience: briefly, fixed: true}
+	case taken:
+		return x, c.existsError()
+	case cluster.Uncertain(err) && (reason == cluster.Passing || reason == cluster.Interrupted || reason == cluster.Unauthorized):
+		return x, unheardError{err}
+	}
+	return x, err
+}
+
+// sendNew creates by server-side apply. The server ignores a resourceVersion
+// when it creates and checks it when it updates, so one that no object has
+// turns an apply into a create that cannot overwrite.
+func (c *change) sendNew(ctx context.Context, body tree.Object, dryRun bool) (tree.Object, error) {
+	body = c.kind.Sendable(body)
+	resourceVersion.Set(body, "1")
+	return c.Apply(ctx, body, cluster.WriteOptions{Manager: c.config.Manager, DryRun: dryRun})
+}
+
+// recognise settles a create whose answer was lost and whose repeat found the
+// name taken. The name was free just before, so the object is ours if we have
+// applied it and applying again would change nothing.
+func (c *change) recognise(ctx context.Context, x exchange) (exchange, error) {
+	live, err := c.Get(ctx)
+	switch {
+	case err != nil:
+		return x, unheardError{err}
+	case live == nil:
+		return x, gap{error: errVanished, patience: briefly, fixed: true}
+	case !c.bearsOurMark(c.config.Manager, x.sent, live):
+		return x, c.existsError()
+	}
+	again, err := attempt{change: c, dryRun: true}.send(ctx, x.sent, live, false)
+	switch {
+	case cluster.Reason(err) == cluster.FieldConflict:
+		// A controller has already changed a field of ours.
+	case err != nil:
+		return x, unheardError{err}
+	case !c.sameWrite(again, live):
+		return x, c.existsError()
+	}
+	x.answer = live
+	return x, nil
+}
+
+// sameWrite reports whether our fields are the same, with the same values, in two versions of an object.
+func (c *change) sameWrite(a, b tree.Object) bool {
+	ours := func(object tree.Object) tree.Object {
+		return c.document(object).Extract(ownership.LedgerOf(object).Held(c.roles().Ours))
+	}
+	return tree.Equal(ours(a), ours(b))
+}
+
+// bearsOurMark reports whether manager has applied the object. A manifest that
+// only names the object leaves no mark, and nor must a person have.
+func (t target) bearsOurMark(manager string, declared, live tree.Object) bool {
+	roles, ledger := ownership.Roles{Manager: manager}, ownership.LedgerOf(live)
+	isBare := len(drift.Changes(t.Ref.Stub(), declared, t.kind.Schema)) == 0
+	return ledger.Has(roles.Ours) || isBare && !ledger.Has(roles.Yields)
+}
+
+func (c *change) existsError() error {
+	return errors.New("it already exists, and nothing was changed. " + c.importAdvice())
+}
+
+func (c *change) importAdvice() string {
+	return fmt.Sprintf(`To manage it here, import it with the ID %q, or set ownership = "adopt".`, c.Ref.ImportID())
+}

@@ -1,0 +1,81 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A dryRunError is the failure of a write that was only tried. Unlike a failed
+// read, it may be for want of a right that the apply will have.
+type dryRunError struct{ error }
+
+func (e dryRunError) Unwrap() error { return e.error }
+
+func ofDryRun(err error) error {
+	if _, isAnswer := errors.AsType[*cluster.Error](err); !isAnswer {
+		return err
+	}
+	return dryRunError{err}
+}
+
+// previewCreate tries out what creating the resource will do.
+func (c *change) previewCreate(ctx context.Context) error {
+	// An object that state knows is about to be destroyed, or this would be an update.
+	replacing := c.config.Memory.Replacing || c.history().refreshed.Load()
+	if c.config.Ownership == Patch || c.config.Ownership == Adopt && !replacing {
+		live, err := c.Get(ctx)
+		switch {
+		case err != nil:
+			return ofDryRun(err)
+		case live != nil:
+			_, err = c.tryUpdate(ctx, live)
+			return withRemedy(err, adoptionRemedy)
+		case c.config.Ownership == Patch:
+			return nil
+		}
+	}
+	if err := c.checkPlaceholders(); err != nil {
+		return err
+	}
+	return c.previewNew(ctx, replacing)
+}
+
+func (c *change) previewNew(ctx context.Context, replacing bool) error {
+	body := c.whole(nil)
+	if replacing {
+		// The old object may still hold what the new one asks for.
+		body = c.withoutReserved(body, body)
+	}
+	_, err := c.sendNew(ctx, body, true)
+	if reason := cluster.Reason(err); reason != cluster.ObjectConflict && reason != cluster.FieldConflict {
+		return ofDryRun(err)
+	}
+	if !replacing {
+		report.Warn(ctx, report.Warning{
+			Summary: "The object exists already",
+			Detail:  c.Ref.String() + ": unless this plan also destroys it, the apply will fail. " + c.importAdvice(),
+		})
+	}
+	return nil
+}
+
+func (c *change) previewUpdate(ctx context.Context) (exchange, error) {
+	live, err := c.reread(ctx, c.prior.uid())
+	if err != nil {
+		return exchange{}, err
+	}
+	return c.tryUpdate(ctx, live)
+}
+
+// tryUpdate returns no answer where fields must be removed first, which a dry run cannot show.
+func (c *change) tryUpdate(ctx context.Context, live tree.Object) (exchange, error) {
+	x, err := attempt{change: c, dryRun: true}.update(ctx, live)
+	if c.mayBeImmutable(err) {
+		x.leftovers, err = c.examine(ctx, x.live, err)
+	}
+	return x, ofDryRun(err)
+}

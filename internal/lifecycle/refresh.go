@@ -1,0 +1,178 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"terraform-provider-kubernetes/internal/drift"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+// Refreshed is a resource's state after a look at the cluster.
+type Refreshed struct {
+	// Resource has the manifest as it was, or a new one if it had none.
+	Resource
+	// Drift are the edits that make the manifest say what is live.
+	Drift []tree.Edit
+}
+
+// Refresh reads the object with one request. It returns nil if the object is gone.
+func (e *Engine) Refresh(ctx context.Context, prior Resource) (*Refreshed, error) {
+	t, live, err := e.find(ctx, prior.Ref())
+	switch {
+	case errors.Is(err, ErrClusterUnknown):
+		return &Refreshed{Resource: prior}, nil
+	case err != nil || live == nil || t.disowns(ctx, prior, live):
+		return nil, err
+	}
+	t.history().refreshed.Store(true)
+	if prior.Manifest == nil {
+		return &Refreshed{Resource: t.imported(prior.Settings, live)}, nil
+	}
+	r := refresh{target: t, state: prior, live: live, declared: t.fit(prior.manifest())}
+	r.noteLifeEvents(ctx)
+	return r.result()
+}
+
+// disowns settles a create whose outcome was never heard: the object is ours only if we wrote it.
+func (t target) disowns(ctx context.Context, prior Resource, live tree.Object) bool {
+	unconfirmed := prior.Memory.Format > 0 && prior.uid() == ""
+	if !unconfirmed || t.bearsOurMark(prior.Manager, t.fit(prior.manifest()), live) {
+		return false
+	}
+	report.Warn(ctx, report.Warning{
+		Summary: t.Ref.String() + " was created by someone else",
+		Detail:  "Terraform's own attempt to create it was cut short and did not take effect. The object is left alone.",
+	})
+	return true
+}
+
+type refresh struct {
+	target
+	state    Resource
+	live     tree.Object
+	declared tree.Object
+}
+
+func (r *refresh) noteLifeEvents(ctx context.Context) {
+	if uid := r.state.uid(); uid != "" && uid != kinds.UID(r.live) {
+		r.state.Memory.TakeOver = true
+		report.Warn(ctx, report.Warning{
+			Summary: r.Ref.String() + " was recreated outside Terraform",
+			Detail: "It has a new uid. Terraform manages the new object from now on, and plans where it differs. " +
+				"To leave it alone, remove the resource from state.",
+		})
+	}
+	if kinds.IsTerminating(r.live) {
+		report.Warn(ctx, report.Warning{
+			Summary: r.Ref.String() + " is being deleted",
+			Detail:  fmt.Sprintf("It stays in state while it waits for %s. Once it is gone, a plan will create it again.", holders(r.live)),
+		})
+	}
+	if r.atOtherVersion() {
+		report.Warn(ctx, report.Warning{
+			Summary: r.Ref.String() + " was written at a version that is no longer served",
+			Detail:  fmt.Sprintf("Drift is not checked until its manifest's apiVersion is %s.", r.Ref.APIVersion),
+		})
+	}
+}
+
+func (r *refresh) atOtherVersion() bool { return r.declared["apiVersion"] != r.Ref.APIVersion }
+
+func (r *refresh) roles() ownership.Roles {
+	return ownership.Roles{Manager: r.state.Manager, Former: r.state.Memory.Authors}
+}
+
+func (r *refresh) result() (*Refreshed, error) {
+	var edits []tree.Edit
+	if !r.atOtherVersion() {
+		if r.state.Memory.Format == 0 {
+			r.state.Memory = Memory{Format: memoryFormat, Accepted: r.inheritedBaseline()}
+		}
+		edits = r.driftEdits()
+		if err := r.noteManualEdits(); err != nil {
+			return nil, err
+		}
+	}
+	outputs := r.view(r.state.Settings, r.declared, r.state.Memory.WriteOnly).outputs(r.shape(r.live, r.state.Settings))
+	if public, isObject := outputs.Object.(tree.Object); isObject {
+		morph.KeepNulls(public, r.state.Object)
+	}
+	r.state.Outputs = outputs
+	return &Refreshed{Resource: r.state, Drift: edits}, nil
+}
+
+// drifted returns the differences that are neither the cluster's spelling nor others' business.
+func (r *refresh) drifted() []drift.Difference {
+	leftToOthers := r.leftToOthers(r.state.Settings)
+	writeOnly := morph.Placeholders(morph.Merge(r.declared, r.state.Memory.WriteOnly, r.kind.Schema))
+	return slices.DeleteFunc(drift.Compare(r.declared, r.live, r.kind.Schema), func(d drift.Difference) bool {
+		return r.state.Memory.Accepted.Has(d) || leftToOthers(d.Path) ||
+			r.state.Memory.WriteOnly != nil && writeOnly.Overlap(d.Path) ||
+			// Nobody has written the atomic value around it, so this is a new default.
+			d.Declared == nil && !r.heldByOthersOnly(d.Path)
+	})
+}
+
+func (r *refresh) heldByOthersOnly(path tree.Path) bool {
+	field, ledger := r.document(r.declared).Field(path), ownership.LedgerOf(r.live)
+	return !ledger.Held(r.roles().Ours).Has(field) && ledger.Held(r.roles().Others).Has(field)
+}
+
+func (r *refresh) driftEdits() []tree.Edit {
+	var edits []tree.Edit
+	for _, difference := range r.drifted() {
+		r.state.Memory.Overwritten = r.state.Memory.Overwritten.With(difference.Declaration())
+		edits = append(edits, r.kind.AsWritten(r.printable(difference.Edit()), r.state.manifest())...)
+	}
+	return edits
+}
+
+// printable keeps an edit from putting a secret where a plan would print it.
+func (r *refresh) printable(edit tree.Edit) tree.Edit {
+	if edit.Value != nil && r.sensitiveFields(r.state.Settings).Overlap(r.kind.Schema.Unit(edit.Path, r.declared)) {
+		edit.Value = morph.Mask(edit.Value)
+	}
+	// Sensitivity goes by position, so a missing item must not move those after it.
+	index, isItem := edit.Path[len(edit.Path)-1].(tree.Index)
+	list, _ := edit.Path[:len(edit.Path)-1].Get(r.declared).([]any)
+	if edit.Value == nil && isItem && int(index) < len(list)-1 {
+		edit.Value = tree.Null{}
+	}
+	return edit
+}
+
+func (r *refresh) noteManualEdits() error {
+	memory := &r.state.Memory
+	memory.ManualEdits, memory.ManualPlaces = nil, nil
+	if r.state.Ownership == Patch {
+		return nil
+	}
+	survey := r.survey(r.state.Settings, morph.Merge(r.declared, memory.WriteOnly, r.kind.Schema), r.live, r.roles())
+	edits := survey.ManualEdits()
+	if len(edits) > 0 {
+		memory.ManualEdits = map[string]tree.Object{}
+	}
+	for _, manager := range slices.Sorted(maps.Keys(edits)) {
+		encoded, err := ownership.EncodeSet(edits[manager])
+		if err != nil {
+			return err
+		}
+		memory.ManualEdits[manager] = encoded
+		for _, place := range survey.Live.Places(edits[manager]) {
+			memory.ManualPlaces = append(memory.ManualPlaces, fmt.Sprintf("%s (by %s)", place, manager))
+		}
+	}
+	return nil
+}
+
+func (t target) survey(s Settings, declared, live tree.Object, roles ownership.Roles) ownership.Survey {
+	return ownership.Survey{Live: t.document(live), Declared: t.document(declared), Roles: roles, Spared: t.leftToOthers(s)}
+}

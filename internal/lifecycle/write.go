@@ -1,0 +1,115 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+// An exchange is a write to an object that exists, or its dry run.
+type exchange struct {
+	// live is the object before, sent the fitted body, and answer the object after.
+	live, sent, answer tree.Object
+	// leftovers are set in place of the answer if the write must remove them first.
+	leftovers *fieldpath.Set
+}
+
+// An attempt is one try at an exchange.
+type attempt struct {
+	*change
+	dryRun bool
+	// leftovers are fields to remove because they stand in the change's way.
+	leftovers *fieldpath.Set
+	// pinned makes a forced write fail if the object has changed since it was read.
+	pinned bool
+}
+
+const (
+	// pinnedTries lets a write get through to an object that never holds still.
+	pinnedTries = 6
+	mostTries   = 12
+)
+
+var (
+	errVanished  = errors.New("it was deleted after Terraform last read it, so nothing was written. Plan again, to create it anew")
+	errRecreated = errors.New("it was deleted and created again by someone else after Terraform last read it, so nothing was written. " +
+		"Plan again, to see how the new object differs")
+)
+
+// update writes to the object that live is a version of, and starts over when it loses a race.
+func (a attempt) update(ctx context.Context, live tree.Object) (exchange, error) {
+	uid, pacer := kinds.UID(live), cluster.NewPacer()
+	for try := 1; ; try++ {
+		a.pinned = try <= pinnedTries
+		x, err := a.write(ctx, live)
+		if !lostRace(err, try) || try == mostTries || try > 1 && !pacer.Pause(ctx) {
+			return x, err
+		}
+		if live, err = a.reread(ctx, uid); err != nil {
+			return exchange{}, err
+		}
+	}
+}
+
+// lostRace gives a conflict one more look: the field may have changed hands
+// only after it was read, and would then be left out.
+func lostRace(err error, try int) bool {
+	_, isConflict := errors.AsType[*conflictError](err)
+	wrongUID := slices.ContainsFunc(cluster.Causes(err), func(cause cluster.Cause) bool { return cause.Field == "metadata.uid" })
+	return cluster.Reason(err) == cluster.ObjectConflict || wrongUID || isConflict && try == 1
+}
+
+// reread returns the object, if it still is the one with the given uid.
+func (c *change) reread(ctx context.Context, uid string) (tree.Object, error) {
+	live, err := c.Get(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case live == nil:
+		return nil, errVanished
+	case uid != "" && kinds.UID(live) != uid:
+		return nil, errRecreated
+	}
+	return live, nil
+}
+
+func (a attempt) write(ctx context.Context, live tree.Object) (exchange, error) {
+	x := exchange{live: live}
+	a.conceal(ctx, a.config.Settings, live)
+	report.Conceal(ctx, morph.Resolve(a.outline(), live, a.kind.Schema))
+	ledger, live, err := a.transferFields(ctx, live)
+	if err != nil {
+		return x, err
+	}
+	x.sent = a.body(live, ledger)
+	x.answer, err = a.send(ctx, x.sent, live, false)
+	if cluster.Reason(err) != cluster.FieldConflict {
+		return x, err
+	}
+	if conflict := a.standingConflicts(err, x.sent, live); conflict != nil {
+		return x, conflict
+	}
+	x.answer, err = a.send(ctx, x.sent, live, true)
+	return x, err
+}
+
+func (a attempt) send(ctx context.Context, body, live tree.Object, force bool) (tree.Object, error) {
+	body = a.kind.Sendable(body)
+	// With the uid, an apply can neither create the object nor hit a namesake.
+	tree.At("metadata", "uid").Set(body, kinds.UID(live))
+	if force && a.pinned {
+		// Force must take only the fields that were just judged.
+		resourceVersion.Set(body, resourceVersion.Get(live))
+	}
+	return a.Apply(ctx, body, cluster.WriteOptions{Manager: a.config.Manager, Force: force, DryRun: a.dryRun})
+}
+
+var resourceVersion = tree.At("metadata", "resourceVersion")

@@ -1,0 +1,136 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+var configuring = rpc{failure: "Cannot configure", subject: "the provider"}
+
+func (*server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
+	resp := &tfprotov6.ValidateProviderConfigResponse{PreparedConfig: req.Config}
+	resp.Diagnostics = configuring.run(ctx, func(context.Context) error {
+		config, err := providerSchema.decode(req.Config)
+		if err == nil {
+			_, err = driftOptions(config)
+		}
+		return err
+	})
+	return resp, nil
+}
+
+func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+	resp := &tfprotov6.ConfigureProviderResponse{}
+	resp.Diagnostics = configuring.run(ctx, func(context.Context) error {
+		config, err := providerSchema.decode(req.Config)
+		if err != nil {
+			return err
+		}
+		options, err := driftOptions(config)
+		if err != nil {
+			return err
+		}
+		options.Connect = clusterUnknown
+		if !tree.HasUnknown(config.plain) {
+			connection, err := connectionOf(config, os.Getenv)
+			if err != nil {
+				return err
+			}
+			connection.UserAgent = fmt.Sprintf("terraform-provider-kubernetes/%s Terraform/%s", s.version, req.TerraformVersion)
+			options.Connect = sync.OnceValues(func() (*cluster.Client, error) { return cluster.Connect(connection) })
+		}
+		s.start(options)
+		return nil
+	})
+	return resp, nil
+}
+
+// connectionOf reads the provider block, and the environment for what the block leaves null.
+func connectionOf(config record, getenv func(string) string) (cluster.Connection, error) {
+	var arguments struct {
+		ConfigPaths []string       `json:"config_paths"`
+		Insecure    *bool          `json:"insecure"`
+		Exec        []cluster.Exec `json:"exec"`
+	}
+	if err := config.bind(&arguments); err != nil {
+		return cluster.Connection{}, err
+	}
+	var connection cluster.Connection
+	for _, argument := range textArguments {
+		text, isSet := config.plain[argument.name].(string)
+		if !isSet {
+			text = getenv(argument.variable)
+		}
+		*argument.field(&connection) = text
+	}
+	if len(arguments.Exec) > 0 {
+		connection.Exec = &arguments.Exec[0]
+	}
+	connection.ConfigPaths = configPaths(tree.Text(config.plain, "config_path"), arguments.ConfigPaths, getenv)
+	var err error
+	connection.Insecure, err = insecure(arguments.Insecure, getenv("KUBE_INSECURE"))
+	return connection, err
+}
+
+// configPaths takes the first source that names any: the block before the
+// environment, and in each the single path before the list.
+func configPaths(path string, paths []string, getenv func(string) string) []string {
+	for _, source := range [][]string{{path}, paths, {getenv("KUBE_CONFIG_PATH")}, filepath.SplitList(getenv("KUBE_CONFIG_PATHS"))} {
+		if named := slices.DeleteFunc(source, func(path string) bool { return path == "" }); len(named) > 0 {
+			return named
+		}
+	}
+	return nil
+}
+
+func insecure(configured *bool, variable string) (bool, error) {
+	if configured != nil || variable == "" {
+		return configured != nil && *configured, nil
+	}
+	value, err := strconv.ParseBool(variable)
+	if err != nil {
+		return false, fmt.Errorf("KUBE_INSECURE is %q: set it to true or false", variable)
+	}
+	return value, nil
+}
+
+func driftOptions(config record) (lifecycle.Options, error) {
+	annotations, annotationsErr := parseEach(config, "ignore_annotations", regexp.Compile)
+	labels, labelsErr := parseEach(config, "ignore_labels", regexp.Compile)
+	return lifecycle.Options{IgnoreAnnotations: annotations, IgnoreLabels: labels}, errors.Join(annotationsErr, labelsErr)
+}
+
+// parseEach parses the known strings of a list attribute. It returns nil only if there is no list.
+func parseEach[T any](config record, name string, parse func(string) (T, error)) ([]T, error) {
+	items, isList := config.plain[name].([]any)
+	if !isList {
+		return nil, nil
+	}
+	parsed := []T{}
+	var faults []error
+	for i, item := range items {
+		text, isText := item.(string)
+		if !isText {
+			continue
+		}
+		if value, err := parse(text); err != nil {
+			faults = append(faults, at(tree.At(name).Child(tree.Index(i)), err))
+		} else {
+			parsed = append(parsed, value)
+		}
+	}
+	return parsed, errors.Join(faults...)
+}

@@ -1,0 +1,82 @@
+package provider
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-kubernetes/internal/cluster"
+)
+
+// A textArgument is a string in the provider block. Its one entry in the table
+// gives the schema, the environment variable and the place in the connection.
+type textArgument struct {
+	name, variable, description string
+	sensitive                   bool
+	field                       func(*cluster.Connection) *string
+}
+
+var textArguments = []textArgument{
+	{"host", "KUBE_HOST", "The API server's URL. Without a scheme it is `https`.", false,
+		func(c *cluster.Connection) *string { return &c.Host }},
+	{"cluster_ca_certificate", "KUBE_CLUSTER_CA_CERT_DATA", "The PEM certificates of the authorities that the server's certificate is checked against.", false,
+		func(c *cluster.Connection) *string { return &c.CACertificate }},
+	{"tls_server_name", "KUBE_TLS_SERVER_NAME", "The name to expect in the server's certificate, if not that of `host`.", false,
+		func(c *cluster.Connection) *string { return &c.TLSServerName }},
+	{"proxy_url", "KUBE_PROXY_URL", "An `http`, `https` or `socks5` proxy for all requests.", true,
+		func(c *cluster.Connection) *string { return &c.ProxyURL }},
+	{"token", "KUBE_TOKEN", "A bearer token.", true,
+		func(c *cluster.Connection) *string { return &c.Token }},
+	{"client_certificate", "KUBE_CLIENT_CERT_DATA", "A PEM client certificate.", true,
+		func(c *cluster.Connection) *string { return &c.ClientCertificate }},
+	{"client_key", "KUBE_CLIENT_KEY_DATA", "The PEM key of the client certificate.", true,
+		func(c *cluster.Connection) *string { return &c.ClientKey }},
+	{"username", "KUBE_USER", "A user name for basic authentication.", false,
+		func(c *cluster.Connection) *string { return &c.Username }},
+	{"password", "KUBE_PASSWORD", "A password for basic authentication.", true,
+		func(c *cluster.Connection) *string { return &c.Password }},
+	{"config_context", "KUBE_CTX", "The kubeconfig's context to use, if not its current one.", false,
+		func(c *cluster.Connection) *string { return &c.Context }},
+	{"config_context_auth_info", "KUBE_CTX_AUTH_INFO", "The kubeconfig's user to use, if not the context's.", false,
+		func(c *cluster.Connection) *string { return &c.AuthInfo }},
+	{"config_context_cluster", "KUBE_CTX_CLUSTER", "The kubeconfig's cluster to use, if not the context's.", false,
+		func(c *cluster.Connection) *string { return &c.Cluster }},
+}
+
+func (a textArgument) addTo(block *tfprotov6.SchemaBlock) {
+	text := optional(a.name, tftypes.String, orVariable(a.description, a.variable))
+	text.Sensitive = a.sensitive
+	text.addTo(block)
+}
+
+func orVariable(description, variable string) string {
+	return fmt.Sprintf("%s Environment: `%s`.", description, variable)
+}
+
+var providerSchema = newSchema(0,
+	"Manages Kubernetes objects of any kind by server-side apply, with the schema, the defaults and the validation of the cluster itself.",
+	providerMembers()...)
+
+func providerMembers() []member {
+	members := []member{
+		optional("config_path", tftypes.String, orVariable("A kubeconfig file; `~` expands. None is read unless one is named.", "KUBE_CONFIG_PATH")),
+		optional("config_paths", stringList, orVariable("Kubeconfig files, merged as kubectl merges them. `config_path` comes first.", "KUBE_CONFIG_PATHS")),
+		optional("insecure", tftypes.Bool, orVariable("Whether to skip checking the server's certificate.", "KUBE_INSECURE")),
+		optional("ignore_annotations", stringList, "Regular expressions for the keys of annotations whose drift is ignored, in every object."),
+		optional("ignore_labels", stringList, "Regular expressions for the keys of labels whose drift is ignored, in every object."),
+		block("exec", "A command that prints a credential, and is run again when that expires.",
+			required("api_version", tftypes.String, "The version of the credential, such as `client.authentication.k8s.io/v1`."),
+			required("command", tftypes.String, "The program to run."),
+			optional("args", stringList, "Its arguments.").sensitive(),
+			optional("env", stringMap, "Further environment variables for it.").sensitive(),
+		),
+		block("experiments", "Accepted for the configurations of hashicorp/kubernetes, and without effect.",
+			optional("manifest_resource", tftypes.Bool, "Without effect."),
+		),
+	}
+	for _, argument := range textArguments {
+		members = append(members, argument)
+	}
+	return members
+}

@@ -1,0 +1,94 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// An rpc is how the diagnostics of one kind of call are worded and placed.
+type rpc struct {
+	// failure begins the summary of an error, and the object's name ends it.
+	failure string
+	// subject stands in for that name until it is known.
+	subject string
+	// root is the attribute that the paths of faults lead into, if not the whole block.
+	root string
+}
+
+// run does the work of an RPC. It is the one place where errors, warnings and
+// panics become diagnostics, and so where secrets are taken out of them.
+func (r rpc) run(ctx context.Context, work func(ctx context.Context) error) []*tfprotov6.Diagnostic {
+	reporting, said := report.Start(ctx, func(line string) { tflog.Info(ctx, line) })
+	report.About(reporting, r.subject)
+	err := recovering(func() error { return work(reporting) })
+	var diagnostics []*tfprotov6.Diagnostic
+	for _, warning := range said.Warnings() {
+		diagnostics = append(diagnostics, &tfprotov6.Diagnostic{
+			Severity: tfprotov6.DiagnosticSeverityWarning,
+			Summary:  warning.Summary,
+			Detail:   said.Redact(warning.Detail),
+		})
+	}
+	for _, fault := range report.Faults(err) {
+		diagnostics = append(diagnostics, &tfprotov6.Diagnostic{
+			Severity:  tfprotov6.DiagnosticSeverityError,
+			Summary:   r.failure + " " + said.Subject(),
+			Detail:    said.Redact(detail(fault)),
+			Attribute: r.attribute(fault.Path),
+		})
+	}
+	return diagnostics
+}
+
+// recovering keeps a panic from ending the process, and with it the other resources' writes in flight.
+func recovering(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the provider has a bug: %v. Please report it, with this trace:\n\n%s", cause, debug.Stack())
+		}
+	}()
+	return work()
+}
+
+func detail(fault *report.Fault) string {
+	text := report.Sentence(fault.Error())
+	if len(fault.Path) > 0 {
+		return text
+	}
+	return report.Capitalised(text)
+}
+
+func (r rpc) attribute(path tree.Path) *tftypes.AttributePath {
+	if len(path) == 0 {
+		return nil
+	}
+	if r.root != "" {
+		path = tree.At(r.root).Child(path...)
+	}
+	attribute := tftypes.NewAttributePath()
+	for _, step := range path {
+		switch step := step.(type) {
+		case tree.Key:
+			attribute = attribute.WithAttributeName(string(step))
+		case tree.Index:
+			attribute = attribute.WithElementKeyInt(int(step))
+		}
+	}
+	return attribute
+}
+
+// at places an error at an attribute. It returns nil for nil.
+func at(path tree.Path, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &report.Fault{Path: path, Message: err.Error()}
+}

@@ -1,0 +1,130 @@
+package provider
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/internal/wait"
+	"terraform-provider-kubernetes/payload"
+)
+
+// A manifest is a kubernetes_manifest's record, and what it means.
+type manifest struct {
+	record
+	resource lifecycle.Resource
+}
+
+func decodeManifest(encoded *tfprotov6.DynamicValue, private []byte) (manifest, error) {
+	r, err := manifestSchema.decode(encoded)
+	if err != nil || r.isNull() {
+		return manifest{record: r}, err
+	}
+	resource := lifecycle.Resource{
+		WriteOnlyVersion: r.plain["manifest_wo_version"],
+		Outputs:          lifecycle.Outputs{Object: r.plain["object"], SensitiveObject: r.plain["sensitive_object"]},
+	}
+	var faults [4]error
+	resource.Settings, faults[0] = settingsOf(r)
+	resource.Manifest, faults[1] = documentOf(r, "manifest")
+	resource.WriteOnly, faults[2] = documentOf(r, "manifest_wo")
+	resource.Memory, faults[3] = lifecycle.DecodeMemory(private)
+	return manifest{record: r, resource: resource}, errors.Join(faults[:]...)
+}
+
+// documentOf reads an attribute that holds an object or the text of one.
+func documentOf(r record, name string) (any, error) {
+	switch v := r.plain[name].(type) {
+	case nil, tree.Unknown, tree.Object:
+		return v, nil
+	case string:
+		object, err := payload.ReadObject(v)
+		if err != nil {
+			return nil, at(tree.At(name), err)
+		}
+		return object, nil
+	default:
+		return nil, at(tree.At(name), fmt.Errorf("this must be an object, or the YAML or JSON text of one, not %s. For several objects, use for_each", tree.Describe(v)))
+	}
+}
+
+func (m manifest) setOutputs(outputs lifecycle.Outputs) {
+	m.set("object", outputs.Object)
+	m.set("sensitive_object", outputs.SensitiveObject)
+}
+
+// stateOf returns the state of a resource that sets nothing but its manifest.
+func stateOf(resource lifecycle.Resource) manifest {
+	state := manifest{record: manifestSchema.blank(), resource: resource}
+	state.set("manifest", resource.Manifest)
+	state.setOutputs(resource.Outputs)
+	return state
+}
+
+type manifestArguments struct {
+	ReplaceOnImmutable *bool `json:"replace_on_immutable"`
+	FieldManager       []struct {
+		Name              string `json:"name"`
+		ForceConflicts    bool   `json:"force_conflicts"`
+		RevertManualEdits bool   `json:"revert_manual_edits"`
+	} `json:"field_manager"`
+	Wait    []waitArguments `json:"wait"`
+	WaitFor *waitArguments  `json:"wait_for"`
+}
+
+// shaping are the settings that a plan of the outputs depends on.
+var shaping = []string{"computed_fields", "sensitive_fields", "ownership", "replace_on_immutable", "field_manager", "wait", "wait_for"}
+
+func settingsOf(r record) (lifecycle.Settings, error) {
+	var arguments manifestArguments
+	if err := r.bind(&arguments); err != nil {
+		return lifecycle.Settings{}, err
+	}
+	manager := only(arguments.FieldManager)
+	s := lifecycle.Settings{
+		Manager:            cmp.Or(manager.Name, lifecycle.DefaultManager),
+		ForceConflicts:     manager.ForceConflicts,
+		RevertManualEdits:  manager.RevertManualEdits,
+		ReplaceOnImmutable: arguments.ReplaceOnImmutable,
+		Unknown:            slices.ContainsFunc(shaping, func(name string) bool { return tree.HasUnknown(r.plain[name]) }),
+	}
+	var faults [8]error
+	s.ComputedFields, faults[0] = parseEach(r, "computed_fields", tree.ParsePath)
+	s.SensitiveFields, faults[1] = parseEach(r, "sensitive_fields", tree.ParsePath)
+	s.Ownership, faults[2] = choiceOf(r, "ownership", lifecycle.Create, lifecycle.Adopt, lifecycle.Patch)
+	s.DeletionPolicy, faults[3] = choiceOf(r, "deletion_policy", lifecycle.Background, lifecycle.Foreground, lifecycle.Orphan, lifecycle.Keep)
+	s.Wait, faults[4] = arguments.waitSpec()
+	s.Timeouts.Create, faults[5] = timeoutOf(r, "create")
+	s.Timeouts.Update, faults[6] = timeoutOf(r, "update")
+	s.Timeouts.Delete, faults[7] = timeoutOf(r, "delete")
+	return s, errors.Join(faults[:]...)
+}
+
+// choiceOf reads an attribute that has one of a few values, the first by default.
+func choiceOf[T ~string](r record, name string, choices ...T) (T, error) {
+	text, isSet := r.plain[name].(string)
+	switch {
+	case !isSet:
+		return choices[0], nil
+	case !slices.Contains(choices, T(text)):
+		return choices[0], at(tree.At(name), fmt.Errorf("%q is none of %q", text, choices))
+	}
+	return T(text), nil
+}
+
+func (a manifestArguments) waitSpec() (*wait.Spec, error) {
+	if len(a.Wait) == 0 && a.WaitFor == nil {
+		return nil, nil
+	}
+	spec := &wait.Spec{}
+	err := only(a.Wait).addTo(spec, tree.Path{tree.Key("wait"), tree.Index(0)})
+	if a.WaitFor != nil {
+		err = errors.Join(err, a.WaitFor.addTo(spec, tree.At("wait_for")))
+	}
+	return spec, err
+}

@@ -1,0 +1,46 @@
+package provider
+
+import "github.com/hashicorp/terraform-plugin-go/tftypes"
+
+const manifestType = "kubernetes_manifest"
+
+// stateVersion follows hashicorp/kubernetes's 1, so that its state is told from ours.
+const stateVersion = 2
+
+var manifestSchema = newSchema(stateVersion,
+	"One Kubernetes object of any kind, built-in or custom, written by server-side apply.",
+	required("manifest", dynamic,
+		"The object: an HCL object, or the YAML or JSON text of one. A null is an omitted field."),
+	optional("manifest_wo", dynamic,
+		"Fields that are merged over `manifest` and kept out of plans and state. They are sent on create and when `manifest_wo_version` changes.").writeOnly(),
+	optional("manifest_wo_version", tftypes.Number,
+		"Change this number to send `manifest_wo` again."),
+	optional("computed_fields", stringList,
+		"Paths, such as `spec.replicas` or `webhooks[*].clientConfig.caBundle`, that are sent on create and when their configured value changes, and are otherwise left to others."),
+	optional("sensitive_fields", stringList,
+		"Paths that move from `object` to `sensitive_object` and are hidden in drift and errors. The default is a Secret's data, and nothing for other kinds; `[]` turns it off."),
+	optional("ownership", tftypes.String,
+		"`create` (the default) fails if the object exists. `adopt` takes it over, or creates it. `patch` owns only the declared fields of an object that exists, and needs `field_manager.name`."),
+	optional("deletion_policy", tftypes.String,
+		"What a destroy does: `background` (the default) deletes the object and then its dependents, `foreground` waits for the dependents first, `orphan` leaves them, and `keep` leaves the object."),
+	optional("replace_on_immutable", tftypes.Bool,
+		"Whether a change to an immutable field replaces the object, or is an error. The default is true, except for what may hold data: "+
+			"a PersistentVolumeClaim, PersistentVolume, Namespace, CRD, custom resource, or StatefulSet that deletes its claims."),
+	optional("wait_for", tftypes.Object{AttributeTypes: map[string]tftypes.Type{"fields": stringMap}},
+		"The older form of `wait { fields = ... }`.").deprecated(),
+	computed("object", dynamic,
+		"The object as the cluster has it, defaults included, without bookkeeping, sensitive fields and a CRD's schemas. It has `status` only if there is a `wait` block."),
+	computed("sensitive_object", dynamic,
+		"The fields that `sensitive_fields` takes out of `object`, at the same paths.").sensitive(),
+	block("field_manager", "How this resource shares the object with other writers.",
+		optional("name", tftypes.String, "The field manager's name. The default is `Terraform`."),
+		optional("force_conflicts", tftypes.Bool, "Whether to take declared fields from controllers. Those changed with kubectl are always taken back."),
+		optional("revert_manual_edits", tftypes.Bool, "Whether to remove undeclared fields that were added with kubectl. Otherwise they get a warning."),
+	),
+	waitBlock,
+	block("timeouts", "How long each operation may take, waits included: a duration such as `90s` or `15m`.",
+		optional("create", tftypes.String, "The default is `10m`."),
+		optional("update", tftypes.String, "The default is `10m`."),
+		optional("delete", tftypes.String, "The default is `10m`."),
+	),
+)

@@ -1,0 +1,74 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+var moving = rpc{failure: "Cannot move"}
+
+// MoveResourceState arrives on an unconfigured provider. So it keeps only the
+// object's name, and the refresh that follows reads the object as an import does.
+// It goes by the type's name, since the two CLIs spell a source address differently.
+func (*server) MoveResourceState(ctx context.Context, req *tfprotov6.MoveResourceStateRequest) (*tfprotov6.MoveResourceStateResponse, error) {
+	resp := &tfprotov6.MoveResourceStateResponse{}
+	resp.Diagnostics = moving.run(ctx, func(ctx context.Context) error {
+		report.About(ctx, req.SourceTypeName+" to "+req.TargetTypeName)
+		state, err := movedState(req)
+		if err != nil {
+			return err
+		}
+		object, _ := state.plain["object"].(tree.Object)
+		if resp.TargetIdentity, err = identityOf(kinds.RefOf(object)); err != nil {
+			return err
+		}
+		if req.SourceTypeName == manifestType {
+			resp.TargetPrivate = req.SourcePrivate
+		}
+		resp.TargetState, err = state.encode()
+		return err
+	})
+	return resp, nil
+}
+
+func movedState(req *tfprotov6.MoveResourceStateRequest) (manifest, error) {
+	if req.SourceTypeName == manifestType {
+		return openState(req.SourceState, req.SourceSchemaVersion)
+	}
+	ref, err := movedRef(req.SourceTypeName, req.SourceState.JSON)
+	return stateOf(lifecycle.Resource{Outputs: lifecycle.Outputs{Object: ref.Stub()}}), err
+}
+
+func movedRef(sourceType string, state []byte) (kinds.Ref, error) {
+	typed, isTyped := typedResource(sourceType)
+	if !isTyped && sourceType != "kubectl_manifest" {
+		return kinds.Ref{}, errors.New("only kubectl_manifest and the resources of hashicorp/kubernetes that stand for one whole object can be moved. " +
+			`Take this one out of state with a removed block, and import the object or declare its fields with ownership = "patch"`)
+	}
+	// kubectl_manifest names its object at the top level, and a typed resource in its metadata block.
+	var source struct {
+		identity
+		Metadata []identity `json:"metadata"`
+	}
+	if err := json.Unmarshal(state, &source); err != nil {
+		return kinds.Ref{}, fmt.Errorf("its state cannot be read: %w", err)
+	}
+	ref := kinds.Ref(cmp.Or(only(source.Metadata), source.identity))
+	if isTyped {
+		ref.APIVersion, ref.Kind = typed.apiVersion, typed.kind
+	}
+	if err := ref.Check(); err != nil {
+		return kinds.Ref{}, fmt.Errorf("its state names no object: %w. Remove it from state and import the object", err)
+	}
+	return ref, nil
+}

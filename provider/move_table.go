@@ -1,0 +1,59 @@
+package provider
+
+import "regexp"
+
+type typedKind struct{ apiVersion, kind string }
+
+// typedResources are hashicorp/kubernetes's resources that stand for one whole
+// object. A name without a version stands for all of its versions. Each maps to
+// a version that current clusters serve, whichever the resource wrote.
+var typedResources = map[string]typedKind{
+	"kubernetes_api_service":                         {"apiregistration.k8s.io/v1", "APIService"},
+	"kubernetes_cluster_role":                        {"rbac.authorization.k8s.io/v1", "ClusterRole"},
+	"kubernetes_cluster_role_binding":                {"rbac.authorization.k8s.io/v1", "ClusterRoleBinding"},
+	"kubernetes_config_map":                          {"v1", "ConfigMap"},
+	"kubernetes_cron_job":                            {"batch/v1", "CronJob"},
+	"kubernetes_csi_driver":                          {"storage.k8s.io/v1", "CSIDriver"},
+	"kubernetes_daemon_set":                          {"apps/v1", "DaemonSet"},
+	"kubernetes_daemonset":                           {"apps/v1", "DaemonSet"},
+	"kubernetes_deployment":                          {"apps/v1", "Deployment"},
+	"kubernetes_endpoint_slice":                      {"discovery.k8s.io/v1", "EndpointSlice"},
+	"kubernetes_endpoints":                           {"v1", "Endpoints"},
+	"kubernetes_horizontal_pod_autoscaler":           {"autoscaling/v2", "HorizontalPodAutoscaler"},
+	"kubernetes_horizontal_pod_autoscaler_v1":        {"autoscaling/v1", "HorizontalPodAutoscaler"},
+	"kubernetes_ingress":                             {"networking.k8s.io/v1", "Ingress"},
+	"kubernetes_ingress_class":                       {"networking.k8s.io/v1", "IngressClass"},
+	"kubernetes_job":                                 {"batch/v1", "Job"},
+	"kubernetes_limit_range":                         {"v1", "LimitRange"},
+	"kubernetes_mutating_webhook_configuration":      {"admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration"},
+	"kubernetes_namespace":                           {"v1", "Namespace"},
+	"kubernetes_network_policy":                      {"networking.k8s.io/v1", "NetworkPolicy"},
+	"kubernetes_persistent_volume":                   {"v1", "PersistentVolume"},
+	"kubernetes_persistent_volume_claim":             {"v1", "PersistentVolumeClaim"},
+	"kubernetes_pod":                                 {"v1", "Pod"},
+	"kubernetes_pod_disruption_budget":               {"policy/v1", "PodDisruptionBudget"},
+	"kubernetes_priority_class":                      {"scheduling.k8s.io/v1", "PriorityClass"},
+	"kubernetes_replication_controller":              {"v1", "ReplicationController"},
+	"kubernetes_resource_quota":                      {"v1", "ResourceQuota"},
+	"kubernetes_role":                                {"rbac.authorization.k8s.io/v1", "Role"},
+	"kubernetes_role_binding":                        {"rbac.authorization.k8s.io/v1", "RoleBinding"},
+	"kubernetes_runtime_class":                       {"node.k8s.io/v1", "RuntimeClass"},
+	"kubernetes_secret":                              {"v1", "Secret"},
+	"kubernetes_service":                             {"v1", "Service"},
+	"kubernetes_service_account":                     {"v1", "ServiceAccount"},
+	"kubernetes_stateful_set":                        {"apps/v1", "StatefulSet"},
+	"kubernetes_storage_class":                       {"storage.k8s.io/v1", "StorageClass"},
+	"kubernetes_validating_admission_policy":         {"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy"},
+	"kubernetes_validating_admission_policy_binding": {"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding"},
+	"kubernetes_validating_webhook_configuration":    {"admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"},
+}
+
+var versionSuffix = regexp.MustCompile(`_v\d(beta\d)?$`)
+
+func typedResource(name string) (typedKind, bool) {
+	if kind, found := typedResources[name]; found {
+		return kind, true
+	}
+	kind, found := typedResources[versionSuffix.ReplaceAllString(name, "")]
+	return kind, found
+}

@@ -1,0 +1,72 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-kubernetes/internal/lifecycle"
+)
+
+var planning = rpc{failure: "Cannot plan", subject: manifestType, root: "manifest"}
+
+// PlanResourceChange starts from the configuration. The proposed state adds
+// only the prior outputs to that, and is not worth decoding.
+func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	resp := &tfprotov6.PlanResourceChangeResponse{
+		PlannedState: req.ProposedNewState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity,
+	}
+	resp.Diagnostics = planning.run(ctx, func(ctx context.Context) error {
+		config, err := decodeManifest(req.Config, req.PriorPrivate)
+		if err != nil || config.isNull() {
+			return err
+		}
+		prior, err := decodeManifest(req.PriorState, req.PriorPrivate)
+		if err != nil {
+			return err
+		}
+		plan, err := s.plan(ctx, prior, config)
+		if err != nil {
+			return err
+		}
+		if plan.Replace {
+			resp.RequiresReplace = config.replacementCauses(prior)
+			resp.PlannedPrivate = lifecycle.Replacing.Encode()
+		}
+		resp.PlannedState, err = config.planned(prior, plan).encode()
+		return err
+	})
+	return resp, nil
+}
+
+func (s *server) plan(ctx context.Context, prior, config manifest) (lifecycle.Plan, error) {
+	if prior.isNull() {
+		return s.engine().PlanCreate(ctx, config.resource)
+	}
+	return s.engine().PlanUpdate(ctx, prior.resource, config.resource)
+}
+
+// planned turns a configuration into the planned state.
+func (m manifest) planned(prior manifest, plan lifecycle.Plan) manifest {
+	m.set("manifest_wo", nil)
+	if !prior.isNull() {
+		m.take("object", prior.record)
+		m.take("sensitive_object", prior.record)
+		// Terraform lets a provider keep the prior value where the new one means the same.
+		if prior.resource.HasManifest(&m.resource) {
+			m.take("manifest", prior.record)
+		}
+	}
+	m.setOutputs(plan.Outputs)
+	return m
+}
+
+// replacementCauses names an attribute that changes, since Terraform ignores any other.
+func (m manifest) replacementCauses(prior manifest) []*tftypes.AttributePath {
+	cause := "manifest"
+	if prior.resource.HasManifest(&m.resource) {
+		cause = "object"
+	}
+	return []*tftypes.AttributePath{tftypes.NewAttributePath().WithAttributeName(cause)}
+}

@@ -1,0 +1,81 @@
+package provider
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/lifecycle"
+)
+
+// A server answers the RPCs of one provider configuration.
+type server struct {
+	version string
+	session atomic.Pointer[session]
+}
+
+var _ tfprotov6.ProviderServerWithListResource = (*server)(nil) //nolint:staticcheck // The library offers no other way to list resources yet.
+
+// A session is what configuring the provider sets up.
+type session struct {
+	// connect returns [lifecycle.ErrClusterUnknown] while the configuration is unknown.
+	connect func() (*cluster.Client, error)
+	engine  *lifecycle.Engine
+}
+
+func newServer(version string) *server {
+	s := &server{version: version}
+	s.start(lifecycle.Options{Connect: clusterUnknown})
+	return s
+}
+
+func clusterUnknown() (*cluster.Client, error) { return nil, lifecycle.ErrClusterUnknown }
+
+func (s *server) start(options lifecycle.Options) {
+	s.session.Store(&session{connect: options.Connect, engine: lifecycle.New(options)})
+}
+
+func (s *server) engine() *lifecycle.Engine { return s.session.Load().engine }
+
+func (s *server) connect() (*cluster.Client, error) { return s.session.Load().connect() }
+
+var capabilities = &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true}
+
+func (*server) GetMetadata(context.Context, *tfprotov6.GetMetadataRequest) (*tfprotov6.GetMetadataResponse, error) {
+	resp := &tfprotov6.GetMetadataResponse{
+		ServerCapabilities: capabilities,
+		Resources:          []tfprotov6.ResourceMetadata{{TypeName: manifestType}},
+		ListResources:      []tfprotov6.ListResourceMetadata{{TypeName: manifestType}},
+	}
+	for _, name := range slices.Sorted(maps.Keys(dataSources)) {
+		resp.DataSources = append(resp.DataSources, tfprotov6.DataSourceMetadata{TypeName: name})
+	}
+	for _, name := range slices.Sorted(maps.Keys(ephemeralResources)) {
+		resp.EphemeralResources = append(resp.EphemeralResources, tfprotov6.EphemeralResourceMetadata{TypeName: name})
+	}
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		resp.Functions = append(resp.Functions, tfprotov6.FunctionMetadata{Name: name})
+	}
+	return resp, nil
+}
+
+func (*server) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+	return &tfprotov6.GetProviderSchemaResponse{
+		ServerCapabilities:       capabilities,
+		Provider:                 providerSchema.Schema,
+		ResourceSchemas:          map[string]*tfprotov6.Schema{manifestType: manifestSchema.Schema},
+		ListResourceSchemas:      map[string]*tfprotov6.Schema{manifestType: listSchema.Schema},
+		DataSourceSchemas:        schemasOf(dataSources),
+		EphemeralResourceSchemas: schemasOf(ephemeralResources),
+		Functions:                signatures(),
+	}, nil
+}
+
+// StopProvider has only to succeed: the plugin library then cancels the context of every RPC in flight.
+func (*server) StopProvider(context.Context, *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
+	return &tfprotov6.StopProviderResponse{}, nil
+}

@@ -1,0 +1,63 @@
+package provider
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/internal/wait"
+)
+
+var waitBlock = block("wait", "What to wait for. All that is set must hold, and a status from an older generation does not count.",
+	optional("ready", tftypes.Bool, "Wait until the object, of any kind, is fit for use."),
+	optional("rollout", tftypes.Bool, "Wait until a Deployment's, StatefulSet's or DaemonSet's pods are updated and available."),
+	optional("fields", stringMap, "Paths, each with a regular expression that its value must match, or `*` for any value."),
+	block("condition", "An entry that `status.conditions` must have.",
+		required("type", tftypes.String, "The condition's type, such as `Ready`."),
+		optional("status", tftypes.String, "Its status. The default is `True`."),
+	).repeatable(),
+)
+
+type waitArguments struct {
+	Ready     bool              `json:"ready"`
+	Rollout   bool              `json:"rollout"`
+	Fields    map[string]string `json:"fields"`
+	Condition []struct {
+		Type   string `json:"type"`
+		Status string `json:"status"`
+	} `json:"condition"`
+}
+
+// addTo adds what the arguments at path ask for to a spec.
+func (w waitArguments) addTo(spec *wait.Spec, path tree.Path) error {
+	spec.Ready, spec.Rollout = spec.Ready || w.Ready, spec.Rollout || w.Rollout
+	for _, condition := range w.Condition {
+		spec.Conditions = append(spec.Conditions, wait.Condition{Type: condition.Type, Status: condition.Status})
+	}
+	var faults []error
+	for _, key := range slices.Sorted(maps.Keys(w.Fields)) {
+		field, err := wait.ParseField(key, w.Fields[key])
+		spec.Fields = append(spec.Fields, field)
+		faults = append(faults, at(path.Child(tree.Key("fields")), err))
+	}
+	return errors.Join(faults...)
+}
+
+// timeoutOf reads one duration of the timeouts block. It is zero if none is set.
+func timeoutOf(config record, operation string) (time.Duration, error) {
+	path := tree.Path{tree.Key("timeouts"), tree.Index(0), tree.Key(operation)}
+	text, isSet := path.Get(config.plain).(string)
+	if !isSet {
+		return 0, nil
+	}
+	timeout, err := time.ParseDuration(text)
+	if err != nil || timeout <= 0 {
+		return 0, at(path, fmt.Errorf(`%q is not a positive duration: write it like "30s", "10m" or "1h30m"`, text))
+	}
+	return timeout, nil
+}
