@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
@@ -46,6 +45,7 @@ func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error)
 }
 
 func (c *change) create(ctx context.Context) (exchange, error) {
+	c.history().awaited.Store(false)
 	if err := c.checkNeeds(ctx); err != nil {
 		return exchange{}, err
 	}
@@ -118,7 +118,7 @@ func (c *change) createNew(ctx context.Context) (exchange, error) {
 // when it creates and checks it when it updates, so one that no object has
 // turns an apply into a create that cannot overwrite.
 func (c *change) sendNew(ctx context.Context, body tree.Object, dryRun bool) (tree.Object, error) {
-	body = c.kind.Sendable(body)
+	body = c.patchOf(body)
 	resourceVersion.Set(body, "1")
 	return c.Apply(ctx, body, cluster.WriteOptions{Manager: c.config.Manager, DryRun: dryRun})
 }
@@ -133,7 +133,7 @@ func (c *change) recognise(ctx context.Context, x exchange) (exchange, error) {
 		return x, unheardError{err}
 	case live == nil:
 		return x, gap{error: errVanished, patience: briefly, fixed: true}
-	case !c.bearsOurMark(c.config.Manager, x.sent, live):
+	case !appliedBy(c.config.Manager, live):
 		return x, c.existsError()
 	}
 	again, err := attempt{change: c, dryRun: true}.send(ctx, x.sent, live, false)
@@ -157,12 +157,8 @@ func (c *change) sameWrite(a, b tree.Object) bool {
 	return tree.Equal(ours(a), ours(b))
 }
 
-// bearsOurMark reports whether manager has applied the object. A manifest that
-// only names the object leaves no mark, and nor must a person have.
-func (t target) bearsOurMark(manager string, declared, live tree.Object) bool {
-	roles, ledger := ownership.Roles{Manager: manager}, ownership.LedgerOf(live)
-	isBare := len(drift.Changes(t.Ref.Stub(), declared, t.kind.Schema)) == 0
-	return ledger.Has(roles.Ours) || isBare && !ledger.Has(roles.Yields)
+func appliedBy(manager string, live tree.Object) bool {
+	return ownership.LedgerOf(live).Has(ownership.Roles{Manager: manager}.Ours)
 }
 
 func (c *change) existsError() error {

@@ -34,6 +34,7 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 	if err != nil {
 		return Plan{Outputs: unforeseeable}, e.unlessCurable(ctx, err, ref)
 	}
+	c.history().awaited.Store(true)
 	if !c.hasUnknowns() {
 		err = e.unlessCurable(ctx, c.previewCreate(ctx), ref)
 	}

@@ -44,7 +44,7 @@ func (e *Engine) Refresh(ctx context.Context, prior Resource) (*Refreshed, error
 // disowns settles a create whose outcome was never heard: the object is ours only if we wrote it.
 func (t target) disowns(ctx context.Context, prior Resource, live tree.Object) bool {
 	unconfirmed := prior.Memory.Format > 0 && prior.uid() == ""
-	if !unconfirmed || t.bearsOurMark(prior.Manager, t.fit(prior.manifest()), live) {
+	if !unconfirmed || appliedBy(prior.Manager, live) {
 		return false
 	}
 	report.Warn(ctx, report.Warning{

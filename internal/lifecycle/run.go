@@ -22,6 +22,8 @@ type run struct {
 type history struct {
 	// refreshed also tells the two plans of a change apart: only the first follows a refresh.
 	refreshed atomic.Bool
+	// awaited holds from when the object's creation is planned until it is begun.
+	awaited atomic.Bool
 
 	// writing orders the writes and deletions of the object, and guards writes.
 	writing sync.Mutex
@@ -38,6 +40,9 @@ func (r *run) of(ref kinds.Ref) *history {
 	entry, _ := r.objects.LoadOrStore(ref.Identity(), &history{})
 	return entry.(*history) //nolint:forcetypeassert // Nothing else is stored.
 }
+
+// WillCreate reports whether this run has planned to create an object, and has not begun to.
+func (e *Engine) WillCreate(ref kinds.Ref) bool { return e.run.of(ref).awaited.Load() }
 
 func (h *history) wrote(match func(write) bool) bool {
 	return slices.ContainsFunc(h.writes, match)

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
@@ -102,7 +103,7 @@ func (a attempt) write(ctx context.Context, live tree.Object) (exchange, error) 
 }
 
 func (a attempt) send(ctx context.Context, body, live tree.Object, force bool) (tree.Object, error) {
-	body = a.kind.Sendable(body)
+	body = a.patchOf(body)
 	// With the uid, an apply can neither create the object nor hit a namesake.
 	tree.At("metadata", "uid").Set(body, kinds.UID(live))
 	if force && a.pinned {
@@ -110,6 +111,17 @@ func (a attempt) send(ctx context.Context, body, live tree.Object, force bool) (
 		resourceVersion.Set(body, resourceVersion.Get(live))
 	}
 	return a.Apply(ctx, body, cluster.WriteOptions{Manager: a.config.Manager, Force: force, DryRun: a.dryRun})
+}
+
+// patchOf returns a body as an apply patch. One that only names its object
+// would leave no entry in managedFields, and the server records nobody's later
+// edits of such an object. An empty map, which is not stored, gives us an entry.
+func (c *change) patchOf(body tree.Object) tree.Object {
+	patch := c.kind.Sendable(body)
+	if len(drift.Changes(c.Ref.Stub(), patch, c.kind.Schema)) == 0 {
+		tree.At("metadata", "annotations").Set(patch, tree.Object{})
+	}
+	return patch
 }
 
 var resourceVersion = tree.At("metadata", "resourceVersion")
