@@ -90,9 +90,11 @@ linters:
         no-test-code:
           files:
             - "!$test"
-            - "!**/internal/{acceptance,testcluster}/**"
+            - "!**/internal/{acceptance,faultproxy,testcluster}/**"
           deny:
             - pkg: terraform-provider-kubernetes/internal/acceptance
+              desc: it is for tests
+            - pkg: terraform-provider-kubernetes/internal/faultproxy
               desc: it is for tests
             - pkg: terraform-provider-kubernetes/internal/testcluster
               desc: it is for tests

@@ -30,7 +30,7 @@ webhooks:
 `
 
 // Serve starts a TLS server on loopback that the cluster's CA vouches for, and
-// returns its URL. It suits a webhook, or a proxy for [Workspace.Connect].
+// returns its URL. It suits a webhook.
 func (w *Workspace) Serve(handler http.Handler) string {
 	w.tb.Helper()
 	pair, err := w.Cluster.CA.Issue("test-server")

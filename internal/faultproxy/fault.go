@@ -1,0 +1,110 @@
+package faultproxy
+
+import (
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// A Fault handles a request in place of the API server, which it may still call.
+type Fault func(w http.ResponseWriter, r *http.Request, server http.Handler)
+
+// Status fails a request as the API server would, with a Status object.
+func Status(code int) Fault {
+	return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		writeJSON(w, code, failure(code))
+	}
+}
+
+// Page fails a request as a load balancer would, with plain text.
+func Page(code int) Fault {
+	return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		http.Error(w, http.StatusText(code), code)
+	}
+}
+
+// RetryAfter adds that header to a fault's answer.
+func RetryAfter(seconds int, fault Fault) Fault {
+	return func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		w.Header().Set("Retry-After", strconv.Itoa(seconds))
+		fault(w, r, server)
+	}
+}
+
+// Afterwards lets a request take effect, and puts a fault in place of the answer.
+func Afterwards(fault Fault) Fault {
+	return func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		server.ServeHTTP(httptest.NewRecorder(), r)
+		fault(w, r, server)
+	}
+}
+
+// Abort ends one request without an answer, and leaves its connection to the others.
+func Abort(http.ResponseWriter, *http.Request, http.Handler) {
+	panic(http.ErrAbortHandler)
+}
+
+// ResetConnection sends a TCP reset, which breaks every request on the connection.
+func ResetConnection(w http.ResponseWriter, r *http.Request, server http.Handler) {
+	if connection, isTCP := r.Context().Value(connectionKey{}).(*net.TCPConn); isTCP {
+		// Both fail only if the connection is broken already.
+		_ = connection.SetLinger(0)
+		_ = connection.Close()
+	}
+	Abort(w, r, server)
+}
+
+// Stall answers nothing until the client gives up.
+func Stall(w http.ResponseWriter, r *http.Request, server http.Handler) {
+	<-r.Context().Done()
+	Abort(w, r, server)
+}
+
+// AfterHeaders begins a successful answer, and puts a fault in place of its body.
+func AfterHeaders(fault Fault) Fault {
+	return func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		w.Header().Set("Content-Type", "application/json")
+		_ = http.NewResponseController(w).Flush() // A client that has gone needs no headers.
+		fault(w, r, server)
+	}
+}
+
+// ExpireWatch ends a watch as the server does once it has forgotten the version asked for.
+func ExpireWatch(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+	expired := failure(http.StatusGone)
+	expired.Reason = metav1.StatusReasonExpired
+	writeJSON(w, http.StatusOK, struct {
+		Type   string        `json:"type"`
+		Object metav1.Status `json:"object"`
+	}{"ERROR", expired})
+}
+
+func failure(code int) metav1.Status {
+	return metav1.Status{
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Status"},
+		Status:   metav1.StatusFailure,
+		Code:     int32(code),
+		Message:  http.StatusText(code),
+	}
+}
+
+func writeJSON(w http.ResponseWriter, code int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(code)
+	_ = json.NewEncoder(w).Encode(body) // A client that has gone needs no answer.
+}
+
+type connectionKey struct{}
+
+func rememberConnection(ctx context.Context, connection net.Conn) context.Context {
+	if secured, isTLS := connection.(*tls.Conn); isTLS {
+		connection = secured.NetConn()
+	}
+	return context.WithValue(ctx, connectionKey{}, connection)
+}

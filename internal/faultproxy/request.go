@@ -1,0 +1,82 @@
+package faultproxy
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// A Request is what the proxy records. It holds no body and no credential.
+type Request struct {
+	Method string
+	// Path is as it was sent, with its escapes.
+	Path  string
+	Query url.Values
+}
+
+func describe(r *http.Request) Request {
+	return Request{Method: r.Method, Path: r.URL.EscapedPath(), Query: r.URL.Query()}
+}
+
+func (r Request) String() string {
+	return strings.TrimSuffix(r.Method+" "+r.Path+"?"+r.Query.Encode(), "?")
+}
+
+// Requests are in the order of their arrival.
+type Requests []Request
+
+// Where returns the requests that pass all of the matches.
+func (requests Requests) Where(matches ...Match) Requests {
+	var picked Requests
+	passes := All(matches...)
+	for _, request := range requests {
+		if passes(request) {
+			picked = append(picked, request)
+		}
+	}
+	return picked
+}
+
+// A Match picks requests.
+type Match func(Request) bool
+
+// All picks what passes every one of the matches.
+func All(matches ...Match) Match {
+	return func(r Request) bool {
+		for _, match := range matches {
+			if !match(r) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// Path picks the requests for exactly that path.
+func Path(path string) Match {
+	return func(r Request) bool { return r.Path == path }
+}
+
+// Under picks the requests whose path begins with prefix.
+func Under(prefix string) Match {
+	return func(r Request) bool { return strings.HasPrefix(r.Path, prefix) }
+}
+
+// Named picks the requests about an object of that name, its watches too.
+func Named(name string) Match {
+	return func(r Request) bool {
+		return strings.HasSuffix(r.Path, "/"+name) || r.Query.Get("fieldSelector") == "metadata.name="+name
+	}
+}
+
+// IsGet picks the reads that are not watches.
+func IsGet(r Request) bool { return r.Method == http.MethodGet && !IsWatch(r) }
+
+// IsWatch picks watches.
+func IsWatch(r Request) bool { return r.Query.Has("watch") }
+
+// IsDryRun picks the writes that change nothing.
+func IsDryRun(r Request) bool { return r.Query.Has("dryRun") }
+
+// IsWrite picks the requests that may change something, deletions too.
+func IsWrite(r Request) bool { return r.Method != http.MethodGet && !IsDryRun(r) }
