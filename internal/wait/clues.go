@@ -31,6 +31,9 @@ const (
 // gatherClues tells what the cluster knows of why an object is stuck. What it
 // cannot list, for want of rights or time, it goes without.
 func gatherClues(ctx context.Context, client *cluster.Client, live tree.Object) string {
+	if live == nil {
+		return ""
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), clueTime)
 	defer cancel()
 	pods := unreadyPods(ctx, client, live)
@@ -65,7 +68,7 @@ func podSelector(live tree.Object) string {
 }
 
 func warningsAbout(ctx context.Context, client *cluster.Client, subject tree.Object) []tree.Object {
-	selector := fields.SelectorFromSet(fields.Set{"involvedObject.uid": uidOf(subject), "type": "Warning"})
+	selector := fields.SelectorFromSet(fields.Set{"involvedObject.uid": kinds.UID(subject), "type": "Warning"})
 	// The events of a cluster-scoped object go to the default namespace.
 	namespace := cmp.Or(kinds.RefOf(subject).Namespace, kinds.DefaultNamespace)
 	return listCore(ctx, client, "Event", cluster.Query{Namespace: namespace, FieldSelector: selector.String()})

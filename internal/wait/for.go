@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/openapi"
@@ -29,27 +30,34 @@ var (
 // object may yet appear; otherwise the wait is for that very object, and fails
 // if it goes. The last version seen is returned beside an error too.
 func For(ctx context.Context, object cluster.Object, live tree.Object, request Request) (tree.Object, error) {
-	uid, conceal := uidOf(live), concealer(ctx, request.Hidden)
+	uid, conceal := kinds.UID(live), concealer(ctx, request.Hidden)
 	last, err := Until(ctx, object, live, func(seen tree.Object) (string, error) {
 		switch {
 		case uid != "" && seen == nil:
 			return "", errDeleted
-		case uid != "" && uidOf(seen) != uid:
+		case uid != "" && kinds.UID(seen) != uid:
 			return "", errReplaced
 		}
 		conceal(seen)
 		return request.verdict(seen)
 	})
-	if last != nil && worthExplaining(err) {
-		if clues := gatherClues(ctx, object.Client, last); clues != "" {
-			err = fmt.Errorf("%w\n\n%s", err, clues)
-		}
-	}
-	return last, err
+	return last, explain(ctx, object.Client, last, err)
 }
 
-func uidOf(object tree.Object) string {
-	return tree.Text(object, "metadata", "uid")
+// explain adds what the cluster knows to an error whose cause lies with the
+// object rather than with the connection.
+func explain(ctx context.Context, client *cluster.Client, live tree.Object, err error) error {
+	timeout, timedOut := errors.AsType[*TimeoutError](err)
+	if _, failed := errors.AsType[*failure](err); !failed && (!timedOut || timeout.fault != nil) {
+		return err
+	}
+	if timedOut {
+		err = fmt.Errorf("%w. If it only needs longer, raise the limit in the timeouts block", err)
+	}
+	if clues := gatherClues(ctx, client, live); clues != "" {
+		return fmt.Errorf("%w.\n\n%s", err, clues)
+	}
+	return err
 }
 
 // concealer returns a function that tells the report of an object's hidden
@@ -68,11 +76,4 @@ func concealer(ctx context.Context, hidden tree.Paths) func(tree.Object) {
 			known = values
 		}
 	}
-}
-
-// worthExplaining holds when the trouble lies with the object, not with the connection.
-func worthExplaining(err error) bool {
-	timeout, timedOut := errors.AsType[*TimeoutError](err)
-	_, failed := errors.AsType[*failure](err)
-	return failed || timedOut && timeout.fault == nil
 }

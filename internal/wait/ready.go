@@ -17,7 +17,7 @@ import (
 // unready says why an object is not fit for use, or "" if it is. A failure
 // comes beside the reason if it never will be.
 func unready(live tree.Object, schema *openapi.Schema) (string, *failure) {
-	if tree.Text(live, "metadata", "deletionTimestamp") != "" {
+	if kinds.IsTerminating(live) {
 		return "it is being deleted", nil
 	}
 	kind := kinds.RefOf(live).GroupKind()
@@ -45,7 +45,9 @@ func byKstatus(live tree.Object) (string, *failure) {
 	case err != nil:
 		return "its status is unusual", &failure{"its status does not follow Kubernetes' conventions", err.Error(), "Wait for fields instead"}
 	case result.Status == status.FailedStatus:
-		return "it has failed", &failure{"its controller has given up", result.Message, "Correct the cause, then run again"}
+		// kstatus gives a failure as one Stalled condition.
+		why := joinWords(result.Conditions[0].Reason, result.Message)
+		return "it has failed", &failure{"its controller has given up", why, "Correct the cause, then run again"}
 	case result.Status != status.CurrentStatus:
 		return cmp.Or(result.Message, "its controller is at work"), nil
 	}

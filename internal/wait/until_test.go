@@ -251,7 +251,7 @@ func TestHiddenValueIsKeptOutOfAnEventThatQuotesIt(t *testing.T) {
 	event := handle(t, kinds.Ref{APIVersion: "v1", Kind: "Event", Name: it.Ref.Name}, passOn)
 	manifest := event.Ref.Stub()
 	manifest["type"], manifest["reason"], manifest["message"] = "Warning", "BadState", "hunter2 is no state"
-	manifest["involvedObject"] = tree.Object{"kind": "ConfigMap", "namespace": "default", "name": it.Ref.Name, "uid": uidOf(live)}
+	manifest["involvedObject"] = tree.Object{"kind": "ConfigMap", "namespace": "default", "name": it.Ref.Name, "uid": kinds.UID(live)}
 	_, err := event.Apply(t.Context(), manifest, cluster.WriteOptions{Manager: "test"})
 	must(t, err)
 

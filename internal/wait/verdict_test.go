@@ -117,7 +117,7 @@ func TestReadinessOfCustomResources(t *testing.T) {
 		"widget with its generation as text": "",
 		"widget with default conditions":     "its conditions are all unknown or of an older generation",
 		"reconciling widget":                 "upgrading",
-		"stalled widget":                     "fails: its controller has given up (no such chart)",
+		"stalled widget":                     "fails: its controller has given up (NotFound: no such chart)",
 		"widget changed after stalling":      "Stalled is of generation 1, not yet of 2",
 	})
 }

@@ -222,7 +222,7 @@ reconciling widget:
   status: {conditions: [{type: Ready, status: "True"}, {type: Reconciling, status: "True", message: upgrading}]}
 stalled widget:
   <<: *widget
-  status: {conditions: [{type: Stalled, status: "True", message: no such chart}]}
+  status: {conditions: [{type: Stalled, status: "True", reason: NotFound, message: no such chart}]}
 widget changed after stalling:
   <<: *widget
   status: {conditions: [{type: Stalled, status: "True", observedGeneration: 1}]}
