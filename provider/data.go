@@ -2,68 +2,28 @@ package provider
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/report"
 )
 
-// A source is a data source or an ephemeral resource.
-type source struct {
-	schema schema
-	// check finds what is wrong with a configuration, whose unknown values it skips. It may be nil.
-	check func(config record) error
-	// read sets the computed attributes of a configuration.
-	read func(ctx context.Context, client *cluster.Client, config record) error
+var storedSecretSource = secretSource("Reads a Secret into state. If it does not exist, there is a warning and the attributes are null.")
+
+var dataSources = map[string]source{
+	"kubernetes_resource":           resourceSource,
+	"kubernetes_resources":          resourcesSource,
+	"kubernetes_secret":             storedSecretSource,
+	"kubernetes_secret_v1":          storedSecretSource,
+	"kubernetes_service_account":    accountSource,
+	"kubernetes_service_account_v1": accountSource,
+	"kubernetes_server_version":     versionSource,
 }
 
-var dataSources = map[string]source{}
-
-func schemasOf(sources map[string]source) map[string]*tfprotov6.Schema {
-	schemas := make(map[string]*tfprotov6.Schema, len(sources))
-	for name, s := range sources {
-		schemas[name] = s.schema.Schema
-	}
-	return schemas
-}
-
-func validateSource(ctx context.Context, sources map[string]source, name string, encoded *tfprotov6.DynamicValue) []*tfprotov6.Diagnostic {
-	return rpc{failure: "Invalid", subject: name}.run(ctx, func(context.Context) error {
-		s, config, err := decodeSource(sources, name, encoded)
-		if err != nil {
-			return err
-		}
-		if err := config.checkComputed(); err != nil || s.check == nil {
-			return err
-		}
-		return s.check(config)
-	})
-}
-
-func decodeSource(sources map[string]source, name string, encoded *tfprotov6.DynamicValue) (source, record, error) {
-	s, exists := sources[name]
-	if !exists {
-		return source{}, record{}, fmt.Errorf("the provider has no %s", name)
-	}
-	config, err := s.schema.decode(encoded)
-	return s, config, err
-}
-
-func (s *server) readSource(ctx context.Context, sources map[string]source, name string, encoded *tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, error) {
-	source, config, err := decodeSource(sources, name, encoded)
-	if err != nil {
-		return nil, err
-	}
-	client, err := s.connect()
-	if err != nil {
-		return nil, err
-	}
-	if err := source.read(ctx, client, config); err != nil {
-		return nil, err
-	}
-	return config.encode()
-}
+var errReadTooEarly = errors.New("the provider's configuration is not known until apply, so there is no cluster to read from yet. " +
+	"Add depends_on to this data source, naming the resource that the provider's configuration comes from: it is then read during apply")
 
 func (*server) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
 	return &tfprotov6.ValidateDataResourceConfigResponse{Diagnostics: validateSource(ctx, dataSources, req.TypeName, req.Config)}, nil
@@ -71,9 +31,29 @@ func (*server) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.Va
 
 func (s *server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
 	resp := &tfprotov6.ReadDataSourceResponse{}
-	resp.Diagnostics = rpc{failure: "Cannot read", subject: req.TypeName}.run(ctx, func(ctx context.Context) (err error) {
-		resp.State, err = s.readSource(ctx, dataSources, req.TypeName, req.Config)
+	resp.Diagnostics = rpc{failure: "Cannot read", subject: req.TypeName}.run(ctx, func(ctx context.Context) error {
+		source, config, err := decodeSource(dataSources, req.TypeName, req.Config)
+		if err != nil {
+			return err
+		}
+		if err := s.readData(ctx, source, config); err != nil {
+			return err
+		}
+		resp.State, err = config.encode()
 		return err
 	})
 	return resp, nil
+}
+
+// readData lets an absent object pass, as hashicorp/kubernetes does: configurations test for its nulls.
+func (s *server) readData(ctx context.Context, source source, config record) error {
+	err := s.readSource(ctx, source, config)
+	if absent, isAbsent := errors.AsType[absentError](err); isAbsent {
+		report.Warn(ctx, report.Warning{Summary: absent.ref.Kind + " not found", Detail: report.Sentence(absent.Error())})
+		return nil
+	}
+	if errors.Is(err, lifecycle.ErrClusterUnknown) {
+		return errReadTooEarly
+	}
+	return err
 }

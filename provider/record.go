@@ -111,23 +111,29 @@ func (r record) encode() (*tfprotov6.DynamicValue, error) {
 // checkComputed refuses a configuration that sets a computed attribute.
 // Terraform would plan that value as known, whatever the cluster then says.
 func (r record) checkComputed() error {
-	return errors.Join(setComputed(r.schema.Block, r.plain, nil)...)
+	var faults []error
+	for _, path := range computedPaths(r.schema.Block, r.plain, nil) {
+		if path.Get(r.plain) != nil {
+			faults = append(faults, at(path, errors.New("this is read from the cluster and cannot be set. Remove it from the configuration")))
+		}
+	}
+	return errors.Join(faults...)
 }
 
-func setComputed(block *tfprotov6.SchemaBlock, config any, path tree.Path) []error {
-	var faults []error
+// computedPaths returns the places in a block's configuration that only the provider may fill.
+func computedPaths(block *tfprotov6.SchemaBlock, config any, path tree.Path) tree.Paths {
+	var paths tree.Paths
 	for _, attribute := range block.Attributes {
-		if attribute.Computed && !attribute.Optional && tree.At(attribute.Name).Get(config) != nil {
-			faults = append(faults, at(path.Child(tree.Key(attribute.Name)),
-				errors.New("this is read from the cluster and cannot be set. Remove it from the configuration")))
+		if attribute.Computed && !attribute.Optional {
+			paths = append(paths, path.Child(tree.Key(attribute.Name)))
 		}
 	}
 	for _, nested := range block.BlockTypes {
 		for _, place := range tree.At(nested.TypeName).Child(tree.Every{}).Expand(config) {
-			faults = append(faults, setComputed(nested.Block, place.Get(config), path.Child(place...))...)
+			paths = append(paths, computedPaths(nested.Block, place.Get(config), path.Child(place...))...)
 		}
 	}
-	return faults
+	return paths
 }
 
 // only returns the one block of a list, or an empty one.

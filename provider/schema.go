@@ -54,6 +54,10 @@ func (a attribute) sensitive() attribute  { a.Sensitive = true; return a }
 func (a attribute) deprecated() attribute { a.Deprecated = true; return a }
 func (a attribute) writeOnly() attribute  { a.WriteOnly = true; return a }
 
+// defaulted lets an omitted argument read as its default. Otherwise a read that
+// is put off until apply would be planned with a null there, and contradict that.
+func (a attribute) defaulted() attribute { a.Computed = true; return a }
+
 func (a attribute) addTo(block *tfprotov6.SchemaBlock) {
 	a.DescriptionKind = tfprotov6.StringKindMarkdown
 	block.Attributes = append(block.Attributes, (*tfprotov6.SchemaAttribute)(&a))
@@ -68,6 +72,14 @@ func block(name, description string, members ...member) nestedBlock {
 }
 
 func (b nestedBlock) repeatable() nestedBlock { b.MaxItems = 0; return b }
+
+func (b nestedBlock) mandatory() nestedBlock { b.MinItems, b.MaxItems = 1, 1; return b }
+
+// single makes a block an object, as in hashicorp/kubernetes's ephemeral resources.
+func (b nestedBlock) single() nestedBlock {
+	b.Nesting, b.MaxItems = tfprotov6.SchemaNestedBlockNestingModeSingle, 0
+	return b
+}
 
 func (b nestedBlock) addTo(block *tfprotov6.SchemaBlock) {
 	block.BlockTypes = append(block.BlockTypes, (*tfprotov6.SchemaNestedBlock)(&b))

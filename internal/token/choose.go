@@ -50,11 +50,11 @@ func likelyNames(account tree.Object) []string {
 }
 
 func isTokenOf(account, secret tree.Object) bool {
-	annotations, uid := tree.At("metadata", "annotations").Get(secret), tree.Text(account, "metadata", "uid")
+	annotations, uid := tree.At("metadata", "annotations").Get(secret), kinds.UID(account)
 	return secret["type"] == kinds.TokenType &&
 		tree.Text(annotations, kinds.AccountNameAnnotation) == kinds.RefOf(account).Name &&
 		// A Secret has no account's uid until the controller fills it.
 		cmp.Or(tree.Text(annotations, kinds.AccountUIDAnnotation), uid) == uid &&
-		tree.Text(secret, "metadata", "deletionTimestamp") == "" &&
+		!kinds.IsTerminating(secret) &&
 		tree.Text(secret, "metadata", "labels", invalidLabel) == ""
 }

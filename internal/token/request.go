@@ -3,8 +3,12 @@ package token
 import (
 	"cmp"
 	"context"
+	"errors"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -29,23 +33,26 @@ type Binding struct {
 type Grant struct {
 	Token string
 	// Expires is in RFC 3339.
-	Expires   string
-	Audiences []any
-	Seconds   int64
+	Expires string
 }
 
 // Issue has the server issue a token for a service account.
 func Issue(ctx context.Context, account cluster.Object, request Request) (Grant, error) {
 	body := tree.Object{"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest", "spec": request.spec()}
 	answer, err := account.Post(ctx, "token", body)
-	audiences, _ := tree.At("spec", "audiences").Get(answer).([]any)
-	seconds, _ := tree.At("spec", "expirationSeconds").Get(answer).(int64)
-	return Grant{
-		Token:     tree.Text(answer, "status", "token"),
-		Expires:   tree.Text(answer, "status", "expirationTimestamp"),
-		Audiences: audiences,
-		Seconds:   seconds,
-	}, err
+	return Grant{Token: tree.Text(answer, "status", "token"), Expires: tree.Text(answer, "status", "expirationTimestamp")}, err
+}
+
+// Missing returns the object for want of which a request has failed: the
+// account, or what the token was to be bound to.
+func (r Request) Missing(account kinds.Ref, err error) (kinds.Ref, bool) {
+	reason := cluster.Reason(err)
+	refusal, _ := errors.AsType[*apierrors.StatusError](err)
+	if reason == cluster.Absent && r.BoundTo != nil && refusal.ErrStatus.Details.Kind != "serviceaccounts" {
+		bound := kinds.Ref{APIVersion: "v1", Kind: r.BoundTo.Kind, Namespace: account.Namespace, Name: r.BoundTo.Name}
+		return bound.Scoped(bound.Kind != "Node"), true
+	}
+	return account, reason == cluster.Absent || reason == cluster.NoNamespace
 }
 
 func (r Request) spec() tree.Object {

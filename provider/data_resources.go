@@ -1,0 +1,56 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/lookup"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+var resourcesSource = source{
+	schema: newSchema(0, "Lists the objects of one kind, page by page until it has them all.", slices.Concat(searchMembers, []member{
+		optional("limit", tftypes.Number, "The most objects to return. The default, like `0`, is all of them."),
+		computed("objects", dynamic, "The objects in the server's order, each as `kubernetes_resource` gives it."),
+		computed("sensitive_objects", dynamic, "For each of `objects`, at the same index, what `kubernetes_resource` gives as `sensitive_object`.").sensitive(),
+	})...),
+	check: func(config record) error {
+		_, err := limitedSearchOf(config)
+		return errors.Join(err, checkAPIVersion(config), checkNames(config, nil))
+	},
+	read: readResources,
+}
+
+func limitedSearchOf(config record) (lifecycle.Search, error) {
+	search, err := searchOf(config)
+	switch limit := config.plain["limit"].(type) {
+	case nil, tree.Unknown:
+		return search, err
+	case int64:
+		if search.Limit = limit; limit >= 0 {
+			return search, err
+		}
+	}
+	return search, errors.Join(err, at(tree.At("limit"), errors.New("this must be a whole number, or 0 for no limit")))
+}
+
+func readResources(ctx context.Context, client *cluster.Client, config record) error {
+	search, err := limitedSearchOf(config)
+	if err != nil {
+		return err
+	}
+	all, err := lookup.Objects(ctx, client, runtimeschema.FromAPIVersionAndKind(search.APIVersion, search.Kind), search.Query)
+	public, sensitive := make([]any, len(all)), make([]any, len(all))
+	for i, found := range all {
+		public[i], sensitive[i] = found.Public, found.Sensitive
+	}
+	config.set("objects", public)
+	config.set("sensitive_objects", sensitive)
+	return err
+}

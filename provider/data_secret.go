@@ -1,0 +1,57 @@
+package provider
+
+import (
+	"context"
+	"encoding/base64"
+	"time"
+	"unicode/utf8"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// tokenTimeout is ample for the token controller, which takes moments if it runs at all.
+const tokenTimeout = 2 * time.Minute
+
+func secretSource(description string) source {
+	return source{
+		schema: newSchema(0, description+" It waits for a service account's token Secret to be filled.",
+			computed("id", tftypes.String, "The namespace and the name, with a slash between them."),
+			computed("type", tftypes.String, "The Secret's type, such as `Opaque`."),
+			computed("immutable", tftypes.Bool, "Whether the Secret's data cannot change."),
+			computed("data", stringMap, "Every value that is UTF-8 text, decoded.").sensitive(),
+			computed("binary_data", stringMap, "Every value, in base64.").sensitive(),
+			metadataBlock,
+			readTimeoutBlock(tokenTimeout),
+		),
+		timeout: tokenTimeout,
+		check:   checkMetadata,
+		read:    readSecret,
+	}
+}
+
+func readSecret(ctx context.Context, client *cluster.Client, config record) error {
+	secret, err := readCore(ctx, client, config, "Secret")
+	if err != nil {
+		return err
+	}
+	encoded, _ := secret["data"].(tree.Object)
+	config.set("type", secret["type"])
+	config.set("immutable", secret["immutable"] == true)
+	config.set("data", textValues(encoded))
+	config.set("binary_data", encoded)
+	return nil
+}
+
+// textValues leaves out what a Terraform string cannot hold.
+func textValues(encoded tree.Object) tree.Object {
+	texts := tree.Object{}
+	for key := range encoded {
+		if value, err := base64.StdEncoding.DecodeString(tree.Text(encoded, key)); err == nil && utf8.Valid(value) {
+			texts[key] = string(value)
+		}
+	}
+	return texts
+}
