@@ -40,7 +40,7 @@ func (r rpc) run(ctx context.Context, work func(ctx context.Context) error) []*t
 	for _, fault := range report.Faults(err) {
 		diagnostics = append(diagnostics, &tfprotov6.Diagnostic{
 			Severity:  tfprotov6.DiagnosticSeverityError,
-			Summary:   r.failure + " " + said.Subject(),
+			Summary:   r.failure + " " + report.Subject(reporting),
 			Detail:    said.Redact(detail(fault)),
 			Attribute: r.attribute(fault.Path),
 		})

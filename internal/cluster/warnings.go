@@ -14,6 +14,6 @@ const persistentWarning = 299
 
 func (warningHandler) HandleWarningHeaderWithContext(ctx context.Context, code int, _, text string) {
 	if code == persistentWarning && text != "" {
-		report.Warn(ctx, report.Warning{Summary: "Warning from the API server", Detail: text})
+		report.Warn(ctx, report.Warning{Summary: "Warning from the API server", Detail: report.Subject(ctx) + ": " + text})
 	}
 }

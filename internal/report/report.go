@@ -67,7 +67,8 @@ func About(ctx context.Context, subject string) {
 }
 
 // Subject returns the name given to [About].
-func (r *Report) Subject() string {
+func Subject(ctx context.Context) string {
+	r := from(ctx)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.subject
