@@ -64,7 +64,7 @@ linters:
           files:
             - "!$test"
             - "**/openapi/*.go"
-            - "**/internal/{bundle,cluster,convert,drift,kinds,lifecycle,ownership,redact,suggest,tree,wait}/*.go"
+            - "**/internal/{bundle,cluster,convert,drift,kinds,lazy,lifecycle,lookup,ownership,report,suggest,token,tree,wait}/*.go"
           deny:
             - pkg: github.com/hashicorp/terraform-
               desc: Terraform's types stay in provider, payload and morph
@@ -74,7 +74,7 @@ linters:
           files:
             - "!$test"
             - "**/{morph,payload}/*.go"
-            - "**/internal/{drift,kinds,ownership,redact,suggest,tree}/*.go"
+            - "**/internal/{drift,kinds,lazy,ownership,report,suggest,tree}/*.go"
           deny:
             - pkg: k8s.io/client-go
               desc: this package decides, and never talks to a cluster
@@ -93,6 +93,8 @@ linters:
             - "!**/internal/{acceptance,faultproxy,testcluster}/**"
           deny:
             - pkg: terraform-provider-kubernetes/internal/acceptance
+              desc: it is for tests
+            - pkg: terraform-provider-kubernetes/internal/faultproxy
               desc: it is for tests
             - pkg: terraform-provider-kubernetes/internal/faultproxy
               desc: it is for tests
