@@ -102,7 +102,8 @@ func (w *waiter) round(ctx context.Context, from string) (cutShort bool) {
 		// Asking after it has begun leaves no gap.
 		w.poll(ctx)
 	}
-	for !w.over && w.receive(ctx, changes) {
+	for open := true; open && !w.over; {
+		open = w.receive(ctx, changes)
 	}
 	return watching.Err() == nil
 }
