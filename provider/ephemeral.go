@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -26,9 +27,7 @@ func (s *server) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenE
 		if err != nil {
 			return err
 		}
-		if err := s.readSource(ctx, source, config); s.awaitsApply(err) {
-			config.leaveUnknown()
-		} else if err != nil {
+		if err := s.open(ctx, source, config); err != nil {
 			return err
 		}
 		resp.Result, err = config.encode()
@@ -37,12 +36,27 @@ func (s *server) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenE
 	return resp, nil
 }
 
-// awaitsApply reports whether a read has failed for want of something that the
-// plan being made will create. Terraform opens an ephemeral resource while it
-// plans, whatever that depends on, and does not say which phase it is in.
-func (s *server) awaitsApply(err error) bool {
+// open answers with unknown values where it needs something that the plan being
+// made will create. Terraform opens an ephemeral resource while it plans,
+// whatever that depends on, and does not say which phase it is in.
+func (s *server) open(ctx context.Context, source source, config record) error {
+	err := s.readSource(ctx, source, config)
 	absent, isAbsent := errors.AsType[absentError](err)
-	return isAbsent && s.engine().WillCreate(absent.ref) || errors.Is(err, lifecycle.ErrClusterUnknown)
+	switch {
+	case errors.Is(err, lifecycle.ErrClusterUnknown):
+		report.Warn(ctx, openedTooEarly)
+	case !isAbsent || !s.engine().WillCreate(absent.ref):
+		return err
+	}
+	config.leaveUnknown()
+	return nil
+}
+
+// openedTooEarly goes to both CLIs, as a provider cannot tell them apart.
+var openedTooEarly = report.Warning{
+	Summary: "Ephemeral values are not known until apply",
+	Detail: "The provider's configuration is not known yet, so nor are these values. Terraform accepts that. " +
+		"For OpenTofu, add depends_on to this block, naming the resource that the provider's configuration comes from.",
 }
 
 // leaveUnknown makes all that the configuration leaves to the provider unknown.
