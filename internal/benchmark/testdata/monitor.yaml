@@ -1,0 +1,8 @@
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata: {name: $NAME, namespace: $NS, labels: {app: $NAME, tier: backend}}
+spec:
+  jobLabel: app
+  selector: {matchLabels: {app: $NAME}}
+  endpoints:
+    - {port: http, path: /metrics, interval: 30s, scheme: http}
