@@ -9,11 +9,16 @@ PLATFORM  = $(shell go env GOOS)_$(shell go env GOARCH)
 PLUGIN_DIR ?= $(HOME)/.terraform.d/plugins
 CLI        ?= terraform
 COUNT      ?= 1
+SCALE      ?= 1
 
 empty  :=
 space  := $(empty) $(empty)
 comma  := ,
 joined  = $(subst $(space),$1,$(strip $2))
+any_of  = $(if $1,^($(call joined,|,$1))$$)
+
+# Unlike abspath, this takes a path with spaces as one.
+absolute = $(if $(filter-out /%,$(firstword $1)),$(CURDIR)/)$1
 
 # Pinned programs. A target .tools/PACKAGE@VERSION installs one from conda-forge,
 # unless that version is on PATH. To use whatever is there, empty the variable,
@@ -33,19 +38,24 @@ GORELEASER := $(call pinned,goreleaser,2.11.2,goreleaser --version)
 OLDEST     := .tools/terraform@1.5.7 .tools/kubernetes-server@1.29.4
 PROVIDERS  := .tools/terraform-provider-kubernetes@3.1.0 .tools/terraform-provider-kubernetes@2.38.0 \
               .tools/terraform-provider-kubectl@2.1.3 .tools/terraform-provider-vault@5.9.0
+PLUGINDOCS := .tools/tfplugindocs@0.25.0
 
-PINNED_PATH := $(call search_path,$(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(LINTER) $(GORELEASER),bin)
+PINNED_PATH := $(call search_path,$(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(LINTER) $(GORELEASER) $(PLUGINDOCS),bin)
 export PATH := $(if $(PINNED_PATH),$(PINNED_PATH):)$(PATH)
 export CHECKPOINT_DISABLE := 1
 
 .tools/%:
 	@scripts/tool install $(subst @, ,$*) "$(CURDIR)/$@"
 
+# This one is built from source, and outside go.mod, which lists only what the provider and its tests import.
+.tools/tfplugindocs@%:
+	GOBIN="$(CURDIR)/$@/bin" go install github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs@v$*
+
 # Stories spend much of their time waiting, so more run at once than a small machine has cores.
 ACCEPTANCE    = go test ./internal/acceptance -count=$(COUNT) -parallel=6 -timeout=60m
 UNIT_PACKAGES = $(shell go list ./... | grep -v /internal/acceptance$$)
 
-.PHONY: help build install dist demo test test-all unit acceptance acceptance-all acceptance-oldest corpus lint
+.PHONY: help build install mirror dist demo docs docs-check test test-all unit acceptance acceptance-all acceptance-oldest corpus bench lint
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -66,15 +76,23 @@ install: build ## Install it for Terraform and OpenTofu (PLUGIN_DIR=another mirr
 	  '  }' \
 	  '}'
 
+mirror:
+	@$(MAKE) --no-print-directory install PLUGIN_DIR=bin/mirror >/dev/null
+
 # GoReleaser's list of targets takes no template, so PLATFORMS edits it on the way in.
 dist: $(GORELEASER) ## Write release packages to dist/ (PLATFORMS="linux_amd64 ...")
 	sed '$(if $(PLATFORMS),s/targets: .*/targets: [$(call joined,$(comma),$(PLATFORMS))]/)' .goreleaser.yaml | \
 	  VERSION=$(VERSION) goreleaser release --snapshot --clean --timeout=90m --config=-
 	cp terraform-registry-manifest.json dist/$(BINARY)_$(VERSION)_manifest.json
 
-demo: $(TERRAFORM) $(CLUSTER) ## Watch it catch and repair drift on a throwaway cluster
-	@$(MAKE) --no-print-directory install PLUGIN_DIR=bin/mirror >/dev/null
+demo: mirror $(TERRAFORM) $(CLUSTER) ## Watch it catch and repair drift on a throwaway cluster
 	@go run ./internal/testcluster/cmd/withcluster scripts/demo examples/hcl bin/mirror
+
+docs: mirror $(TERRAFORM) $(PLUGINDOCS) ## Generate the manual's reference pages
+	scripts/docs write $(SOURCE) bin/mirror
+
+docs-check: mirror $(TERRAFORM) $(PLUGINDOCS) ## Fail if those pages are stale
+	scripts/docs check $(SOURCE) bin/mirror
 
 test: unit acceptance ## Run the unit and acceptance tests
 
@@ -87,8 +105,8 @@ unit: $(CLUSTER) ## Run all tests but those that drive a CLI
 acceptance: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run stories and examples (RUN=TestStories/tofu/waits, COUNT=10)
 	$(ACCEPTANCE) -run='$(RUN)'
 
-acceptance-all: $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(PROVIDERS) ## The same, and those that need Vault or other providers
-	$(ACCEPTANCE) -run='$(RUN)' -peers="$(call search_path,$(PROVIDERS),plugins)"
+acceptance-all: $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(PROVIDERS) ## The same, the slow ones, and those that need Vault or other providers
+	$(ACCEPTANCE) -run='$(RUN)' -slow -peers="$(call search_path,$(PROVIDERS),plugins)"
 
 acceptance-oldest: $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 and Kubernetes 1.29.4
 	PATH="$(call search_path,$(OLDEST),bin):$$PATH" $(ACCEPTANCE) -run='$(or $(RUN),TestStories/terraform)'
@@ -96,6 +114,12 @@ acceptance-oldest: $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 an
 corpus: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; FORM=text|objects|convert|import|query, BUNDLE=, CLI=)
 	$(if $(CORPUS),,$(error Set CORPUS to a folder of bundles with a SOURCES.tsv))
 	$(ACCEPTANCE) -v -run='TestCorpus/$(CLI)/($(FORM))/($(BUNDLE))' -corpus="$$(cd "$(CORPUS)" && pwd || echo "$(CORPUS)")"
+
+bench: CORPUS ?= $(wildcard ../shared/corpus)
+bench: $(TERRAFORM) $(CLUSTER) $(PROVIDERS) ## Measure it beside other providers (WORKLOAD="apps ...", CONTENDER=, SCALE=0.1, PROFILE=folder, CORPUS=)
+	go test ./internal/benchmark -v -count=1 -timeout=60m -run='TestBenchmark/$(call any_of,$(WORKLOAD))/$(call any_of,$(CONTENDER))' \
+	  -scale=$(SCALE) -corpus="$(call absolute,$(CORPUS))" -profile="$(call absolute,$(PROFILE))" \
+	  -peers="$(call search_path,$(PROVIDERS),plugins)"
 
 lint: $(LINTER) $(TERRAFORM) ## Check the code, its imports and the examples' format
 	go vet ./...

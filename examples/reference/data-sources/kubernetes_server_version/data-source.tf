@@ -1,0 +1,5 @@
+data "kubernetes_server_version" "current" {}
+
+output "version" {
+  value = data.kubernetes_server_version.current.version
+}

@@ -1,0 +1,17 @@
+locals {
+  objects = provider::kubernetes::manifest_decode_multi(<<-YAML
+    apiVersion: v1
+    kind: ServiceAccount
+    metadata: {name: worker}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: worker}
+  YAML
+  )
+}
+
+resource "kubernetes_manifest" "worker" {
+  for_each = { for object in local.objects : "${object.kind}/${object.metadata.name}" => object }
+  manifest = each.value
+}
