@@ -1,0 +1,43 @@
+package report_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+func TestSecretsAreHiddenInAnySpelling(t *testing.T) {
+	var logged string
+	ctx, _ := report.Start(t.Context(), func(line string) { logged = line })
+	report.Conceal(ctx, tree.Object{"plain": "hunter2", "encoded": "c2VzYW1l", "list": []any{"two\nlines <here>", "a", int64(90210), true}})
+	for said, want := range map[string]string{
+		"hunter2 and aHVudGVyMg==":                   "# and #",
+		"sesame and c2VzYW1l":                        "# and #",
+		`"two\nlines <here>"`:                        `"#"`,
+		`"two\nlines \u003chere\u003e"`:              `"#"`,
+		"near lines <here>":                          "near #",
+		"[]byte{0x73, 0x65, 0x73, 0x61, 0x6d, 0x65}": "[]byte{#}",
+		"zip 90210 is true":                          "zip # is true",
+		`Invalid value: "a": not a name`:             `Invalid value: "#": not a name`,
+	} {
+		report.Progress(ctx, said)
+		if got := strings.ReplaceAll(logged, report.Hidden, "#"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestFaultsSplitsJoinedErrorsAndKeepsWrappedOnesWhole(t *testing.T) {
+	fault := &report.Fault{Path: tree.At("a"), Message: "bad"}
+	err := errors.Join(&report.Noted{Err: errors.Join(fault, errors.New("why?")), Note: "Waited."}, fmt.Errorf("wrapped: %w", fault))
+	want := []*report.Fault{{Path: tree.At("a"), Message: "bad. Waited."}, {Message: "why? Waited."}, {Message: "wrapped: a: bad"}}
+	if diff := cmp.Diff(want, report.Faults(err)); diff != "" {
+		t.Error(diff)
+	}
+}

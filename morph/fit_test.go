@@ -1,0 +1,105 @@
+package morph_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/proptest"
+	"terraform-provider-kubernetes/internal/schematest"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+	"terraform-provider-kubernetes/openapi"
+)
+
+func coreKind(t *testing.T, name string) morph.Kind {
+	t.Helper()
+	ref := kinds.Ref{APIVersion: "v1", Kind: name}
+	return morph.Kind{Schema: schematest.Schema(t, "v1", name), Rules: kinds.For(ref.GroupKind()), Namespaced: name != "Namespace", HasStatus: true}
+}
+
+func same(t *testing.T, got any, want string) {
+	t.Helper()
+	if diff := cmp.Diff(any(schematest.Object(t, want)), got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+func TestFit(t *testing.T) {
+	for name, c := range map[string]struct{ kind, manifest, want string }{
+		"scalars take the schema's type": {
+			"Service", `{spec: {selector: {a: 7, b: true}, publishNotReadyAddresses: "true", ports: [{port: "80"}]}}`,
+			`{spec: {selector: {a: "7", b: "true"}, publishNotReadyAddresses: true, ports: [{port: 80}]}}`,
+		},
+		"only plain digits make a number of an int-or-string": {
+			"Service", `{spec: {ports: [{targetPort: "80"}, {targetPort: http}, {targetPort: "080"}]}}`,
+			`{spec: {ports: [{targetPort: 80}, {targetPort: http}, {targetPort: "080"}]}}`,
+		},
+		"nulls go, and empty values stay": {"Service", `{spec: {type: null, selector: {}, ports: []}}`, `{spec: {selector: {}, ports: []}}`},
+		"unknowns pass":                   {"Service", `{metadata: "?", spec: {ports: ["?", {port: "?"}]}}`, `{metadata: "?", spec: {ports: ["?", {port: "?"}]}}`},
+		"what the server sets goes":       {"Service", `{metadata: {uid: x, generation: 1}, status: {a: 1}}`, `{metadata: {namespace: default}}`},
+		"a cluster-scoped kind":           {"Namespace", `{metadata: {name: a, namespace: b}}`, `{metadata: {name: a}}`},
+		"stringData wins over data":       {"Secret", `{data: {a: eA==, b: eA==}, stringData: {b: 1}}`, `{data: {a: eA==, b: MQ==}}`},
+		"unknown stringData":              {"Secret", `{data: {a: eA==}, stringData: "?"}`, `{data: "?"}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			fitted, misfits := coreKind(t, c.kind).Fit(schematest.Object(t, c.manifest))
+			if misfits != nil {
+				t.Fatal(misfits)
+			}
+			same(t, fitted, c.want)
+		})
+	}
+}
+
+func TestMisfitsNameThePlaceAndNeverTheValue(t *testing.T) {
+	_, misfits := coreKind(t, "Secret").Fit(schematest.Object(t, `{data: {key: hunter2!}, immutable: hunter2, stringdata: {}, type: [hunter2]}`))
+	want := []string{
+		"data.key: this must be base64 text, as base64encode() gives, and the value given does not read as that",
+		"immutable: this must be true or false, and the value given does not read as that",
+		`stringdata: there is no such field. Did you mean "stringData"?`,
+		"type: this must be a string, not a list",
+	}
+	if diff := cmp.Diff(want, strings.Split(misfits.Error(), "\n")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSendableDropsNullItemsOnlyFromTypedLists(t *testing.T) {
+	sent := coreKind(t, "Service").Sendable(schematest.Object(t, `{spec: {ports: [null, {port: 1}], free: [null]}}`))
+	same(t, sent, `{spec: {ports: [{port: 1}], free: [null]}}`)
+}
+
+// near generates values that mostly follow a schema.
+func near(t *rapid.T, schema *openapi.Schema, depth int) any {
+	switch {
+	case depth == 0 || rapid.IntRange(0, 9).Draw(t, "stray") == 9:
+		return proptest.Value(1).Draw(t, "anything")
+	case schema.Is(openapi.List):
+		return []any{near(t, schema.Items, depth-1), near(t, schema.Items, depth-1)}
+	case !schema.Is(openapi.Object):
+		return rapid.SampledFrom([]any{"80", "1e2", "true", "a", "eA==", "0.50", int64(7), 0.25, true, nil}).Draw(t, "scalar")
+	}
+	object := tree.Object{}
+	for _, key := range rapid.SliceOfN(rapid.SampledFrom(append(schema.FieldNames(), "key")), 1, 5).Draw(t, "keys") {
+		object[key] = near(t, schema.Child(tree.Key(key)), depth-1)
+	}
+	return object
+}
+
+func TestFittingTwiceEqualsFittingOnce(t *testing.T) {
+	all := []morph.Kind{coreKind(t, "Pod"), coreKind(t, "Service"), coreKind(t, "Secret"), coreKind(t, "ResourceQuota")}
+	proptest.Check(t, 2000, func(t *rapid.T) {
+		kind := all[rapid.IntRange(0, len(all)-1).Draw(t, "kind")]
+		manifest, _ := near(t, kind.Schema, 6).(tree.Object)
+		original := tree.Copy(manifest)
+		once, _ := kind.Fit(manifest)
+		twice, _ := kind.Fit(once)
+		if diff := cmp.Diff(once, twice) + cmp.Diff(original, manifest); diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
