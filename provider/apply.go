@@ -69,11 +69,10 @@ func (s *server) delete(ctx context.Context, req *tfprotov6.ApplyResourceChangeR
 	if err != nil {
 		return err
 	}
-	if err := s.engine().Delete(ctx, prior.resource); err != nil {
-		return err
-	}
+	// Given no state beside an error, Terraform keeps the one it has. Only that
+	// saves the private state, which the delete of a replacement is not sent.
 	resp.NewState, resp.NewIdentity = req.PlannedState, nil
-	return nil
+	return s.engine().Delete(ctx, prior.resource)
 }
 
 // decodePlanned adds the write-only values, which only the configuration has, to the planned state.

@@ -43,7 +43,7 @@ func (*server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionReques
 		// Given the argument's position, Terraform would print its value, which may hold Secrets.
 		resp.Result, resp.Error = nil, &tfprotov6.FunctionError{Text: err.Error()}
 	}
-	return resp, nil //nolint:nilerr // A function's error is part of the answer.
+	return resp, nil
 }
 
 func (f function) evaluate(encoded []*tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, error) {

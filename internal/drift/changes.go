@@ -73,7 +73,7 @@ func sameItems(before, after []any, schema *openapi.Schema) bool {
 }
 
 // Divergences returns the outermost places where two live objects differ, as
-// paths into b. It enters only the list items that both have.
+// paths into b. A list item that only a has is not among them.
 func Divergences(a, b tree.Object, schema *openapi.Schema) tree.Paths {
 	return divergences(a, b, schema, nil)
 }
@@ -98,8 +98,10 @@ func divergences(a, b any, schema *openapi.Schema, path tree.Path) tree.Paths {
 		}
 	default:
 		for i, pair := range schema.Pair(listB, listA) {
-			if pair != openapi.Unpaired {
-				found = append(found, divergences(listA[pair], listB[i], schema.Items, path.Child(tree.Index(i)))...)
+			if item := path.Child(tree.Index(i)); pair == openapi.Unpaired {
+				found = append(found, item)
+			} else {
+				found = append(found, divergences(listA[pair], listB[i], schema.Items, item)...)
 			}
 		}
 	}

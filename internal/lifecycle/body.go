@@ -34,6 +34,9 @@ func (c *change) body(live tree.Object, ledger ownership.Ledger) tree.Object {
 // keepComputed sends computed fields as they are live. Leaving them out would
 // remove those that only we hold.
 func (c *change) keepComputed(differences []drift.Difference) []tree.Edit {
+	if c.prior == nil {
+		return nil
+	}
 	var edits []tree.Edit
 	isLeft := c.leftToOthers(c.config.Settings)
 	for _, d := range differences {
@@ -67,7 +70,11 @@ func (c *change) heldByOthers(body tree.Object, ledger ownership.Ledger, differe
 
 // isSettled reports whether this change has nothing new to say at a path into its body.
 func (c *change) isSettled(path tree.Path) bool {
-	if !c.isUnchanged(path) {
+	if c.prior == nil {
+		// An adoption does not create the object, so it leaves a computed field to whoever has it.
+		return c.config.Ownership == Adopt && c.leftToOthers(c.config.Settings)(path)
+	}
+	if !tree.Equal(path.Get(c.after), c.kind.Schema.Lookup(path, c.after, c.before)) {
 		return false
 	}
 	if c.writeOnly == nil {

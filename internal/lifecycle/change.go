@@ -94,22 +94,37 @@ func (c *change) compareWithPrior() {
 	seen, schema := c.prior.lastSeen(), c.kind.Schema
 	c.after = morph.Resolve(c.declared, seen, schema)
 	c.before = morph.Resolve(c.fit(c.prior.manifest()), seen, schema)
+	// The refresh went by the old computed_fields.
+	if !reflect.DeepEqual(c.prior.ComputedFields, c.config.ComputedFields) {
+		c.before = tree.Edited(c.before, append(c.noLongerComputed(seen), c.newlyComputed(seen)...))
+	}
+}
+
+// noLongerComputed returns the drift that the refresh did not write into the manifest.
+func (c *change) noLongerComputed(seen tree.Object) []tree.Edit {
 	wasLeft, isLeft := c.leftToOthers(c.prior.Settings), c.leftToOthers(c.config.Settings)
 	var edits []tree.Edit
-	// The refresh went by the old computed_fields. Where a field is no longer
-	// computed, it has not written the drift into the manifest.
-	for _, d := range drift.Compare(c.before, seen, schema) {
+	for _, d := range drift.Compare(c.before, seen, c.kind.Schema) {
 		if wasLeft(d.Path) && !isLeft(d.Path) && !c.prior.Memory.Accepted.Has(d) {
 			edits = append(edits, d.Edit())
 		}
 	}
-	// Where a field is newly computed it has, and that must not pass for a new configured value.
+	return edits
+}
+
+// newlyComputed undoes the drift that the refresh did write, which must not
+// pass for a new configured value. Nor is an imported object's first one new.
+func (c *change) newlyComputed(seen tree.Object) []tree.Edit {
+	schema, isLeft := c.kind.Schema, c.leftToOthers(c.config.Settings)
+	var edits []tree.Edit
 	for _, d := range drift.Compare(c.after, c.before, schema) {
-		if place, found := schema.Translate(d.Path, c.after, c.before); found && isLeft(d.Path) && c.prior.Memory.Overwritten.Has(d.Declaration()) {
+		place, found := schema.Translate(d.Path, c.after, c.before)
+		imported := c.prior.Memory.TakeOver && schema.Lookup(d.Path, c.after, seen) != nil
+		if found && isLeft(d.Path) && (imported || c.prior.Memory.Overwritten.Has(d.Declaration())) {
 			edits = append(edits, tree.Edit{Path: place, Value: d.Declared})
 		}
 	}
-	c.before = tree.Edited(c.before, edits)
+	return edits
 }
 
 // changes returns the places where the configuration differs from the refreshed manifest.
@@ -117,19 +132,18 @@ func (c *change) changes() []drift.Change {
 	return drift.Changes(c.before, c.after, c.kind.Schema)
 }
 
-// isUnchanged reports whether the plan showed nothing at a path into the declared manifest.
-func (c *change) isUnchanged(path tree.Path) bool {
-	if c.prior == nil {
-		return false
+// reverted returns the edits by hand that this change removes.
+func (c *change) reverted() *fieldpath.Set {
+	if c.prior == nil || !c.config.RevertManualEdits {
+		return fieldpath.NewSet()
 	}
-	return tree.Equal(path.Get(c.after), c.kind.Schema.Lookup(path, c.after, c.before))
+	return c.manualEdits()
 }
 
-// reverted returns the edits by hand that this change removes: those that the
-// refresh found, and that the configuration has not taken up since.
-func (c *change) reverted() *fieldpath.Set {
+// manualEdits returns those that the refresh found, and that the configuration has not taken up since.
+func (c *change) manualEdits() *fieldpath.Set {
 	fields := fieldpath.NewSet()
-	if c.prior == nil || !c.config.RevertManualEdits {
+	if len(c.prior.Memory.ManualEdits) == 0 {
 		return fields
 	}
 	for _, encoded := range c.prior.Memory.ManualEdits {

@@ -155,10 +155,14 @@ func (c *change) sideEffects(dryRun exchange, seen tree.Object) []drift.Change {
 	held := ownership.LedgerOf(dryRun.live).Held(anyone).Union(ownership.LedgerOf(dryRun.answer).Held(anyone))
 	var effects []drift.Change
 	for _, path := range drift.Divergences(live, answer, c.kind.Schema) {
-		place, found := c.kind.Schema.Translate(path, answer, seen)
 		// A field that anyone holds is declared, or is someone else's doing.
-		if found && !held.Has(c.document(answer).Field(path)) && place[:len(place)-1].Get(seen) != nil &&
-			!c.declares(path, answer) && !tree.Equal(place.Get(seen), path.Get(answer)) {
+		if held.Has(c.document(answer).Field(path)) || c.declares(path, answer) {
+			continue
+		}
+		parent, found := c.kind.Schema.Translate(path[:len(path)-1], answer, seen)
+		// For a new list item, such as a webhook's sidecar, this is its list.
+		place, _ := c.kind.Schema.Translate(path, answer, seen)
+		if found && parent.Get(seen) != nil && !tree.Equal(place.Get(seen), path.Get(answer)) {
 			effects = append(effects, drift.Change{Path: place})
 		}
 	}

@@ -35,7 +35,6 @@ func (e *Engine) gapIn(err error, ref kinds.Ref) (gap, bool) {
 	}
 	reason := cluster.Reason(err)
 	misfits, isMisfit := errors.AsType[morph.Misfits](err)
-	_, justDefined := e.run.definition(ref.GroupKind())
 	switch {
 	case reason == cluster.WebhookDown:
 		return gap{error: err, patience: startUp}, true
@@ -46,7 +45,7 @@ func (e *Engine) gapIn(err error, ref kinds.Ref) (gap, bool) {
 	case reason == cluster.NoKind || reason == cluster.NoField || isMisfit && misfits.OnlyUndeclared():
 		return gap{error: err, patience: briefly}, true
 	}
-	return gap{error: err, patience: catchUp, fixed: true}, justDefined && (isMisfit || reason == cluster.Invalid)
+	return gap{error: err, patience: catchUp, fixed: true}, e.run.definition(ref).isFresh() && (isMisfit || reason == cluster.Invalid)
 }
 
 // throughGaps repeats a step of an apply while it fails for a gap. A timeout,

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/morph"
 )
 
 // A Plan is what can be promised about a change.
@@ -27,7 +25,8 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 	if ref.APIVersion == "" || ref.Kind == "" {
 		return Plan{Outputs: unforeseeable}, nil
 	}
-	if planned, _ := e.run.definition(ref.GroupKind()); planned {
+	e.run.define(config.manifest(), definition{creating: true})
+	if e.run.definition(ref).changing {
 		return Plan{Outputs: unforeseeable}, nil
 	}
 	c, err := e.prepare(ctx, nil, &config)
@@ -53,8 +52,10 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, 
 		warnOfReplacement(ctx, ref, fmt.Sprintf("An object's %s cannot change.", strings.Join(moved, " and ")))
 		return Plan{Outputs: unforeseeable, Replace: true}, nil
 	}
-	warnOfManualEdits(ctx, &prior, &config)
-	e.noteDefinition(ref, &prior, &config)
+	// During apply, the CRD is written before the objects that depend on it are planned again.
+	if e.run.of(ref).refreshed.Load() && !prior.HasManifest(&config) {
+		e.run.define(prior.lastSeen(), definition{changing: true})
+	}
 	if kinds.RefOf(config.manifest()).APIVersion == "" {
 		return Plan{Outputs: blindOutputs(&prior, &config)}, nil
 	}
@@ -66,8 +67,11 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, 
 }
 
 func (c *change) planUpdate(ctx context.Context) (Plan, error) {
+	if !c.manualEdits().Empty() {
+		warnOfManualEdits(ctx, c.prior, c.config)
+	}
 	coarse := Plan{Outputs: c.coarseOutputs(c.priorShaped())}
-	if planned, _ := c.engine.run.definition(c.Ref.GroupKind()); c.hasUnknowns() || planned && c.writes() {
+	if c.hasUnknowns() || c.engine.run.definition(c.Ref).changing && c.writes() {
 		return coarse, nil
 	}
 	if !c.writes() {
@@ -106,46 +110,6 @@ func (c *change) hasUnknowns() bool {
 		sendsWriteOnly(c.prior, c.config) && tree.HasUnknown(c.config.WriteOnly)
 }
 
-// noteDefinition lets the objects that depend on a CRD know that it is about to change.
-func (e *Engine) noteDefinition(ref kinds.Ref, prior, config *Resource) {
-	defines := kinds.For(ref.GroupKind()).Defines
-	if defines == nil || !e.run.of(ref).refreshed.Load() || prior.HasManifest(config) {
-		return
-	}
-	for _, kind := range defines(prior.lastSeen()) {
-		e.run.planDefinition(kind.GroupKind())
-	}
-}
-
-// unlessCurable turns into a warning what the same apply could still cure, and returns the rest.
-func (e *Engine) unlessCurable(ctx context.Context, err error, ref kinds.Ref) error {
-	reason := cluster.Reason(err)
-	planned, _ := e.run.definition(ref.GroupKind())
-	_, isMisfit := errors.AsType[morph.Misfits](err)
-	_, isGap := e.gapIn(err, ref)
-	switch {
-	case err == nil || errors.Is(err, ErrClusterUnknown) || reason == cluster.NoNamespace || reason == cluster.NoAccount:
-		return nil
-	case planned && (isMisfit || reason == cluster.NoKind):
-		return nil
-	case !isGap && !isRefusal(err):
-		return inServersWords(err)
-	}
-	report.Warn(ctx, report.Warning{
-		Summary: "The cluster does not accept this manifest yet",
-		Detail: fmt.Sprintf("%s: %s\n\nThe apply will fail unless that has changed by then, as it may through other resources of this plan.",
-			ref, report.Sentence(err.Error())),
-	})
-	return nil
-}
-
-// isRefusal reports whether admission or authorization said no to a dry run.
-func isRefusal(err error) bool {
-	dryRun, isDryRun := errors.AsType[dryRunError](err)
-	reason := cluster.Reason(dryRun.error)
-	return isDryRun && (reason == cluster.Refused || reason == cluster.Forbidden || reason == cluster.Absent)
-}
-
 // movedParts names the parts of an object's identity that a manifest changes.
 // A part that is unknown by itself counts as changed, as everywhere in
 // Terraform. One inside a larger unknown does not: that is mostly a template.
@@ -166,31 +130,4 @@ func movedParts(prior kinds.Ref, manifest tree.Object) []string {
 		moved = append(moved, "name")
 	}
 	return moved
-}
-
-// warnOfReplacement says why, since neither CLI can point at a field inside a dynamic value.
-func warnOfReplacement(ctx context.Context, ref kinds.Ref, why string) {
-	report.Warn(ctx, report.Warning{Summary: ref.String() + " will be replaced", Detail: why})
-}
-
-// mostPlaces keeps a warning readable.
-const mostPlaces = 20
-
-func warnOfManualEdits(ctx context.Context, prior, config *Resource) {
-	places := prior.Memory.ManualPlaces
-	if len(places) == 0 || config.Ownership == Patch {
-		return
-	}
-	list := strings.Join(places[:min(len(places), mostPlaces)], "\n  ")
-	if len(places) > mostPlaces {
-		list += fmt.Sprintf("\n  and %d more", len(places)-mostPlaces)
-	}
-	advice := "They stay. Add them to the manifest or to computed_fields, or set revert_manual_edits = true in the field_manager block."
-	if config.RevertManualEdits {
-		advice = "revert_manual_edits is set, so those that the configuration does not take up will be removed."
-	}
-	report.Warn(ctx, report.Warning{
-		Summary: prior.Ref().String() + " has fields that were added by hand",
-		Detail:  "  " + list + "\n\n" + advice,
-	})
 }

@@ -6,16 +6,15 @@ import (
 	"sync/atomic"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A run is what the resources of one plan or one apply know of each other.
 // Terraform starts the provider afresh for each of the two.
 type run struct {
 	objects     sync.Map // kinds.Identity to *history
-	definitions sync.Map // schema.GroupKind to *time.Time: when its CRD was written, or nil while that is only planned
+	definitions sync.Map // schema.GroupKind to definition
 }
 
 // A history is what this run has done with one object.
@@ -48,16 +47,30 @@ func (h *history) wrote(match func(write) bool) bool {
 	return slices.ContainsFunc(h.writes, match)
 }
 
+// A definition is what this run is doing to a kind's CRD. Objects learn of it
+// in time only if they depend on the CRD.
+type definition struct {
+	// changing and creating hold while that is only planned.
+	changing, creating bool
+	written            time.Time
+}
+
 // catchUp is how long the server may go on judging objects by their CRD's previous version.
 const catchUp = 5 * time.Second
 
-func (r *run) planDefinition(kind schema.GroupKind) { r.definitions.Store(kind, (*time.Time)(nil)) }
+func (d definition) isFresh() bool { return time.Since(d.written) < catchUp }
 
-func (r *run) writeDefinition(kind schema.GroupKind) { r.definitions.Store(kind, new(time.Now())) }
+func (r *run) definition(ref kinds.Ref) definition {
+	entry, _ := r.definitions.Load(ref.GroupKind())
+	found, _ := entry.(definition)
+	return found
+}
 
-// definition reports whether a change to a kind's CRD is planned, and whether one was just written.
-func (r *run) definition(kind schema.GroupKind) (planned, fresh bool) {
-	entry, found := r.definitions.Load(kind)
-	written, _ := entry.(*time.Time)
-	return found && written == nil, written != nil && time.Since(*written) < catchUp
+// define records what happens to the kinds that an object defines, if it is a CRD.
+func (r *run) define(object tree.Object, state definition) {
+	if defines := kinds.For(kinds.RefOf(object).GroupKind()).Defines; defines != nil {
+		for _, kind := range defines(object) {
+			r.definitions.Store(kind.GroupKind(), state)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -51,13 +52,13 @@ func (c *change) untilUsable(ctx context.Context, written tree.Object) (tree.Obj
 			return live, err
 		}
 	}
+	c.engine.run.define(live, definition{written: time.Now()})
 	return live, nil
 }
 
 func (c *change) untilServed(ctx context.Context, kind schema.GroupVersionKind) error {
 	for pacer := cluster.NewPacer(); ; {
 		c.Client.Forget(kind)
-		c.engine.run.writeDefinition(kind.GroupKind())
 		_, err := c.Client.Kind(ctx, kind)
 		if cluster.Reason(err) != cluster.NoKind {
 			return err
