@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -41,8 +42,24 @@ func (e *NotServedError) Error() string {
 	return text + ". Install its CRD, or if this configuration does, name that resource in depends_on"
 }
 
-// mostSuggestions keeps a message short.
-const mostSuggestions = 3
+// An unsettledError is a group-version on which the server's documents disagree,
+// so that they prove nothing.
+type unsettledError struct {
+	host string
+	gv   schema.GroupVersion
+}
+
+func (e unsettledError) Error() string {
+	return fmt.Sprintf("%s lists the API %s, but does not say which kinds it has at %s. "+
+		"Check that its CRD is established or its APIService available, and any proxy in front of the cluster", e.host, e.gv, pathOf(e.gv))
+}
+
+const (
+	// mostSuggestions keeps a message short.
+	mostSuggestions = 3
+	// suggestionWait is all that a suggestion is worth from a group that is down.
+	suggestionWait = 3 * time.Second
+)
 
 // explainAbsence returns a NotServedError, or the failure that stands in the way of proof.
 func (c *Client) explainAbsence(ctx context.Context, wanted schema.GroupVersionKind) error {
@@ -56,6 +73,10 @@ func (c *Client) explainAbsence(ctx context.Context, wanted schema.GroupVersionK
 	}
 	absence := &NotServedError{Wanted: wanted}
 	for _, kind := range siblings {
+		if kind.GroupVersionKind == wanted {
+			// It has just arrived.
+			return unsettledError{host: c.host, gv: wanted.GroupVersion()}
+		}
 		if kind.Kind == wanted.Kind {
 			absence.Served = append(absence.Served, kind)
 		}
@@ -92,6 +113,9 @@ func (c *Client) kindsIn(ctx context.Context, versions []schema.GroupVersion) ([
 		if err != nil {
 			return nil, err
 		}
+		if served == nil {
+			return nil, unsettledError{host: c.host, gv: gv}
+		}
 		all = append(all, served...)
 	}
 	return all, nil
@@ -100,13 +124,14 @@ func (c *Client) kindsIn(ctx context.Context, versions []schema.GroupVersion) ([
 // neighbours returns the kinds of the groups that may have been meant: those
 // with a near name and, since kinds have moved between them, the built-in ones.
 func (c *Client) neighbours(ctx context.Context, wanted string, groups map[string][]schema.GroupVersion) []Kind {
-	// Suggestions are not worth waiting for a group that is down.
-	ctx = WithPatience(ctx, 0)
 	var all []Kind
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		near := kinds.BuiltIn(wanted) && kinds.BuiltIn(group) || suggest.IsSlip(wanted, group)
 		if near && group != wanted {
-			served, _ := c.kinds.Get(ctx, groups[group][0])
+			// A load that ends with its context leaves no failure behind for those who need the group.
+			brief, cancel := context.WithTimeout(ctx, suggestionWait)
+			served, _ := c.kinds.Get(brief, groups[group][0])
+			cancel()
 			all = append(all, served...)
 		}
 	}

@@ -26,7 +26,7 @@ type Client struct {
 	credential string
 	rest       rest.Interface
 	dynamic    dynamic.Interface
-	health     health
+	health     *health
 
 	kinds   *lazy.Cache[schema.GroupVersion, []Kind]
 	schemas *openapi.Catalog
@@ -36,7 +36,7 @@ type Client struct {
 
 // Connect returns a client for a connection, or [ErrNoConnection].
 func Connect(connection Connection) (*Client, error) {
-	config, err := connection.restConfig()
+	config, err := connection.restConfig(inClusterConfig)
 	if err != nil {
 		return nil, err
 	}
@@ -48,17 +48,22 @@ func Connect(connection Connection) (*Client, error) {
 	config.QPS = -1
 	restClient, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
-		return nil, fmt.Errorf("cannot set up the connection to %s: %w", config.Host, err)
+		return nil, fmt.Errorf("cannot set up the connection to %s: %w", withoutPassword(config.Host), err)
 	}
 	c := &Client{
-		host:       config.Host,
+		host:       withoutPassword(config.Host),
 		credential: describeCredential(config),
-		rest:       restClient,
-		dynamic:    dynamic.New(restClient),
+		rest:       singleTry{restClient},
+		dynamic:    dynamic.New(singleTry{restClient}),
 	}
+	c.health = newHealth(c.ping)
 	c.kinds = lazy.New(c.discover)
 	c.schemas = openapi.NewCatalog(c.fetchOpenAPI)
 	return c, nil
+}
+
+func (c *Client) ping(ctx context.Context) (struct{}, error) {
+	return struct{}{}, c.rest.Get().AbsPath("/version").Do(ctx).Error()
 }
 
 // ServerVersion returns the API server's build information.

@@ -55,9 +55,10 @@ type Exec struct {
 	Env        map[string]string `json:"env"`
 }
 
-func (c Connection) restConfig() (*rest.Config, error) {
+// restConfig turns to inCluster only if nothing at all is set.
+func (c Connection) restConfig(inCluster func() (*rest.Config, error)) (*rest.Config, error) {
 	if reflect.DeepEqual(c, Connection{UserAgent: c.UserAgent}) {
-		return inClusterConfig()
+		return inCluster()
 	}
 	if c.Host == "" && len(c.ConfigPaths) == 0 {
 		return nil, ErrNoConnection
@@ -147,7 +148,8 @@ func (c Connection) overrides() (*clientcmd.ConfigOverrides, error) {
 		// A bare host means TLS: over plain HTTP client-go would drop the credentials.
 		server, _, err := rest.DefaultServerURL(c.Host, "", schema.GroupVersion{}, true)
 		if err != nil {
-			return nil, fmt.Errorf("host is not valid: %w", err)
+			// The error would quote a password.
+			return nil, errors.New("host is not valid: write it like https://cluster.example.com:6443")
 		}
 		overrides.ClusterInfo.Server = server.String()
 	}
@@ -181,6 +183,13 @@ func (e *Exec) config() *clientcmdapi.ExecConfig {
 		config.Env = append(config.Env, clientcmdapi.ExecEnvVar{Name: name, Value: e.Env[name]})
 	}
 	return config
+}
+
+func withoutPassword(host string) string {
+	if address, err := url.Parse(host); err == nil && address.User != nil {
+		return address.Redacted()
+	}
+	return host
 }
 
 func describeCredential(config *rest.Config) string {

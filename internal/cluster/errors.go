@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,6 +23,7 @@ type Error struct {
 	cause                    error
 	tries                    int
 	uncertain                bool
+	lastOutage               time.Time
 }
 
 func (e *Error) Unwrap() error { return e.cause }
@@ -29,8 +31,11 @@ func (e *Error) Unwrap() error { return e.cause }
 func (e *Error) Error() string {
 	switch Reason(e.cause) {
 	case Passing:
-		return fmt.Sprintf("could not %s at %s, after %s: %v. Check that the cluster is up and can be reached, then run again",
-			e.action, e.host, plural(e.tries, "try", "tries"), e.cause)
+		return fmt.Sprintf("could not %s at %s, %s: %v. Check that the cluster is up and can be reached, then run again",
+			e.action, e.host, e.effort(), e.cause)
+	case NoKind:
+		return fmt.Sprintf("%s answered 404 Not Found when asked to %s, without saying that the object is missing. "+
+			"Check the provider's host, and any proxy in front of the cluster", e.host, e.action)
 	case Unreachable:
 		return fmt.Sprintf("could not %s at %s: %v. Check the provider's connection settings", e.action, e.host, e.cause)
 	case Unauthorized:
@@ -43,20 +48,43 @@ func (e *Error) Error() string {
 	case TooLarge:
 		return fmt.Sprintf("%v. Split the object, or keep its bulk elsewhere", e.cause)
 	}
+	if status, _ := statusOf(e.cause); apierrors.IsUnexpectedServerError(e.cause) {
+		return fmt.Sprintf("%s answered %d %s when asked to %s with %s: %v. Check any proxy in front of the cluster",
+			e.host, status.Code, http.StatusText(int(status.Code)), e.action, e.credential, e.cause)
+	}
 	return e.cause.Error()
 }
 
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
+func (e *Error) effort() string {
+	switch e.tries {
+	case 0:
+		return "which is still down"
+	case 1:
+		return "after 1 try"
 	}
-	return strconv.Itoa(n) + " " + many
+	return fmt.Sprintf("after %d tries", e.tries)
 }
 
 // Uncertain reports whether a write that failed may have taken effect all the same.
 func Uncertain(err error) bool {
+	if explained, isExplained := errors.AsType[explainedError](err); isExplained {
+		return explained.uncertain
+	}
 	failure, failed := errors.AsType[*Error](err)
 	return failed && failure.uncertain
+}
+
+// An explainedError is what a second request found out about the failure of a first.
+type explainedError struct {
+	error
+	// uncertain is that of the first.
+	uncertain bool
+}
+
+func (e explainedError) Unwrap() error { return e.error }
+
+func because(failure, explanation error) error {
+	return explainedError{error: explanation, uncertain: Uncertain(failure)}
 }
 
 func mayHaveTakenEffect(err error) bool {
@@ -106,6 +134,9 @@ var byMessage = []struct {
 // Reason sorts an error of this package.
 func Reason(err error) Failure {
 	if _, notServed := errors.AsType[*NotServedError](err); notServed {
+		return NoKind
+	}
+	if _, unsettled := errors.AsType[unsettledError](err); unsettled {
 		return NoKind
 	}
 	if _, tooLarge := errors.AsType[tooLargeError](err); tooLarge {

@@ -21,6 +21,9 @@ const (
 	// publicationDelay bounds the wait for a served kind's schema. Some
 	// aggregated APIs never publish one.
 	publicationDelay = 8 * time.Second
+	// settlingDelay bounds the wait for the discovery documents to agree, after
+	// a CRD has come or gone.
+	settlingDelay = 3 * time.Second
 )
 
 // A Kind is a kind that the cluster serves.
@@ -40,6 +43,15 @@ func (c *Client) Kind(ctx context.Context, gvk schema.GroupVersionKind) (Kind, e
 	if err := kinds.CheckAPIVersion(gvk.GroupVersion().String()); err != nil {
 		return Kind{}, err
 	}
+	for started, pacer := time.Now(), NewPacer(); ; {
+		kind, err := c.resolve(ctx, gvk)
+		if _, unsettled := errors.AsType[unsettledError](err); !unsettled || time.Since(started) > settlingDelay || !pacer.Pause(ctx) {
+			return kind, err
+		}
+	}
+}
+
+func (c *Client) resolve(ctx context.Context, gvk schema.GroupVersionKind) (Kind, error) {
 	kind, found, err := c.lookUp(ctx, gvk)
 	if err != nil || found {
 		return kind, err
@@ -72,12 +84,16 @@ func (c *Client) lookUp(ctx context.Context, gvk schema.GroupVersionKind) (Kind,
 	return served[at], true, nil
 }
 
+// discover returns nil, rather than no kinds, if the group-version has no document.
 func (c *Client) discover(ctx context.Context, gv schema.GroupVersion) ([]Kind, error) {
 	var list metav1.APIResourceList
 	if err := c.getJSON(ctx, pathOf(gv), &list); err != nil && Reason(err) != NoKind {
 		return nil, err
 	}
-	var served []Kind
+	if list.GroupVersion == "" && len(list.APIResources) == 0 {
+		return nil, nil
+	}
+	served := []Kind{}
 	for _, resource := range list.APIResources {
 		if strings.Contains(resource.Name, "/") {
 			continue

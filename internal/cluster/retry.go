@@ -4,36 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
 
 	"terraform-provider-kubernetes/internal/report"
 )
 
-// An allowance bounds one call: patience in all, and attempt for its first try.
-type allowance struct{ patience, attempt time.Duration }
-
-var (
-	// Until the cluster has answered once, a fault is most likely a wrong
-	// address, which people want to hear of within a quarter of a minute.
-	firstContact = allowance{patience: 10 * time.Second, attempt: 4 * time.Second}
-	// Long enough for an API server to restart. One try outlasts a webhook's default timeout.
-	inContact = allowance{patience: 30 * time.Second, attempt: 12 * time.Second}
-	// After one call has sat through an outage, the others need not do so in turn.
-	givenUp = allowance{attempt: 2 * time.Second}
+const (
+	// shortestTry is what a try gets however little time is left.
+	shortestTry = 2 * time.Second
+	// startUpGrace covers a server that has just come back, and refuses everyone
+	// until it has loaded the accounts and roles.
+	startUpGrace = 10 * time.Second
+	// loginTries lets client-go renew a credential, which a 401 makes it do for the next request.
+	loginTries = 3
 )
 
 var errStalled = errors.New("the server did not answer in time")
-
-type patienceKey struct{}
-
-// WithPatience lets the calls made under ctx retry passing faults for as long as d.
-func WithPatience(ctx context.Context, d time.Duration) context.Context {
-	return context.WithValue(ctx, patienceKey{}, d)
-}
 
 // A Pacer spaces out the tries of one task, with growing and jittered pauses.
 type Pacer struct{ backoff wait.Backoff }
@@ -45,51 +36,62 @@ func NewPacer() *Pacer {
 
 // Pause waits for the next try. It reports false if ctx ends first.
 func (p *Pacer) Pause(ctx context.Context) bool {
+	return p.pauseAfter(ctx, 0)
+}
+
+// pauseAfter adds its pause to a delay, so that calls that were told the same delay spread out.
+func (p *Pacer) pauseAfter(ctx context.Context, delay time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false
-	case <-time.After(p.backoff.Step()):
+	case <-time.After(delay + p.backoff.Step()):
 		return true
 	}
 }
 
 // call makes a request, and repeats it while it meets passing faults. Action
 // says what the request does, such as "get Secret shop/login".
-func call[T any](ctx context.Context, c *Client, action string, request func(context.Context) (T, error)) (T, error) {
-	started, allowed, pacer := time.Now(), c.health.allowance(ctx), NewPacer()
+func call[T any](ctx context.Context, c *Client, action string, request func(context.Context) (T, error)) (result T, err error) {
 	failure := &Error{action: action, host: c.host, credential: c.credential}
+	allowed, err := c.health.allowance(ctx)
+	if err != nil {
+		failure.cause = err
+		return result, failure
+	}
+	started, limit, pacer := time.Now(), allowed.firstTry, NewPacer()
+	left := func() time.Duration { return allowed.patience - time.Since(started) }
 	for {
-		result, err := attempt(ctx, allowed.attempt, request)
-		if err == nil {
+		if result, err = attempt(ctx, limit, request); isAnswer(err) {
 			c.health.answered()
+		}
+		if err == nil {
 			return result, nil
 		}
 		failure.note(ctx, err)
 		if !failure.worthRetrying() {
-			if Reason(err) != Interrupted && Reason(err) != Unreachable {
-				c.health.answered()
-			}
 			return result, failure
 		}
-		if errors.Is(err, errStalled) {
-			// The answer may be slow rather than lost.
-			allowed.attempt *= 2
-		}
-		if time.Since(started) >= allowed.patience {
+		// There is always a second try: a login command may have used up the first.
+		if left() <= 0 && failure.tries > 1 {
 			c.health.giveUp(started)
 			return result, failure
 		}
 		report.Progress(ctx, fmt.Sprintf("Trying again to %s: %v", action, err))
-		if !pacer.Pause(ctx) {
+		if !pacer.pauseAfter(ctx, min(retryAfter(err), max(left(), 0))) {
 			return result, failure
 		}
+		if errors.Is(err, errStalled) {
+			// The answer may be slow rather than lost.
+			limit *= 2
+		}
+		limit = max(min(limit, left()), shortestTry)
 	}
 }
 
 func attempt[T any](ctx context.Context, limit time.Duration, request func(context.Context) (T, error)) (T, error) {
 	if deadline, bounded := ctx.Deadline(); bounded {
 		// Leave time for a second try.
-		limit = min(limit, max(time.Until(deadline)/2, givenUp.attempt))
+		limit = min(limit, max(time.Until(deadline)/2, shortestTry))
 	}
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -100,10 +102,24 @@ func attempt[T any](ctx context.Context, limit time.Duration, request func(conte
 	return result, err
 }
 
+// isAnswer reports whether the outcome of a try shows the server at work.
+func isAnswer(err error) bool {
+	reason := Reason(err)
+	return reason != Passing && reason != Interrupted && reason != Unreachable
+}
+
+func retryAfter(err error) time.Duration {
+	seconds, _ := apierrors.SuggestsClientDelay(err)
+	return time.Duration(seconds) * time.Second
+}
+
 // note records the outcome of a failed try.
 func (e *Error) note(ctx context.Context, err error) {
 	e.tries++
 	e.uncertain = e.uncertain || mayHaveTakenEffect(err)
+	if Reason(err) == Passing && !apierrors.IsTooManyRequests(err) {
+		e.lastOutage = time.Now()
+	}
 	// When time runs out during a retry, the fault that caused the retry says more.
 	if e.cause == nil || !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		e.cause = err
@@ -111,42 +127,27 @@ func (e *Error) note(ctx context.Context, err error) {
 }
 
 func (e *Error) worthRetrying() bool {
-	// A 401 makes client-go run the exec plugin again, for the next request.
-	return Reason(e.cause) == Passing || apierrors.IsUnauthorized(e.cause) && e.tries < 3
-}
-
-// health is what all calls know about the connection.
-type health struct {
-	mu         sync.Mutex
-	lastAnswer time.Time
-	down       bool
-}
-
-func (h *health) allowance(ctx context.Context) allowance {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	switch {
-	case h.down:
-		return givenUp
-	case h.lastAnswer.IsZero():
-		return firstContact
+	startingUp := time.Since(e.lastOutage) < startUpGrace
+	switch Reason(e.cause) {
+	case Passing:
+		return true
+	case Unauthorized:
+		return startingUp || e.tries < loginTries
+	case Forbidden:
+		return startingUp
 	}
-	allowed := inContact
-	if patience, isSet := ctx.Value(patienceKey{}).(time.Duration); isSet {
-		allowed.patience = patience
-	}
-	return allowed
+	return false
 }
 
-func (h *health) answered() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.lastAnswer, h.down = time.Now(), false
-}
+// singleTry turns off client-go's own retries. They would hide from [call] that
+// a write failed once, and so that it may have taken effect.
+type singleTry struct{ rest.Interface }
 
-// giveUp takes the cluster for down unless it has answered another call meanwhile.
-func (h *health) giveUp(since time.Time) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.down = h.lastAnswer.Before(since)
+func (s singleTry) Get() *rest.Request    { return s.Interface.Get().MaxRetries(0) }
+func (s singleTry) Post() *rest.Request   { return s.Interface.Post().MaxRetries(0) }
+func (s singleTry) Put() *rest.Request    { return s.Interface.Put().MaxRetries(0) }
+func (s singleTry) Delete() *rest.Request { return s.Interface.Delete().MaxRetries(0) }
+
+func (s singleTry) Patch(how types.PatchType) *rest.Request {
+	return s.Interface.Patch(how).MaxRetries(0)
 }

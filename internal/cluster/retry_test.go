@@ -1,0 +1,199 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+)
+
+// These tests run on a fake clock, and hand [call] the outcomes of its tries.
+
+type outcome = func(context.Context) (struct{}, error)
+
+func ending(err error) outcome {
+	return func(context.Context) (struct{}, error) { return struct{}{}, err }
+}
+
+func stalling(ctx context.Context) (struct{}, error) {
+	<-ctx.Done()
+	return struct{}{}, unanswered(ctx.Err())
+}
+
+// taking succeeds after a while, if it is given that long.
+func taking(d time.Duration) outcome {
+	return func(ctx context.Context) (struct{}, error) {
+		time.Sleep(d)
+		return struct{}{}, ctx.Err()
+	}
+}
+
+var (
+	succeeding  = ending(nil)
+	unavailable = ending(answered(503, "down"))
+	refusing    = ending(unanswered(syscall.ECONNREFUSED))
+	forbidding  = ending(answered(403, `forbidden: User "ann" cannot get path "/"`))
+)
+
+func inContactWith(ping outcome) *Client {
+	c := &Client{health: newHealth(ping)}
+	c.health.answered()
+	time.Sleep(time.Second)
+	return c
+}
+
+// play makes a call whose tries end in the given ways, the last one for good.
+// It returns when each try began.
+func play(ctx context.Context, c *Client, outcomes ...outcome) (tries []time.Duration, err error) {
+	started := time.Now()
+	_, err = call(ctx, c, "get it", func(ctx context.Context) (struct{}, error) {
+		tries = append(tries, time.Since(started))
+		return outcomes[min(len(tries), len(outcomes))-1](ctx)
+	})
+	return tries, err
+}
+
+func TestWhatIsTriedAgain(t *testing.T) {
+	throttling, conflict := ending(page(429)), ending(answered(409, "taken"))
+	for name, test := range map[string]struct {
+		outcomes  []outcome
+		tries     int
+		reason    Failure
+		uncertain bool
+	}{
+		"passing faults":          {outcomes: []outcome{unavailable, throttling, refusing, stalling, succeeding}, tries: 5},
+		"a slow answer":           {outcomes: []outcome{taking(13 * time.Second), taking(13 * time.Second)}, tries: 2},
+		"a refusal":               {outcomes: []outcome{forbidding}, tries: 1, reason: Forbidden},
+		"a refusal at start-up":   {outcomes: []outcome{refusing, forbidding, forbidding, succeeding}, tries: 4},
+		"a refusal once let in":   {outcomes: []outcome{throttling, forbidding}, tries: 2, reason: Forbidden},
+		"a wrong credential":      {outcomes: []outcome{ending(page(401))}, tries: loginTries, reason: Unauthorized},
+		"a write never let in":    {outcomes: []outcome{throttling, refusing, conflict}, tries: 3, reason: ObjectConflict},
+		"a write that went quiet": {outcomes: []outcome{ending(unanswered(io.EOF)), conflict}, tries: 2, reason: ObjectConflict, uncertain: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				tries, err := play(t.Context(), inContactWith(succeeding), test.outcomes...)
+				if len(tries) != test.tries || Reason(err) != test.reason || Uncertain(err) != test.uncertain {
+					t.Errorf("got %v after %d tries, uncertain: %t", err, len(tries), Uncertain(err))
+				}
+			})
+		})
+	}
+}
+
+func TestPausesGrowAndAreJittered(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		one, _ := play(t.Context(), inContactWith(succeeding), unavailable)
+		other, _ := play(t.Context(), inContactWith(succeeding), unavailable)
+		if last := len(one) - 1; one[1] > 100*time.Millisecond || one[last]-one[last-1] < time.Second || slices.Equal(one, other) {
+			t.Errorf("tries began at %v, and another call's at %v", one, other)
+		}
+	})
+}
+
+func TestRetryAfterIsKeptWithinThePatience(t *testing.T) {
+	for seconds, want := range map[int]time.Duration{20: 20 * time.Second, 3600: inContact.patience} {
+		synctest.Test(t, func(t *testing.T) {
+			tries, err := play(t.Context(), inContactWith(succeeding), ending(apierrors.NewTooManyRequests("busy", seconds)), succeeding)
+			if err != nil || tries[1].Truncate(time.Second) != want {
+				t.Errorf("Retry-After: %d: got %v, with tries at %v", seconds, err, tries)
+			}
+		})
+	}
+}
+
+func TestLastingFaultEndsWithThePatience(t *testing.T) {
+	for _, fault := range []outcome{unavailable, stalling} {
+		synctest.Test(t, func(t *testing.T) {
+			c, started := inContactWith(succeeding), time.Now()
+			_, err := play(WithPatience(t.Context(), time.Hour), c, fault)
+			if late := time.Since(started) - time.Hour; Reason(err) != Passing || late < 0 || late > 2*shortestTry {
+				t.Errorf("got %v, %s after the patience ended", err, late)
+			}
+		})
+	}
+}
+
+func TestFaultAtFirstContactIsReportedWithinFifteenSeconds(t *testing.T) {
+	for name, fault := range map[string]outcome{"refused": refusing, "503": unavailable, "stalled": stalling} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				c, started := &Client{health: newHealth(fault)}, time.Now()
+				// Terraform's ten workers, with five hundred objects between them.
+				var workers sync.WaitGroup
+				for range 10 {
+					workers.Go(func() {
+						for range 50 {
+							if _, err := play(WithPatience(t.Context(), time.Hour), c, fault); Reason(err) != Passing {
+								t.Errorf("got %v", err)
+							}
+						}
+					})
+				}
+				workers.Wait()
+				if took := time.Since(started); took > 13*time.Second {
+					t.Errorf("it took %s", took)
+				}
+			})
+		})
+	}
+}
+
+func TestSlowLoginDoesNotUseUpFirstContact(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		if _, err := play(t.Context(), &Client{health: newHealth(succeeding)}, taking(time.Minute), succeeding); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestOneCallsLastingFaultDoesNotFailTheNext(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := inContactWith(succeeding)
+		if _, err := play(t.Context(), c, unavailable); Reason(err) != Passing {
+			t.Fatalf("got %v", err)
+		}
+		if _, err := play(t.Context(), c, unavailable, taking(time.Second)); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestNothingIsSentToAServerThatIsDownUntilItIsBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := refusing
+		c := inContactWith(func(ctx context.Context) (struct{}, error) { return server(ctx) })
+		_, _ = play(t.Context(), c, server)
+		tries, err := play(t.Context(), c, server)
+		if len(tries) > 0 || Uncertain(err) || err == nil || !strings.Contains(err.Error(), "still down") {
+			t.Errorf("got %v after %d tries", err, len(tries))
+		}
+		server = succeeding
+		time.Sleep(pulseLife)
+		if _, err := play(t.Context(), c, server); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestCancelledCallEndsAtOnce(t *testing.T) {
+	for _, fault := range []outcome{stalling, ending(apierrors.NewTooManyRequests("busy", 20))} {
+		synctest.Test(t, func(t *testing.T) {
+			c, started := inContactWith(succeeding), time.Now()
+			ctx, cancel := context.WithCancel(t.Context())
+			time.AfterFunc(time.Second, cancel)
+			_, err := play(ctx, c, fault)
+			if _, failed := errors.AsType[*Error](err); !failed || time.Since(started) != time.Second {
+				t.Errorf("got %v after %s", err, time.Since(started))
+			}
+		})
+	}
+}
