@@ -8,7 +8,6 @@ import (
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -89,9 +88,6 @@ func (c *change) checkNeeds(ctx context.Context) error {
 		ref.Kind, ref.Name, ref.Namespace)})
 }
 
-// An unheardError is a create that may have taken effect, with no way to find out.
-type unheardError struct{ error }
-
 func (c *change) createNew(ctx context.Context) (exchange, error) {
 	if err := c.checkPlaceholders(); err != nil {
 		return exchange{}, err
@@ -99,19 +95,21 @@ func (c *change) createNew(ctx context.Context) (exchange, error) {
 	x := exchange{sent: c.whole(nil)}
 	var err error
 	x.answer, err = c.sendNew(ctx, x.sent, false)
-	reason := cluster.Reason(err)
-	taken := reason == cluster.ObjectConflict || reason == cluster.FieldConflict
 	switch {
-	case taken && cluster.Uncertain(err):
-		return c.recognise(ctx, x)
-	case taken && c.config.Ownership == Adopt:
+	case cluster.Uncertain(err):
+		return c.recognise(ctx, x, err)
+	case isTaken(err) && c.config.Ownership == Adopt:
 		return x, gap{error: c.existsError(), patience: briefly, fixed: true}
-	case taken:
+	case isTaken(err):
 		return x, c.existsError()
-	case cluster.Uncertain(err) && (reason == cluster.Passing || reason == cluster.Interrupted || reason == cluster.Unauthorized):
-		return x, unheardError{err}
 	}
 	return x, err
+}
+
+// isTaken reports whether a create failed because an object has the name.
+func isTaken(err error) bool {
+	reason := cluster.Reason(err)
+	return reason == cluster.ObjectConflict || reason == cluster.FieldConflict
 }
 
 // sendNew creates by server-side apply. The server ignores a resourceVersion
@@ -121,44 +119,6 @@ func (c *change) sendNew(ctx context.Context, body tree.Object, dryRun bool) (tr
 	body = c.patchOf(body)
 	resourceVersion.Set(body, "1")
 	return c.Apply(ctx, body, cluster.WriteOptions{Manager: c.config.Manager, DryRun: dryRun})
-}
-
-// recognise settles a create whose answer was lost and whose repeat found the
-// name taken. The name was free just before, so the object is ours if we have
-// applied it and applying again would change nothing.
-func (c *change) recognise(ctx context.Context, x exchange) (exchange, error) {
-	live, err := c.Get(ctx)
-	switch {
-	case err != nil:
-		return x, unheardError{err}
-	case live == nil:
-		return x, gap{error: errVanished, patience: briefly, fixed: true}
-	case !appliedBy(c.config.Manager, live):
-		return x, c.existsError()
-	}
-	again, err := attempt{change: c, dryRun: true}.send(ctx, x.sent, live, false)
-	switch {
-	case cluster.Reason(err) == cluster.FieldConflict:
-		// A controller has already changed a field of ours.
-	case err != nil:
-		return x, unheardError{err}
-	case !c.sameWrite(again, live):
-		return x, c.existsError()
-	}
-	x.answer = live
-	return x, nil
-}
-
-// sameWrite reports whether our fields are the same, with the same values, in two versions of an object.
-func (c *change) sameWrite(a, b tree.Object) bool {
-	ours := func(object tree.Object) tree.Object {
-		return c.document(object).Extract(ownership.LedgerOf(object).Held(c.roles().Ours))
-	}
-	return tree.Equal(ours(a), ours(b))
-}
-
-func appliedBy(manager string, live tree.Object) bool {
-	return ownership.LedgerOf(live).Has(ownership.Roles{Manager: manager}.Ours)
 }
 
 func (c *change) existsError() error {

@@ -33,7 +33,11 @@ func (e *Engine) Delete(ctx context.Context, prior Resource) error {
 	var lingering tree.Object
 	err := e.throughGaps(ctx, prior.Ref(), prior.Timeouts.Delete, func() (err error) {
 		var live tree.Object
-		if t, live, err = e.find(ctx, prior.Ref()); live != nil && t.isOurs(ctx, prior, live) {
+		if t, live, err = e.find(ctx, prior.Ref()); live == nil {
+			return err
+		}
+		ours, err := t.isOurs(ctx, prior, live)
+		if ours {
 			lingering, err = t.remove(ctx, prior, live)
 		}
 		return err
@@ -44,15 +48,15 @@ func (e *Engine) Delete(ctx context.Context, prior Resource) error {
 	return t.untilGone(ctx, lingering)
 }
 
-func (t target) isOurs(ctx context.Context, prior Resource, live tree.Object) bool {
+func (t target) isOurs(ctx context.Context, prior Resource, live tree.Object) (bool, error) {
 	if uid := prior.uid(); uid == "" || uid == kinds.UID(live) {
-		return !t.disowns(ctx, prior, live)
+		return t.confirms(ctx, prior, live)
 	}
 	report.Warn(ctx, report.Warning{
 		Summary: t.Ref.String() + " is no longer the object in state",
 		Detail:  "The one that Terraform managed is gone. Another has been created under its name, and is left alone.",
 	})
-	return false
+	return false, nil
 }
 
 // remove returns the object if it is deleted but not gone yet.

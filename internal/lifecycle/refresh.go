@@ -29,7 +29,10 @@ func (e *Engine) Refresh(ctx context.Context, prior Resource) (*Refreshed, error
 	switch {
 	case errors.Is(err, ErrClusterUnknown):
 		return &Refreshed{Resource: prior}, nil
-	case err != nil || live == nil || t.disowns(ctx, prior, live):
+	case err != nil || live == nil:
+		return nil, err
+	}
+	if ours, err := t.confirms(ctx, prior, live); !ours {
 		return nil, err
 	}
 	t.history().refreshed.Store(true)
@@ -39,19 +42,6 @@ func (e *Engine) Refresh(ctx context.Context, prior Resource) (*Refreshed, error
 	r := refresh{target: t, state: prior, live: live, declared: t.fit(prior.manifest())}
 	r.noteLifeEvents(ctx)
 	return r.result()
-}
-
-// disowns settles a create whose outcome was never heard: the object is ours only if we wrote it.
-func (t target) disowns(ctx context.Context, prior Resource, live tree.Object) bool {
-	unconfirmed := prior.Memory.Format > 0 && prior.uid() == ""
-	if !unconfirmed || appliedBy(prior.Manager, live) {
-		return false
-	}
-	report.Warn(ctx, report.Warning{
-		Summary: t.Ref.String() + " was created by someone else",
-		Detail:  "Terraform's own attempt to create it was cut short and did not take effect. The object is left alone.",
-	})
-	return true
 }
 
 type refresh struct {

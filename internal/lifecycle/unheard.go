@@ -1,0 +1,82 @@
+package lifecycle
+
+import (
+	"context"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// An unheardError is a create that may have taken effect, with no way to find out.
+type unheardError struct{ error }
+
+// recognise settles a create that failed after a try whose answer was lost.
+func (c *change) recognise(ctx context.Context, x exchange, failure error) (exchange, error) {
+	if reason := cluster.Reason(failure); reason == cluster.Passing || reason == cluster.Interrupted {
+		return x, unheardError{failure}
+	}
+	live, err := c.Get(ctx)
+	switch {
+	case err != nil:
+		return x, unheardError{err}
+	case live == nil && isTaken(failure):
+		return x, gap{error: errVanished, patience: briefly, fixed: true}
+	case live == nil:
+		return x, failure
+	}
+	ours, err := c.isOutcomeOf(ctx, x.sent, live)
+	switch {
+	case err != nil:
+		return x, unheardError{err}
+	case !ours && c.config.Ownership == Adopt:
+		return x, gap{error: c.existsError(), patience: briefly, fixed: true}
+	case !ours:
+		return x, c.existsError()
+	}
+	x.answer = live
+	return x, nil
+}
+
+// confirms reports whether live is the object in state. Only a create that was
+// never heard of again, and so left no uid, puts that in doubt.
+func (t target) confirms(ctx context.Context, prior Resource, live tree.Object) (bool, error) {
+	if prior.Memory.Format == 0 || prior.uid() != "" {
+		return true, nil
+	}
+	c, err := t.engine.prepare(ctx, &prior, &prior)
+	if err != nil {
+		return false, err
+	}
+	ours, err := c.isOutcomeOf(ctx, c.whole(live), live)
+	if !ours && err == nil {
+		report.Warn(ctx, report.Warning{
+			Summary: t.Ref.String() + " was created by someone else",
+			Detail:  "Terraform's own attempt to create it was cut short and did not take effect. The object is left alone.",
+		})
+	}
+	return ours, err
+}
+
+// isOutcomeOf reports whether live came from sending a body to a name that was
+// free. The manager's name alone cannot tell, as most configurations share it:
+// sending the body again must also change nothing but what others have since taken.
+func (c *change) isOutcomeOf(ctx context.Context, sent, live tree.Object) (bool, error) {
+	ledger, roles := ownership.LedgerOf(live), ownership.Roles{Manager: c.config.Manager}
+	if !ledger.Has(roles.Ours) {
+		return false, nil
+	}
+	c.conceal(ctx, c.config.Settings, live)
+	again, err := attempt{change: c, dryRun: true}.send(ctx, sent, live, true)
+	if cluster.Reason(err) == cluster.Invalid {
+		// The body cannot even be applied to this object.
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	held, heldAgain := ledger.Held(roles.Ours), ownership.LedgerOf(again).Held(roles.Ours)
+	return heldAgain.Difference(held).Difference(ledger.Held(roles.Others)).Empty() && held.Difference(heldAgain).Empty() &&
+		tree.Equal(c.document(live).Extract(held), c.document(again).Extract(held)), nil
+}
