@@ -27,14 +27,15 @@ var (
 
 var asText = contender{"text", ours, "kubernetes_manifest", "manifest = each.value"}
 
+// The floors come first, since there is nothing to clean up after them.
 var contenders = []contender{
+	{"floor-objects", providerRelease{}, "terraform_data", "triggers_replace = jsondecode(each.value)"},
+	{"floor-text", providerRelease{}, "terraform_data", "triggers_replace = each.value"},
 	{"objects", ours, "kubernetes_manifest", "manifest = jsondecode(each.value)"},
 	asText,
 	{"hashicorp", hashicorp, "kubernetes_manifest", "manifest = jsondecode(each.value)"},
 	// Like the others, it applies on the server and waits for nothing.
 	{"kubectl", kubectl, "kubectl_manifest", "yaml_body = each.value\nserver_side_apply = true\nwait_for_rollout = false"},
-	{"floor-objects", providerRelease{}, "terraform_data", "triggers_replace = jsondecode(each.value)"},
-	{"floor-text", providerRelease{}, "terraform_data", "triggers_replace = each.value"},
 }
 
 func (c contender) isFloor() bool {

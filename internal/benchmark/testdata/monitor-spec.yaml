@@ -1,5 +1,4 @@
 # What monitor.yaml uses of a ServiceMonitor's spec, for a run without the corpus.
-jobLabel: {type: string}
 selector:
   type: object
   properties:
@@ -12,4 +11,3 @@ endpoints:
       port: {type: string}
       path: {type: string}
       interval: {type: string}
-      scheme: {type: string}

@@ -1,8 +1,7 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
-metadata: {name: $NAME, namespace: $NS, labels: {app: $NAME, tier: backend}}
+metadata: {name: $NAME, namespace: $NS, labels: {app: $NAME}}
 spec:
-  jobLabel: app
   selector: {matchLabels: {app: $NAME}}
   endpoints:
-    - {port: http, path: /metrics, interval: 30s, scheme: http}
+    - {port: http, path: /metrics, interval: 30s}
