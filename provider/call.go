@@ -5,7 +5,9 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
 )
@@ -31,7 +33,7 @@ func (*server) GetFunctions(context.Context, *tfprotov6.GetFunctionsRequest) (*t
 
 func (*server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
 	resp := &tfprotov6.CallFunctionResponse{}
-	err := recovering(func() (err error) {
+	err := report.Recovering(func() (err error) {
 		f, exists := functions[req.Name]
 		if !exists {
 			return fmt.Errorf("the provider has no function %s", req.Name)
@@ -52,6 +54,9 @@ func (f function) evaluate(encoded []*tfprotov6.DynamicValue) (*tfprotov6.Dynami
 		parameter := f.parameter
 		if i > 0 {
 			parameter = f.variadic
+		}
+		if isOversized(encoded[i]) && parameter.Type.Is(tftypes.String) {
+			return nil, payload.ErrTooLarge
 		}
 		value, err := encoded[i].Unmarshal(parameter.Type)
 		if err != nil {

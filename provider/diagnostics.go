@@ -2,8 +2,6 @@ package provider
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -28,7 +26,7 @@ type rpc struct {
 func (r rpc) run(ctx context.Context, work func(ctx context.Context) error) []*tfprotov6.Diagnostic {
 	reporting, said := report.Start(ctx, func(line string) { tflog.Info(ctx, line) })
 	report.About(reporting, r.subject)
-	err := recovering(func() error { return work(reporting) })
+	err := report.Recovering(func() error { return work(reporting) })
 	var diagnostics []*tfprotov6.Diagnostic
 	for _, warning := range said.Warnings() {
 		diagnostics = append(diagnostics, &tfprotov6.Diagnostic{
@@ -46,16 +44,6 @@ func (r rpc) run(ctx context.Context, work func(ctx context.Context) error) []*t
 		})
 	}
 	return diagnostics
-}
-
-// recovering keeps a panic from ending the process, and with it the other resources' writes in flight.
-func recovering(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the provider has a bug: %v. Please report it, with this trace:\n\n%s", cause, debug.Stack())
-		}
-	}()
-	return work()
 }
 
 func detail(fault *report.Fault) string {

@@ -30,6 +30,12 @@ func (s schema) decode(encoded *tfprotov6.DynamicValue) (record, error) {
 	return s.record(value)
 }
 
+// isOversized tells before decoding, which takes several times a value's size in memory.
+func isOversized(encoded *tfprotov6.DynamicValue) bool {
+	const stringHeader = 5 // bytes, in MessagePack
+	return len(encoded.MsgPack) > payload.MaxStreamSize+stringHeader
+}
+
 func (s schema) record(value tftypes.Value) (record, error) {
 	r := record{schema: s}
 	if value.IsNull() {

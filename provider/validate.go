@@ -12,6 +12,7 @@ import (
 	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload"
 )
 
 var validating = rpc{failure: "Invalid", subject: manifestType}
@@ -20,6 +21,10 @@ var validating = rpc{failure: "Invalid", subject: manifestType}
 func (*server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	resp := &tfprotov6.ValidateResourceConfigResponse{}
 	resp.Diagnostics = validating.run(ctx, func(ctx context.Context) error {
+		if isOversized(req.Config) {
+			return fmt.Errorf("its arguments are larger than %d MiB, where the API server takes 3 MiB. Split the object, or keep its bulk elsewhere",
+				payload.MaxStreamSize>>20)
+		}
 		config, err := decodeManifest(req.Config, nil)
 		if config.isNull() {
 			return err

@@ -18,7 +18,19 @@ import (
 
 // settle waits until a written object is of use, and then for what the
 // configuration asks. It returns the object as last seen, error or not.
-func (c *change) settle(ctx context.Context, written tree.Object) (tree.Object, error) {
+func (c *change) settle(ctx context.Context, written tree.Object) (live tree.Object, err error) {
+	// Not even a panic may keep a written object out of state.
+	err = report.Recovering(func() error {
+		live, err = c.untilWanted(ctx, written)
+		return err
+	})
+	if kinds.UID(live) != kinds.UID(written) {
+		return written, err
+	}
+	return live, err
+}
+
+func (c *change) untilWanted(ctx context.Context, written tree.Object) (tree.Object, error) {
 	live, err := c.untilUsable(ctx, written)
 	if err == nil && c.waits() {
 		hidden := append(c.sensitiveFields(c.config.Settings), morph.Placeholders(c.outline())...)
@@ -26,9 +38,6 @@ func (c *change) settle(ctx context.Context, written tree.Object) (tree.Object, 
 			hidden[i] = path.Pattern()
 		}
 		live, err = wait.For(ctx, c.Object, live, wait.Request{Spec: *c.config.Wait, Schema: c.kind.Schema, Hidden: hidden})
-	}
-	if kinds.UID(live) != kinds.UID(written) {
-		return written, err
 	}
 	return live, err
 }
