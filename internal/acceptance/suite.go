@@ -16,6 +16,8 @@ const repository = "../.."
 
 var peerMirrors = flag.String("peers", "", "filesystem mirrors of other providers, listed as in PATH; turns on the tests that need them or Vault")
 
+var slow = flag.Bool("slow", false, "turns on the tests that sit through long timeouts and restarts")
+
 // What the tests of one run share. Each part is made on first use, so a run of
 // one test pays for nothing else.
 var (
@@ -68,6 +70,14 @@ func NeedPeers(tb testing.TB) {
 	tb.Helper()
 	if !havePeers() {
 		tb.Skip("needs Vault or another provider: run make test-all")
+	}
+}
+
+// NeedTime skips a slow test, unless the run was given -slow.
+func NeedTime(tb testing.TB) {
+	tb.Helper()
+	if !*slow {
+		tb.Skip("is slow: run make test-all")
 	}
 }
 

@@ -15,6 +15,11 @@ import (
 // A Fault handles a request in place of the API server, which it may still call.
 type Fault func(w http.ResponseWriter, r *http.Request, server http.Handler)
 
+// Pass is no fault. It ends a chain that only has to act when a request arrives.
+func Pass(w http.ResponseWriter, r *http.Request, server http.Handler) {
+	server.ServeHTTP(w, r)
+}
+
 // Status fails a request as the API server would, with a Status object.
 func Status(code int) Fault {
 	return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {

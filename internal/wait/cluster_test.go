@@ -4,21 +4,16 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"io"
-	"log"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"strings"
 	"sync"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/rest"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/faultproxy"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/testcluster"
 	"terraform-provider-kubernetes/internal/tree"
@@ -41,43 +36,22 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-// An interceptor stands between a client and the API server, which is next.
-type interceptor func(w http.ResponseWriter, r *http.Request, next http.Handler)
-
-func passOn(w http.ResponseWriter, r *http.Request, next http.Handler) { next.ServeHTTP(w, r) }
-
 func isWatch(r *http.Request) bool { return r.URL.Query().Has("watch") }
 
 // handle returns a handle whose requests go through intercept.
-func handle(t *testing.T, ref kinds.Ref, intercept interceptor) cluster.Object {
+func handle(t *testing.T, ref kinds.Ref, intercept faultproxy.Fault) cluster.Object {
 	t.Helper()
-	proxy := apiServerProxy(t)
-	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/api/v1" {
-			proxy.ServeHTTP(w, r)
-		} else {
-			intercept(w, r, proxy)
-		}
-	}))
-	t.Cleanup(front.Close)
-	client, err := cluster.Connect(cluster.Connection{Host: front.URL})
+	controlPlane.once.Do(func() { controlPlane.cluster, controlPlane.err = testcluster.Start(context.Background()) })
+	must(t, controlPlane.err)
+	server := controlPlane.cluster
+	proxy := faultproxy.Start(t, server)
+	proxy.Inject(faultproxy.Rule{When: faultproxy.Path("/api/v1"), Fault: faultproxy.Pass})
+	proxy.Inject(faultproxy.Rule{Fault: intercept})
+	client, err := cluster.Connect(cluster.Connection{Host: proxy.URL, CACertificate: string(server.CA.PEM), Token: server.Token})
 	must(t, err)
 	object, err := client.Object(t.Context(), ref)
 	must(t, err)
 	return object
-}
-
-func apiServerProxy(t *testing.T) http.Handler {
-	t.Helper()
-	controlPlane.once.Do(func() { controlPlane.cluster, controlPlane.err = testcluster.Start(context.Background()) })
-	must(t, controlPlane.err)
-	target, err := url.Parse(controlPlane.cluster.URL)
-	must(t, err)
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.ErrorLog = log.New(io.Discard, "", 0)
-	proxy.Transport, err = rest.TransportFor(controlPlane.cluster.Config())
-	must(t, err)
-	return proxy
 }
 
 // A configMap is an object that a test changes behind a waiter's back.
@@ -89,7 +63,7 @@ type configMap struct {
 func newConfigMap(t *testing.T) configMap {
 	t.Helper()
 	ref := kinds.Ref{APIVersion: "v1", Kind: "ConfigMap", Name: strings.ToLower(rand.Text())}
-	return configMap{t, handle(t, ref, passOn)}
+	return configMap{t, handle(t, ref, faultproxy.Pass)}
 }
 
 func (c configMap) set(state string) tree.Object {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/faultproxy"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
@@ -40,10 +40,6 @@ func within(t *testing.T, limit time.Duration) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), limit)
 	t.Cleanup(cancel)
 	return ctx
-}
-
-func answer(code int) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) { http.Error(w, http.StatusText(code), code) }
 }
 
 func TestUntilMakesNoRequestIfTheCheckPasses(t *testing.T) {
@@ -76,32 +72,21 @@ func TestUntilFollowsOneWatchAndLogsWhatChanges(t *testing.T) {
 	}
 }
 
-var faults = map[string]http.HandlerFunc{
-	"401": answer(http.StatusUnauthorized),
-	"403": answer(http.StatusForbidden),
-	"404": answer(http.StatusNotFound),
-	"429": answer(http.StatusTooManyRequests),
-	"500": answer(http.StatusInternalServerError),
-	"503": answer(http.StatusServiceUnavailable),
-	"reset": func(http.ResponseWriter, *http.Request) {
-		panic(http.ErrAbortHandler)
-	},
+var faults = map[string]faultproxy.Fault{
+	"401":   faultproxy.Page(http.StatusUnauthorized),
+	"403":   faultproxy.Page(http.StatusForbidden),
+	"404":   faultproxy.Page(http.StatusNotFound),
+	"429":   faultproxy.Page(http.StatusTooManyRequests),
+	"500":   faultproxy.Page(http.StatusInternalServerError),
+	"503":   faultproxy.Page(http.StatusServiceUnavailable),
+	"reset": faultproxy.ResetConnection,
 }
 
-var watchFaults = map[string]http.HandlerFunc{
-	"expired": func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, `{"type":"ERROR","object":{"apiVersion":"v1","kind":"Status","reason":"Expired","code":410}}`)
-	},
-	"no answer": func(_ http.ResponseWriter, r *http.Request) {
-		<-r.Context().Done()
-	},
-	"stalled": func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		_ = http.NewResponseController(w).Flush()
-		<-r.Context().Done()
-	},
-	"forbidden": answer(http.StatusForbidden),
+var watchFaults = map[string]faultproxy.Fault{
+	"expired":   faultproxy.ExpireWatch,
+	"no answer": faultproxy.Stall,
+	"stalled":   faultproxy.AfterHeaders(faultproxy.Stall),
+	"forbidden": faultproxy.Page(http.StatusForbidden),
 }
 
 func TestUntilOutlastsFailingRequests(t *testing.T) {
@@ -112,7 +97,8 @@ func TestUntilOutlastsFailingRequests(t *testing.T) {
 			var gets atomic.Int32
 			object := handle(t, it.Ref, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 				if isWatch(r) || gets.Add(1) <= 4 {
-					next = fault
+					fault(w, r, next)
+					return
 				}
 				next.ServeHTTP(w, r)
 			})
@@ -134,8 +120,9 @@ func TestUntilSeesADeletionThatItsWatchMissed(t *testing.T) {
 			it := newConfigMap(t)
 			var first sync.Once
 			object := handle(t, it.Ref, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-				first.Do(func() { it.remove(); next = fault })
-				next.ServeHTTP(w, r)
+				serve := faultproxy.Pass
+				first.Do(func() { it.remove(); serve = fault })
+				serve(w, r, next)
 			})
 			if last, err := Until(within(t, 15*time.Second), object, it.set("one"), isGone); err != nil || last != nil {
 				t.Errorf("got %v and %v", last, err)
@@ -147,7 +134,7 @@ func TestUntilSeesADeletionThatItsWatchMissed(t *testing.T) {
 func TestUntilEndsOnALastingRefusal(t *testing.T) {
 	t.Parallel()
 	it := newConfigMap(t)
-	object := handle(t, it.Ref, func(w http.ResponseWriter, r *http.Request, _ http.Handler) { faults["401"](w, r) })
+	object := handle(t, it.Ref, faults["401"])
 	last, err := Until(t.Context(), object, it.set("one"), isDone)
 	if cluster.Reason(err) != cluster.Unauthorized || stateOf(last) != "one" {
 		t.Errorf("got state %q and %v", stateOf(last), err)
@@ -157,7 +144,7 @@ func TestUntilEndsOnALastingRefusal(t *testing.T) {
 func TestTimeoutNamesTheLastFault(t *testing.T) {
 	t.Parallel()
 	it := newConfigMap(t)
-	object := handle(t, it.Ref, func(w http.ResponseWriter, r *http.Request, _ http.Handler) { faults["503"](w, r) })
+	object := handle(t, it.Ref, faults["503"])
 	live := it.set("one")
 	last, err := Until(within(t, 3*time.Second), object, live, isDone)
 	timeout, timedOut := errors.AsType[*TimeoutError](err)
@@ -235,7 +222,8 @@ func TestForFailsIfItsObjectGoes(t *testing.T) {
 	}
 	polled := handle(t, it.Ref, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if isWatch(r) {
-			next = watchFaults["forbidden"]
+			watchFaults["forbidden"](w, r, next)
+			return
 		}
 		next.ServeHTTP(w, r)
 	})
@@ -248,7 +236,7 @@ func TestHiddenValueIsKeptOutOfAnEventThatQuotesIt(t *testing.T) {
 	t.Parallel()
 	it := newConfigMap(t)
 	live := it.set("hunter2")
-	event := handle(t, kinds.Ref{APIVersion: "v1", Kind: "Event", Name: it.Ref.Name}, passOn)
+	event := handle(t, kinds.Ref{APIVersion: "v1", Kind: "Event", Name: it.Ref.Name}, faultproxy.Pass)
 	manifest := event.Ref.Stub()
 	manifest["type"], manifest["reason"], manifest["message"] = "Warning", "BadState", "hunter2 is no state"
 	manifest["involvedObject"] = tree.Object{"kind": "ConfigMap", "namespace": "default", "name": it.Ref.Name, "uid": kinds.UID(live)}
