@@ -3,13 +3,10 @@ package acceptance
 import (
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"terraform-provider-kubernetes/internal/faultproxy"
 	"terraform-provider-kubernetes/internal/testcluster"
@@ -86,18 +83,15 @@ func deadGroup(t *testing.T, table *faultTable) {
 	s.survive()
 }
 
+// fiftyObjects share no group, and so no request.
 const fiftyObjects = `
-locals {
-  kinds = [
-    ["v1", "ConfigMap"], ["apps/v1", "Deployment"], ["batch/v1", "Job"], ["policy/v1", "PodDisruptionBudget"],
-    ["networking.k8s.io/v1", "Ingress"], ["rbac.authorization.k8s.io/v1", "Role"], ["coordination.k8s.io/v1", "Lease"],
-    ["autoscaling/v2", "HorizontalPodAutoscaler"], ["discovery.k8s.io/v1", "EndpointSlice"], ["storage.k8s.io/v1", "StorageClass"],
-  ]
-}
 resource "kubernetes_manifest" "it" {
   count    = 50
-  manifest = { apiVersion = local.kinds[floor(count.index / 5)][0], kind = local.kinds[floor(count.index / 5)][1], metadata = { name = "it-${count.index}" } }
+  manifest = { apiVersion = "g${count.index}.example.com/v1", kind = "Widget", metadata = { name = "it" } }
 }`
+
+// cliWorkers is how many objects Terraform works on at once.
+const cliWorkers = 10
 
 func faultsAtFirstContact(t *testing.T, table *faultTable) {
 	for title, fault := range map[string]faultproxy.Fault{
@@ -108,14 +102,13 @@ func faultsAtFirstContact(t *testing.T, table *faultTable) {
 			t.Parallel()
 			s := table.scene(t, Terraform, SharedCluster(t))
 			s.inject(title, "plan", faultproxy.Rule{Fault: fault})
-			s.failForFifty(`could not get /api\S+ at https://\S+ after \d+ tries`)
-			// Each group is tried for one span at most, and not again for each of its objects.
-			asked := map[string]int{}
-			for _, request := range s.proxy.Requests() {
-				asked[request.Path]++
+			s.failForFifty(`could not get /apis/\S+ at https://\S+ .*(did not answer in time|Service Unavailable)`)
+			asked := map[string]bool{}
+			for _, request := range s.proxy.Requests().Where(faultproxy.Under("/apis/")) {
+				asked[request.Path] = true
 			}
-			if len(asked) > 11 || slices.Max(slices.Collect(maps.Values(asked))) > 15 {
-				t.Errorf("too many requests: %v", asked)
+			if len(asked) > cliWorkers {
+				t.Errorf("%d objects were tried", len(asked))
 			}
 		})
 	}
@@ -130,19 +123,15 @@ func faultsAtFirstContact(t *testing.T, table *faultTable) {
 	})
 }
 
+// failForFifty requires that only the first objects sit through a fault. Package
+// cluster tests on a fake clock how long that takes.
 func (s *faultScene) failForFifty(pattern string) {
 	s.t.Helper()
-	// The provider takes 13 s at most, which package cluster tests on a fake
-	// clock. Five turns of ten objects would take more than this.
-	const generously = 44 * time.Second
 	s.Config(fiftyObjects)
-	started := time.Now()
-	printed := s.Fail("plan").Printed()
-	if took := time.Since(started); took > generously {
-		s.t.Errorf("the plan took %s to fail", took)
-	}
-	if !regexp.MustCompile("(?i)" + pattern).MatchString(printed) {
-		s.t.Errorf("the output lacks /%s/: %s", pattern, printed)
+	result := s.Fail("plan")
+	wantError(s.t, result, "it", pattern)
+	if spared := strings.Count(result.Printed(), "which is still down"); spared < 50-cliWorkers {
+		s.t.Errorf("only %d objects were spared the wait:\n%s", spared, result.Stderr)
 	}
 }
 

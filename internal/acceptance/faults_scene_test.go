@@ -183,7 +183,7 @@ func (s *faultScene) interrupt(ready func() bool, args ...string) {
 func wantError(t *testing.T, result Result, name, pattern string) {
 	t.Helper()
 	summary := regexp.MustCompile(`^Cannot \w+ \w+ (\S+/)?` + regexp.QuoteMeta(name) + ` `)
-	for _, text := range strings.Split(result.Printed(), "Error: ") {
+	for text := range strings.SplitSeq(result.Printed(), "Error: ") {
 		if summary.MatchString(text) {
 			if !regexp.MustCompile("(?i)" + pattern).MatchString(text) {
 				t.Errorf("the error lacks /%s/: %s", pattern, text)

@@ -127,24 +127,28 @@ func TestFaultAtFirstContactIsReportedWithinFifteenSeconds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				c, started := &Client{health: newHealth(fault)}, time.Now()
-				// Terraform's ten workers, with five hundred objects between them.
-				var workers sync.WaitGroup
-				for range 10 {
-					workers.Go(func() {
-						for range 50 {
-							if _, err := play(WithPatience(t.Context(), time.Hour), c, fault); Reason(err) != Passing {
-								t.Errorf("got %v", err)
-							}
-						}
-					})
-				}
-				workers.Wait()
+				failForMany(t, c, fault)
 				if took := time.Since(started); took > 13*time.Second {
 					t.Errorf("it took %s", took)
 				}
 			})
 		})
 	}
+}
+
+// failForMany plays Terraform's ten workers, with five hundred objects between them.
+func failForMany(t *testing.T, c *Client, fault outcome) {
+	var workers sync.WaitGroup
+	for range 10 {
+		workers.Go(func() {
+			for range 50 {
+				if _, err := play(WithPatience(t.Context(), time.Hour), c, fault); Reason(err) != Passing {
+					t.Errorf("got %v", err)
+				}
+			}
+		})
+	}
+	workers.Wait()
 }
 
 func TestSlowLoginDoesNotUseUpFirstContact(t *testing.T) {
