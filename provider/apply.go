@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -42,10 +41,10 @@ func (s *server) create(ctx context.Context, req *tfprotov6.ApplyResourceChangeR
 		return err
 	}
 	outcome, err := s.engine().Create(ctx, planned.resource)
-	if outcome == nil {
-		return err
+	if outcome != nil {
+		planned.store(*outcome, resp)
 	}
-	return errors.Join(err, planned.store(*outcome, resp))
+	return err
 }
 
 func (s *server) update(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest, resp *tfprotov6.ApplyResourceChangeResponse) error {
@@ -61,7 +60,8 @@ func (s *server) update(ctx context.Context, req *tfprotov6.ApplyResourceChangeR
 	if outcome.Unwritten {
 		state = prior
 	}
-	return errors.Join(err, state.store(outcome, resp))
+	state.store(outcome, resp)
+	return err
 }
 
 func (s *server) delete(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest, resp *tfprotov6.ApplyResourceChangeResponse) error {
@@ -89,14 +89,8 @@ func decodePlanned(req *tfprotov6.ApplyResourceChangeRequest) (manifest, error) 
 	return planned, err
 }
 
-func (m manifest) store(outcome lifecycle.Outcome, resp *tfprotov6.ApplyResourceChangeResponse) error {
+func (m manifest) store(outcome lifecycle.Outcome, resp *tfprotov6.ApplyResourceChangeResponse) {
 	m.setOutputs(outcome.Outputs)
-	state, err := m.encode()
-	if err != nil {
-		return err
-	}
-	resp.NewState, resp.Private = state, outcome.Memory.Encode()
 	m.resource.Outputs = outcome.Outputs
-	resp.NewIdentity, err = identityOf(m.resource.Ref())
-	return err
+	resp.NewState, resp.Private, resp.NewIdentity = m.encode(), outcome.Memory.Encode(), identityOf(m.resource.Ref())
 }

@@ -58,11 +58,8 @@ func (f function) evaluate(encoded []*tfprotov6.DynamicValue) (*tfprotov6.Dynami
 		if isOversized(encoded[i]) && parameter.Type.Is(tftypes.String) {
 			return nil, payload.ErrTooLarge
 		}
-		value, err := encoded[i].Unmarshal(parameter.Type)
-		if err != nil {
-			return nil, err
-		}
-		if arguments[i], err = payload.FromTerraform(value); err != nil {
+		var err error
+		if arguments[i], err = payload.Wire(encoded[i].MsgPack).Decode(parameter.Type); err != nil {
 			return nil, err
 		}
 	}
@@ -74,6 +71,5 @@ func (f function) evaluate(encoded []*tfprotov6.DynamicValue) (*tfprotov6.Dynami
 			return nil, err
 		}
 	}
-	value, err := tfprotov6.NewDynamicValue(f.result, payload.ToTerraform(result, f.result))
-	return &value, err
+	return &tfprotov6.DynamicValue{MsgPack: payload.Encode(result, f.result)}, nil
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/tree"
@@ -43,31 +42,4 @@ func TestConnectionComesFromTheBlockThenTheEnvironment(t *testing.T) {
 	want.ConfigPaths, want.Insecure, want.Token = []string{"block"}, false, ""
 	want.Exec = &cluster.Exec{APIVersion: "v", Command: "login", Args: []string{"now"}, Env: map[string]string{"A": "1"}}
 	check()
-}
-
-func TestEverythingHasADescription(t *testing.T) {
-	var check func(name string, block *tfprotov6.SchemaBlock)
-	check = func(name string, block *tfprotov6.SchemaBlock) {
-		if block.Description == "" {
-			t.Errorf("%s has no description", name)
-		}
-		for _, attribute := range block.Attributes {
-			if attribute.Description == "" {
-				t.Errorf("%s.%s has no description", name, attribute.Name)
-			}
-		}
-		for _, nested := range block.BlockTypes {
-			check(name+"."+nested.TypeName, nested.Block)
-		}
-	}
-	all, err := newServer("test").GetProviderSchema(t.Context(), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	check("provider", all.Provider.Block)
-	for _, schemas := range []map[string]*tfprotov6.Schema{all.ResourceSchemas, all.DataSourceSchemas, all.EphemeralResourceSchemas, all.ListResourceSchemas} {
-		for name, schema := range schemas {
-			check(name, schema.Block)
-		}
-	}
 }

@@ -39,8 +39,8 @@ func (s *server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 		if err := s.readData(ctx, source, config); err != nil {
 			return err
 		}
-		resp.State, err = config.encode()
-		return err
+		resp.State = config.encode()
+		return nil
 	})
 	return resp, nil
 }

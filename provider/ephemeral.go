@@ -30,8 +30,8 @@ func (s *server) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenE
 		if err := s.open(ctx, source, config); err != nil {
 			return err
 		}
-		resp.Result, err = config.encode()
-		return err
+		resp.Result = config.encode()
+		return nil
 	})
 	return resp, nil
 }

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -8,6 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload"
 )
 
 // identitySchema is that of hashicorp/kubernetes, version included.
@@ -21,11 +24,7 @@ var identitySchema = &tfprotov6.ResourceIdentitySchema{
 	},
 }
 
-// identityRecords reads and writes identities as records.
-var identityRecords = func() schema {
-	valueType, _ := identitySchema.ValueType().(tftypes.Object)
-	return schema{valueType: valueType}
-}()
+var identityType = identitySchema.ValueType()
 
 // An identity is a [kinds.Ref] as Terraform stores it.
 type identity struct {
@@ -46,36 +45,22 @@ func (*server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.Upgra
 	resp.Diagnostics = upgrading.run(ctx, func(context.Context) error {
 		var stored identity
 		err := json.Unmarshal(req.RawIdentity.JSON, &stored)
-		if err == nil {
-			resp.UpgradedIdentity, err = identityOf(kinds.Ref(stored))
-		}
+		resp.UpgradedIdentity = identityOf(kinds.Ref(stored))
 		return err
 	})
 	return resp, nil
 }
 
-func identityOf(ref kinds.Ref) (*tfprotov6.ResourceIdentityData, error) {
-	data, err := json.Marshal(identity(ref))
-	if err != nil {
-		return nil, err
-	}
-	// Terraform reads an identity only as MessagePack.
-	r, err := identityRecords.decode(&tfprotov6.DynamicValue{JSON: data})
-	if err != nil {
-		return nil, err
-	}
-	encoded, err := r.encode()
-	return &tfprotov6.ResourceIdentityData{IdentityData: encoded}, err
+func identityOf(ref kinds.Ref) *tfprotov6.ResourceIdentityData {
+	parts := tree.Object{"api_version": ref.APIVersion, "kind": ref.Kind, "namespace": ref.Namespace, "name": ref.Name}
+	return &tfprotov6.ResourceIdentityData{IdentityData: &tfprotov6.DynamicValue{MsgPack: payload.Encode(parts, identityType)}}
 }
 
 func refOf(encoded *tfprotov6.ResourceIdentityData) (kinds.Ref, error) {
-	r, err := identityRecords.decode(encoded.IdentityData)
-	if err != nil {
-		return kinds.Ref{}, err
+	parts, err := payload.Wire(encoded.IdentityData.MsgPack).Decode(identityType)
+	ref := kinds.Ref{
+		APIVersion: tree.Text(parts, "api_version"), Kind: tree.Text(parts, "kind"),
+		Namespace: tree.Text(parts, "namespace"), Name: tree.Text(parts, "name"),
 	}
-	var given identity
-	if err := r.bind(&given); err != nil {
-		return kinds.Ref{}, err
-	}
-	return kinds.Ref(given), kinds.Ref(given).Check()
+	return ref, cmp.Or(err, ref.Check())
 }

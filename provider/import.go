@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/lifecycle"
 )
 
 var importing = rpc{failure: "Cannot import", subject: manifestType}
@@ -20,12 +19,10 @@ func (s *server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportR
 			return err
 		}
 		resource, err := s.engine().Import(ctx, ref)
-		if err != nil {
-			return err
-		}
-		imported, err := encodeImported(resource)
 		if err == nil {
-			resp.ImportedResources = []*tfprotov6.ImportedResource{imported}
+			resp.ImportedResources = []*tfprotov6.ImportedResource{{
+				TypeName: manifestType, State: stateOf(resource).encode(), Private: resource.Memory.Encode(), Identity: identityOf(resource.Ref()),
+			}}
 		}
 		return err
 	})
@@ -37,15 +34,6 @@ func importedRef(req *tfprotov6.ImportResourceStateRequest) (kinds.Ref, error) {
 		return refOf(req.Identity)
 	}
 	return kinds.ParseImportID(req.ID)
-}
-
-func encodeImported(resource lifecycle.Resource) (*tfprotov6.ImportedResource, error) {
-	state, err := stateOf(resource).encode()
-	if err != nil {
-		return nil, err
-	}
-	identity, err := identityOf(resource.Ref())
-	return &tfprotov6.ImportedResource{TypeName: manifestType, State: state, Private: resource.Memory.Encode(), Identity: identity}, err
 }
 
 // GenerateResourceConfig is never called, since the provider does not announce

@@ -79,8 +79,8 @@ func (s *server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRe
 		}
 		search.Limit = req.Limit
 		found, err := s.engine().Find(ctx, search)
-		if err == nil {
-			results, err = listResults(found, req.IncludeResource)
+		for _, resource := range found {
+			results = append(results, listResult(resource, req.IncludeResource))
 		}
 		return err
 	})
@@ -93,17 +93,10 @@ func (s *server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRe
 	return &tfprotov6.ListResourceServerStream{Results: slices.Values(results)}, nil
 }
 
-func listResults(found []lifecycle.Resource, withState bool) ([]tfprotov6.ListResourceResult, error) {
-	results := make([]tfprotov6.ListResourceResult, len(found))
-	for i, resource := range found {
-		imported, err := encodeImported(resource)
-		if err != nil {
-			return nil, err
-		}
-		results[i] = tfprotov6.ListResourceResult{DisplayName: resource.Ref().String(), Identity: imported.Identity}
-		if withState {
-			results[i].Resource = imported.State
-		}
+func listResult(resource lifecycle.Resource, withState bool) tfprotov6.ListResourceResult {
+	result := tfprotov6.ListResourceResult{DisplayName: resource.Ref().String(), Identity: identityOf(resource.Ref())}
+	if withState {
+		result.Resource = stateOf(resource).encode()
 	}
-	return results, nil
+	return result
 }

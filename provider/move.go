@@ -12,7 +12,6 @@ import (
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/tree"
 )
 
 var moving = rpc{failure: "Cannot move"}
@@ -24,29 +23,26 @@ func (*server) MoveResourceState(ctx context.Context, req *tfprotov6.MoveResourc
 	resp := &tfprotov6.MoveResourceStateResponse{}
 	resp.Diagnostics = moving.run(ctx, func(ctx context.Context) error {
 		report.About(ctx, req.SourceTypeName+" to "+req.TargetTypeName)
-		state, err := movedState(req)
-		if err != nil {
-			return err
-		}
-		object, _ := state.plain["object"].(tree.Object)
-		if resp.TargetIdentity, err = identityOf(kinds.RefOf(object)); err != nil {
-			return err
-		}
 		if req.SourceTypeName == manifestType {
-			resp.TargetPrivate = req.SourcePrivate
+			return moveManifest(req, resp)
 		}
-		resp.TargetState, err = state.encode()
+		ref, err := movedRef(req.SourceTypeName, req.SourceState.JSON)
+		state := stateOf(lifecycle.Resource{Outputs: lifecycle.Outputs{Object: ref.Stub()}})
+		resp.TargetState, resp.TargetIdentity = state.encode(), identityOf(ref)
 		return err
 	})
 	return resp, nil
 }
 
-func movedState(req *tfprotov6.MoveResourceStateRequest) (manifest, error) {
-	if req.SourceTypeName == manifestType {
-		return openState(req.SourceState, req.SourceSchemaVersion)
+// moveManifest takes a kubernetes_manifest over from a provider of another address.
+func moveManifest(req *tfprotov6.MoveResourceStateRequest, resp *tfprotov6.MoveResourceStateResponse) error {
+	opened, err := openState(req.SourceState, req.SourceSchemaVersion)
+	if err != nil {
+		return err
 	}
-	ref, err := movedRef(req.SourceTypeName, req.SourceState.JSON)
-	return stateOf(lifecycle.Resource{Outputs: lifecycle.Outputs{Object: ref.Stub()}}), err
+	state, err := decodeManifest(opened, req.SourcePrivate)
+	resp.TargetState, resp.TargetPrivate, resp.TargetIdentity = opened, req.SourcePrivate, identityOf(state.resource.Ref())
+	return err
 }
 
 func movedRef(sourceType string, state []byte) (kinds.Ref, error) {

@@ -13,16 +13,9 @@ import (
 
 func TestPanicBecomesADiagnosticAndStateIsKept(t *testing.T) {
 	ref := kinds.Ref{APIVersion: "v1", Kind: "ConfigMap", Namespace: "shop", Name: "it"}
-	encode := func(r record) *tfprotov6.DynamicValue {
-		encoded, err := r.encode()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return encoded
-	}
 	resource := manifestSchema.blank()
 	resource.set("manifest", ref.Stub())
-	present, absent := encode(resource), encode(record{schema: manifestSchema})
+	present, absent := resource.encode(), record{}.encode()
 
 	s, ctx := newServer("test"), t.Context()
 	s.start(lifecycle.Options{Connect: func() (*cluster.Client, error) { panic("out of range") }})
@@ -46,7 +39,7 @@ func TestPanicBecomesADiagnosticAndStateIsKept(t *testing.T) {
 	imported, _ := s.ImportResourceState(ctx, &tfprotov6.ImportResourceStateRequest{TypeName: manifestType, ID: ref.ImportID()})
 	wantBug("import", imported.Diagnostics)
 	const source = "kubernetes_server_version"
-	data, _ := s.ReadDataSource(ctx, &tfprotov6.ReadDataSourceRequest{TypeName: source, Config: encode(dataSources[source].schema.blank())})
+	data, _ := s.ReadDataSource(ctx, &tfprotov6.ReadDataSourceRequest{TypeName: source, Config: dataSources[source].schema.blank().encode()})
 	wantBug("data source", data.Diagnostics)
 
 	if read.NewState != present || created.NewState != absent {

@@ -34,8 +34,8 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 			resp.RequiresReplace = config.replacementCauses(prior)
 			resp.PlannedPrivate = lifecycle.Replacing.Encode()
 		}
-		resp.PlannedState, err = config.planned(prior, plan).encode()
-		return err
+		resp.PlannedState = config.planned(prior, plan).encode()
+		return nil
 	})
 	return resp, nil
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/lifecycle"
-	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
 )
 
@@ -25,44 +24,32 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 			return err
 		}
 		if refreshed == nil {
-			resp.NewState, err = record{schema: manifestSchema}.encode()
-			return err
-		}
-		resp.Private = refreshed.Memory.Encode()
-		if resp.NewIdentity, err = identityOf(refreshed.Ref()); err != nil || state.isCurrent(refreshed) {
-			return err
+			resp.NewState = record{}.encode()
+			return nil
 		}
 		if err := state.refresh(refreshed); err != nil {
 			return err
 		}
-		resp.NewState, err = state.encode()
-		return err
+		resp.NewState, resp.Private, resp.NewIdentity = state.encode(), refreshed.Memory.Encode(), identityOf(refreshed.Ref())
+		return nil
 	})
 	return resp, nil
 }
 
-// isCurrent spares the common refresh, which finds nothing new, the cost of encoding.
-func (m manifest) isCurrent(refreshed *lifecycle.Refreshed) bool {
-	return len(refreshed.Drift) == 0 && m.resource.Manifest != nil &&
-		tree.Equal(m.resource.Object, refreshed.Object) && tree.Equal(m.resource.SensitiveObject, refreshed.SensitiveObject)
-}
-
-// refresh keeps the manifest in the form, and of the types, that it was written in.
+// refresh keeps the manifest in the form that it was written in.
 func (m manifest) refresh(refreshed *lifecycle.Refreshed) error {
 	m.setOutputs(refreshed.Outputs)
-	switch written := m.plain["manifest"].(type) {
-	case nil:
+	text, isText := m.plain["manifest"].(string)
+	switch {
+	case m.plain["manifest"] == nil:
 		m.set("manifest", refreshed.Manifest)
-	case tree.Object:
-		if len(refreshed.Drift) > 0 {
-			m.setLike("manifest", tree.Edited(written, refreshed.Drift), m.values["manifest"].Type())
-		}
-	case string:
-		if len(refreshed.Drift) > 0 {
-			text, err := payload.EditText(written, refreshed.Drift)
-			m.set("manifest", text)
-			return err
-		}
+	case len(refreshed.Drift) == 0:
+	case isText:
+		edited, err := payload.EditText(text, refreshed.Drift)
+		m.set("manifest", edited)
+		return err
+	default:
+		return m.edit("manifest", refreshed.Drift)
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
@@ -17,17 +16,23 @@ import (
 // change goes back exactly as it came.
 type record struct {
 	schema schema
-	values map[string]tftypes.Value
+	values map[string]payload.Wire
 	// plain is nil for a null record.
 	plain tree.Object
 }
 
 func (s schema) decode(encoded *tfprotov6.DynamicValue) (record, error) {
-	value, err := encoded.Unmarshal(s.valueType)
-	if err != nil {
-		return record{}, err
+	values, err := payload.Wire(encoded.MsgPack).Attributes()
+	if err != nil || values == nil {
+		return record{schema: s}, err
 	}
-	return s.record(value)
+	r := record{schema: s, values: values, plain: make(tree.Object, len(values))}
+	for name, value := range values {
+		if r.plain[name], err = value.Decode(s.valueType.AttributeTypes[name]); err != nil {
+			return record{}, at(tree.At(name), err)
+		}
+	}
+	return r, nil
 }
 
 // isOversized tells before decoding, which takes several times a value's size in memory.
@@ -36,29 +41,11 @@ func isOversized(encoded *tfprotov6.DynamicValue) bool {
 	return len(encoded.MsgPack) > payload.MaxStreamSize+stringHeader
 }
 
-func (s schema) record(value tftypes.Value) (record, error) {
-	r := record{schema: s}
-	if value.IsNull() {
-		return r, nil
-	}
-	if err := value.As(&r.values); err != nil {
-		return record{}, err
-	}
-	r.plain = make(tree.Object, len(r.values))
-	for name, attribute := range r.values {
-		var err error
-		if r.plain[name], err = payload.FromTerraform(attribute); err != nil {
-			return record{}, at(tree.At(name), err)
-		}
-	}
-	return r, nil
-}
-
 // blank returns a record of nulls and empty blocks.
 func (s schema) blank() record {
-	r := record{schema: s, values: map[string]tftypes.Value{}, plain: tree.Object{}}
+	r := record{schema: s, values: map[string]payload.Wire{}, plain: tree.Object{}}
 	for _, attribute := range s.Block.Attributes {
-		r.values[attribute.Name] = tftypes.NewValue(attribute.ValueType(), nil)
+		r.set(attribute.Name, nil)
 	}
 	for _, block := range s.Block.BlockTypes {
 		r.set(block.TypeName, []any{})
@@ -92,12 +79,17 @@ func (r record) bind(into any) error {
 // set gives an attribute a new value, which must fit its type in the schema.
 func (r record) set(name string, v any) {
 	if _, present := r.values[name]; !present || !tree.Equal(r.plain[name], v) {
-		r.setLike(name, v, r.schema.valueType.AttributeTypes[name])
+		r.plain[name], r.values[name] = v, payload.Encode(v, r.schema.valueType.AttributeTypes[name])
 	}
 }
 
-func (r record) setLike(name string, v any, like tftypes.Type) {
-	r.plain[name], r.values[name] = v, payload.ToTerraform(v, like)
+// edit changes a dynamic attribute that holds an object, and keeps its types where it can.
+func (r record) edit(name string, edits []tree.Edit) error {
+	object, _ := r.plain[name].(tree.Object)
+	like, err := r.values[name].Type()
+	r.plain[name] = tree.Edited(object, edits)
+	r.values[name] = payload.EncodeLike(r.plain[name], like)
+	return err
 }
 
 // take gives an attribute the value that it has in another record.
@@ -105,13 +97,8 @@ func (r record) take(name string, from record) {
 	r.plain[name], r.values[name] = from.plain[name], from.values[name]
 }
 
-func (r record) encode() (*tfprotov6.DynamicValue, error) {
-	value := tftypes.NewValue(r.schema.valueType, nil)
-	if !r.isNull() {
-		value = tftypes.NewValue(r.schema.valueType, r.values)
-	}
-	encoded, err := tfprotov6.NewDynamicValue(r.schema.valueType, value)
-	return &encoded, err
+func (r record) encode() *tfprotov6.DynamicValue {
+	return &tfprotov6.DynamicValue{MsgPack: payload.Join(r.values)}
 }
 
 // checkComputed refuses a configuration that sets a computed attribute.

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
-func TestSourcesAreDescribedAndOnlyArgumentsCanBeSet(t *testing.T) {
+func TestSchemasAreDescribedAndOnlyArgumentsCanBeSet(t *testing.T) {
 	var visit func(path string, block *tfprotov6.SchemaBlock)
 	visit = func(path string, block *tfprotov6.SchemaBlock) {
 		if block.Description == "" {
@@ -29,6 +29,9 @@ func TestSourcesAreDescribedAndOnlyArgumentsCanBeSet(t *testing.T) {
 			visit(path+"."+nested.TypeName, nested.Block)
 		}
 	}
+	visit("provider", providerSchema.Block)
+	visit(manifestType, manifestSchema.Block)
+	visit("list", listSchema.Block)
 	for name, s := range dataSources {
 		visit("data."+name, s.schema.Block)
 	}
