@@ -23,12 +23,18 @@ func Mask(v any) any {
 	return boxed[""]
 }
 
-// Resolve returns manifest with the values of source for its placeholders.
-// A field that source lacks is left out.
-func Resolve(manifest, source tree.Object, schema *openapi.Schema) tree.Object {
+// Resolve returns manifest with, for each placeholder, the value of the first
+// source that has one. A field that none has is left out.
+func Resolve(manifest tree.Object, schema *openapi.Schema, sources ...tree.Object) tree.Object {
 	var edits []tree.Edit
 	for _, path := range Placeholders(manifest) {
-		edits = append(edits, tree.Edit{Path: path, Value: schema.Lookup(path, manifest, source)})
+		edit := tree.Edit{Path: path}
+		for _, source := range sources {
+			if edit.Value == nil {
+				edit.Value = schema.Lookup(path, manifest, source)
+			}
+		}
+		edits = append(edits, edit)
 	}
 	return tree.Edited(manifest, edits)
 }

@@ -45,7 +45,11 @@ func mismatch(v any, wanted openapi.Type) string {
 }
 
 func toBase64(text string, _ any) (any, bool) {
-	_, err := base64.StdEncoding.DecodeString(text)
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	if string(decoded) == Placeholder {
+		// Someone has wrapped it in base64encode(), as they would a real value.
+		return Placeholder, true
+	}
 	return text, err == nil
 }
 

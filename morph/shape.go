@@ -10,8 +10,7 @@ import (
 
 var (
 	// bookkeeping is left out of every object. The annotation repeats a Secret's values.
-	bookkeeping = tree.Paths{tree.At("metadata", "managedFields"), kinds.LastApplied}
-	annotations = tree.At("metadata", "annotations")
+	bookkeeping = tree.Paths{kinds.ManagedFields, kinds.LastApplied}
 
 	// padded are the places whose named fields read as null when absent. Going
 	// deeper would multiply the size of the state.
@@ -24,9 +23,7 @@ var (
 func Shape(live tree.Object, schema *openapi.Schema, omitted tree.Paths) tree.Object {
 	omitted = slices.Concat(omitted, bookkeeping)
 	shaped := without(live, omitted)
-	if tree.IsZero(annotations.Get(shaped)) {
-		tree.Paths{annotations}.Delete(shaped)
-	}
+	kinds.DropEmptyAnnotations(shaped)
 	for _, parent := range padded {
 		object, _ := parent.Get(shaped).(tree.Object)
 		if object == nil {

@@ -72,6 +72,6 @@ func TestOutlineHoldsNoValueAndResolvesToTheLiveOnes(t *testing.T) {
 	}
 	declared := schematest.Object(t, `{spec: {containers: [{name: side}, {name: web, env: [{name: B}]}]}}`)
 	live := schematest.Object(t, `{spec: {containers: [{name: web, env: [{name: A, value: live}]}]}}`)
-	same(t, morph.Resolve(morph.Merge(declared, outline, schema), live, schema),
+	same(t, morph.Resolve(morph.Merge(declared, outline, schema), schema, live),
 		`{spec: {containers: [{name: side}, {name: web, env: [{name: B}, {name: A, value: live}]}]}}`)
 }

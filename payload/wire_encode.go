@@ -28,6 +28,7 @@ func Encode(v any, t tftypes.Type) Wire {
 // fits that. Keeping the type matters even though any is allowed: Terraform
 // finds a sensitive entry of a map by another path than that of an object.
 func EncodeLike(v any, like tftypes.Type) Wire {
+	v = conform(v, like, false)
 	return encode(func(e encoder) { e.dynamic(typeText(typeOf(v, like)), v) })
 }
 

@@ -66,9 +66,9 @@ func TestTypesAreKeptWhereValuesFit(t *testing.T) {
 		"list with a hole": {[]any{nil, "x"}, stringList, stringList},
 		"nested":           {[]any{tree.Object{"a": tree.Object{}}}, objectSet, objectSet},
 		"map that no longer fits": {
-			tree.Object{"a": true}, stringMap, tftypes.Object{AttributeTypes: map[string]tftypes.Type{"a": tftypes.Bool}},
+			tree.Object{"a": true}, tftypes.Map{ElementType: tftypes.Number}, tftypes.Object{AttributeTypes: map[string]tftypes.Type{"a": tftypes.Bool}},
 		},
-		"list that no longer fits": {[]any{"x", true}, stringList, tftypes.Tuple{ElementTypes: []tftypes.Type{tftypes.String, tftypes.Bool}}},
+		"list that no longer fits": {[]any{"x", []any{}}, stringList, tftypes.Tuple{ElementTypes: []tftypes.Type{tftypes.String, tftypes.Tuple{ElementTypes: []tftypes.Type{}}}}},
 	} {
 		wire := payload.EncodeLike(c.value, c.like)
 		carried, err := wire.Type()

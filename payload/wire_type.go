@@ -36,6 +36,39 @@ func itemType(t tftypes.Type, index int) tftypes.Type {
 	return nil
 }
 
+// conform converts what is inside a list, set or map to its type where nothing
+// is lost, as Terraform would. One odd element would otherwise cost the whole
+// collection its type, and Terraform crashes when ignore_changes meets that.
+func conform(v any, like tftypes.Type, inCollection bool) any {
+	switch like.(type) {
+	case tftypes.List, tftypes.Set, tftypes.Map:
+		inCollection = true
+	}
+	switch v := v.(type) {
+	case tree.Object:
+		object := make(tree.Object, len(v))
+		if fixed, isObject := like.(tftypes.Object); isObject && inCollection {
+			for name := range fixed.AttributeTypes {
+				object[name] = nil
+			}
+		}
+		for name, child := range v {
+			object[name] = conform(child, attributeType(like, name), inCollection)
+		}
+		return object
+	case []any:
+		list := make([]any, len(v))
+		for i, child := range v {
+			list[i] = conform(child, itemType(like, i), inCollection)
+		}
+		return list
+	}
+	if text, isScalar := tree.ScalarText(v); isScalar && inCollection && like != nil && like.Is(tftypes.String) {
+		return text
+	}
+	return v
+}
+
 // typeOf returns the type of v, which is like wherever v fits that. Like may be nil.
 func typeOf(v any, like tftypes.Type) tftypes.Type {
 	switch v := v.(type) {

@@ -29,6 +29,7 @@ func decodeManifest(encoded *tfprotov6.DynamicValue, private []byte) (manifest, 
 		WriteOnlyVersion: r.plain["manifest_wo_version"],
 		Outputs:          lifecycle.Outputs{Object: r.plain["object"], SensitiveObject: r.plain["sensitive_object"]},
 	}
+	_, resource.IsText = r.plain["manifest"].(string)
 	var faults [4]error
 	resource.Settings, faults[0] = settingsOf(r)
 	resource.Manifest, faults[1] = documentOf(r, "manifest")

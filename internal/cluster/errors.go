@@ -123,6 +123,8 @@ var byMessage = []struct {
 	reason  Failure
 }{
 	{regexp.MustCompile(`^admission webhook "|ValidatingAdmissionPolicy '.*denied request`), Refused},
+	// Another object holds the port or address, and may be about to free it.
+	{regexp.MustCompile(`provided (port|IP) is already allocated`), Refused},
 	{regexp.MustCompile(`failed calling webhook|conversion webhook for .* failed`), WebhookDown},
 	{regexp.MustCompile(`(?s)^failed to create typed patch object.*field not declared in schema`), NoField},
 	{regexp.MustCompile(`^failed to (create typed|convert new object|create manager)`), Invalid},
@@ -244,6 +246,11 @@ func (c Cause) Manager() string {
 	quoted, _ := strconv.QuotedPrefix(strings.TrimPrefix(c.Message, "conflict with "))
 	manager, _ := strconv.Unquote(quoted)
 	return manager
+}
+
+// OverQuota reports whether a namespace's quota refused an object.
+func OverQuota(err error) bool {
+	return Reason(err) == Refused && strings.Contains(err.Error(), "exceeded quota")
 }
 
 // Unprocessable reports whether the server answered 422, as validation does.

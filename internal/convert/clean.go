@@ -13,21 +13,11 @@ const (
 	annotations = tree.Key("annotations")
 )
 
-// bookkeeping is what kubectl and the workload controllers note on an object.
-// Declared, it would show as drift after the next rollout.
-var bookkeeping = tree.Paths{
-	kinds.LastApplied,
-	{metadata, annotations, tree.Key("deployment.kubernetes.io/revision")},
-	{metadata, annotations, tree.Key("deprecated.daemonset.template.generation")},
-}
-
 // dropServerSet removes what a cluster added to an object that was read from it.
 func (r *resource) dropServerSet(catalog kinds.Catalog) {
-	notes := tree.Path{metadata, annotations}
-	hadNotes := !tree.IsZero(notes.Get(r.Object))
-	slices.Concat(kinds.ServerSet, bookkeeping).Delete(r.Object)
-	if hadNotes && tree.IsZero(notes.Get(r.Object)) {
-		tree.Paths{notes}.Delete(r.Object)
+	kinds.ServerSet.Delete(r.Object)
+	if !tree.IsZero(kinds.Annotations.Get(r.Object)) {
+		kinds.DropNotes(r.Object)
 	}
 	if !statusIsData(catalog[r.ref.GroupKind()], r.ref.GroupVersionKind().Version) {
 		delete(r.Object, "status")
@@ -53,8 +43,7 @@ func (r *resource) warnings() []string {
 		warn("has text at %s that Terraform would change to Unicode form NFC. "+
 			"To keep it exact, the manifest is written as YAML with escapes, without its comments and key order", places)
 	}
-	if slices.ContainsFunc(tree.MustParsePath("metadata.ownerReferences[*].controller").Expand(r.Object),
-		func(place tree.Path) bool { return place.Get(r.Object) == true }) {
+	if kinds.IsControlled(r.Object) {
 		warn("belongs to a controller, which may change or delete it. Convert its owner instead")
 	}
 	if tree.Text(r.Object, "metadata", "annotations", "helm.sh/hook") != "" {

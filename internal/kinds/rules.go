@@ -113,16 +113,6 @@ func BuiltIn(group string) bool {
 	return !strings.Contains(group, ".") || slices.Contains(dottedBuiltIns, group)
 }
 
-// LastApplied is the annotation in which client-side kubectl apply keeps a
-// copy of the manifest, a Secret's values included.
-var LastApplied = tree.At("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration")
-
-// ServerSet is the metadata that only the server writes, in any kind.
-var ServerSet = paths(
-	"metadata.uid", "metadata.resourceVersion", "metadata.generation", "metadata.creationTimestamp",
-	"metadata.deletionTimestamp", "metadata.deletionGracePeriodSeconds", "metadata.managedFields", "metadata.selfLink",
-)
-
 func paths(texts ...string) tree.Paths {
 	parsed := make(tree.Paths, len(texts))
 	for i, text := range texts {

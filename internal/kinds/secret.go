@@ -22,7 +22,7 @@ type Alias struct {
 func tokenAccount(secret tree.Object) (Ref, bool) {
 	name := tree.Text(secret, "metadata", "annotations", AccountNameAnnotation)
 	account := Ref{APIVersion: "v1", Kind: "ServiceAccount", Namespace: RefOf(secret).Namespace, Name: name}
-	return account, secret["type"] == TokenType && name != ""
+	return account, secret["type"] == TokenType && account.Check() == nil
 }
 
 func tokenLacks(secret tree.Object) (string, error) {

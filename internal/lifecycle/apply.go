@@ -61,22 +61,9 @@ func (c *change) update(ctx context.Context) (exchange, error) {
 		return exchange{answer: live}, err
 	}
 	return c.exclusively(func() (exchange, error) {
-		x, err := c.overwrite(ctx, live)
+		x, err := c.overwrite(ctx, live, false)
 		return x, withRemedy(err, "The plan could not tell. Plan again, and see replace_on_immutable.")
 	})
-}
-
-// overwrite writes to an object that exists, and clears away leftovers that stand in the way.
-func (c *change) overwrite(ctx context.Context, live tree.Object) (exchange, error) {
-	x, err := attempt{change: c}.update(ctx, live)
-	if !c.mayBeImmutable(err) {
-		return x, err
-	}
-	leftovers, err := c.examine(ctx, x.live, err)
-	if err != nil {
-		return x, err
-	}
-	return attempt{change: c, leftovers: leftovers}.update(ctx, x.live)
 }
 
 // exclusively makes a write, unless this run has written the object under the
@@ -92,6 +79,7 @@ func (c *change) exclusively(send func() (exchange, error)) (exchange, error) {
 	}
 	x, err := send()
 	if err == nil {
+		history.lastUID.Store(kinds.UID(x.answer))
 		history.writes = append(history.writes, write{manager: c.config.Manager, uid: kinds.UID(x.answer), whole: c.config.Ownership != Patch})
 	}
 	return x, err
@@ -103,8 +91,8 @@ func afterFailure(c *change, memory Memory, err error) Memory {
 		return memory
 	}
 	memory.WaitPending = c.config.Wait != nil
-	if memory.WriteOnly != nil || c.writeOnly != nil {
-		memory.WriteOnly = morph.Merge(memory.WriteOnly, c.outline(), c.kind.Schema)
+	if memory.WriteOnly != nil || c.writeOnly.outline != nil {
+		memory.WriteOnly = morph.Merge(memory.WriteOnly, c.writeOnly.outline, c.kind.Schema)
 	}
 	return memory
 }
@@ -113,7 +101,7 @@ func afterFailure(c *change, memory Memory, err error) Memory {
 func (c *change) outcome(x exchange, live tree.Object) Outcome {
 	shaped := c.shape(live, c.config.Settings)
 	frame(shaped, c.declared, c.config.Settings)
-	actual := c.view(c.config.Settings, c.declared, c.outline()).outputs(shaped)
+	actual := c.view(c.config.Settings, c.declared, c.writeOnly.outline).outputs(shaped)
 	public, _ := actual.Object.(tree.Object)
 	outputs := Outputs{Object: morph.Fill(c.config.Object, public, c.kind.Schema), SensitiveObject: c.config.SensitiveObject}
 	if tree.IsUnknown(outputs.SensitiveObject) {
@@ -122,5 +110,5 @@ func (c *change) outcome(x exchange, live tree.Object) Outcome {
 	if x.sent == nil {
 		return Outcome{Outputs: outputs, Memory: c.prior.Memory}
 	}
-	return Outcome{Outputs: outputs, Memory: Memory{Format: memoryFormat, Accepted: c.accepted(x.sent, x.answer), WriteOnly: c.outline()}}
+	return Outcome{Outputs: outputs, Memory: Memory{Format: memoryFormat, Accepted: c.accepted(x.sent, x.answer), WriteOnly: c.writeOnly.outline}}
 }

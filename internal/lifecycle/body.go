@@ -1,30 +1,25 @@
 package lifecycle
 
 import (
+	"slices"
+
 	"terraform-provider-kubernetes/internal/drift"
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
 
-// whole returns all that the configuration says of the object, with the live
-// values for those that only the cluster holds.
-func (c *change) whole(live tree.Object) tree.Object {
-	over := c.writeOnly
-	if !sendsWriteOnly(c.prior, c.config) {
-		// They must be sent again, or the server would remove them.
-		over = c.outline()
-	}
-	return morph.Resolve(morph.Merge(c.declared, over, c.kind.Schema), live, c.kind.Schema)
-}
-
-// body returns what an update sends. Where the plan showed no change, it sends
-// no value over one that someone else has written meanwhile. That is how
-// ignore_changes, which a provider never sees, sends nothing stale.
+// body returns what an update sends. Where the plan showed no change, it undoes
+// nothing that someone else has done meanwhile. That is how ignore_changes,
+// which a provider never sees, sends nothing stale.
 func (c *change) body(live tree.Object, ledger ownership.Ledger) tree.Object {
 	body := c.whole(live)
 	differences := drift.Compare(body, live, c.kind.Schema)
-	edits := c.keepComputed(differences)
+	var edits []tree.Edit
+	if c.prior != nil && c.prior.uid() == kinds.UID(live) {
+		edits = append(c.keepComputed(live), c.keepRemoved(differences)...)
+	}
 	for _, path := range c.heldByOthers(body, ledger, differences) {
 		edits = append(edits, tree.Edit{Path: path})
 	}
@@ -33,15 +28,49 @@ func (c *change) body(live tree.Object, ledger ownership.Ledger) tree.Object {
 
 // keepComputed sends computed fields as they are live. Leaving them out would
 // remove those that only we hold.
-func (c *change) keepComputed(differences []drift.Difference) []tree.Edit {
-	if c.prior == nil {
-		return nil
-	}
+func (c *change) keepComputed(live tree.Object) []tree.Edit {
 	var edits []tree.Edit
-	isLeft := c.leftToOthers(c.config.Settings)
+	schema, isLeft := c.kind.Schema, c.leftToOthers(c.config.Settings)
+	for _, d := range drift.Compare(c.before, live, schema) {
+		place, found := c.follow(d.Path)
+		if !found || place[:len(place)-1].Get(c.after) == nil || !isLeft(d.Path) || c.prior.Memory.Accepted.Has(d) {
+			continue
+		}
+		// Of an atomic value, all that is computed is the configuration's or the cluster's, never a mix.
+		depth := len(schema.Unit(place, c.after))
+		for !isLeft(d.Path[:depth]) {
+			depth++
+		}
+		if tree.Equal(d.Path[:depth].Get(c.before), place[:depth].Get(c.after)) {
+			edits = append(edits, tree.Edit{Path: place, Value: d.Live})
+		}
+	}
+	return edits
+}
+
+// follow finds a place of the prior manifest in the new one. In an atomic list
+// that has grown or shrunk, it follows an item that has not changed.
+func (c *change) follow(path tree.Path) (tree.Path, bool) {
+	place, found := c.kind.Schema.Translate(path, c.before, c.after)
+	if found {
+		return place, true
+	}
+	item := path[:len(place)+1].Get(c.before)
+	list, _ := place.Get(c.after).([]any)
+	at := slices.IndexFunc(list, func(other any) bool { return tree.Equal(item, other) })
+	return place.Child(tree.Index(at)).Child(path[len(place)+1:]...), at >= 0
+}
+
+// keepRemoved leaves out the unchanged fields that someone has removed.
+func (c *change) keepRemoved(differences []drift.Difference) []tree.Edit {
+	var edits []tree.Edit
 	for _, d := range differences {
-		if isLeft(d.Path) && c.isSettled(d.Path) && !c.prior.Memory.Accepted.Has(d) {
-			edits = append(edits, tree.Edit{Path: d.Path, Value: d.Live})
+		if d.Lacking == nil || c.prior.Memory.Accepted.Has(d) || c.isWriteOnly(d.Path, c.writeOnly.outline) {
+			continue
+		}
+		// Part of an atomic value cannot be left out.
+		if c.isSettled(d.Lacking) && len(c.kind.Schema.Unit(d.Lacking, c.after)) == len(d.Lacking) {
+			edits = append(edits, d.Edit())
 		}
 	}
 	return edits
@@ -74,22 +103,19 @@ func (c *change) isSettled(path tree.Path) bool {
 		// An adoption does not create the object, so it leaves a computed field to whoever has it.
 		return c.config.Ownership == Adopt && c.leftToOthers(c.config.Settings)(path)
 	}
-	if !tree.Equal(path.Get(c.after), c.kind.Schema.Lookup(path, c.after, c.before)) {
-		return false
-	}
-	if c.writeOnly == nil {
-		return true
-	}
-	merged := morph.Merge(c.declared, c.writeOnly, c.kind.Schema)
-	return c.kind.Schema.Lookup(path, merged, c.writeOnly) == nil
+	return tree.Equal(path.Get(c.after), c.kind.Schema.Lookup(path, c.after, c.before)) && !c.isWriteOnly(path, c.writeOnly.sentValues())
+}
+
+// isWriteOnly reports whether the given write-only fields reach a path into the body.
+func (c *change) isWriteOnly(path tree.Path, fields tree.Object) bool {
+	return fields != nil && c.kind.Schema.Lookup(path, morph.Merge(c.declared, fields, c.kind.Schema), fields) != nil
 }
 
 // accepted returns the record of a write: where the answer differs from what
 // was sent, and what still holds of the earlier record for what was not sent.
 func (c *change) accepted(sent, answer tree.Object) drift.Record {
 	// Not even a fingerprint of a write-only value may be stored.
-	sent = morph.Merge(sent, c.outline(), c.kind.Schema)
-	record := drift.Record{}.With(drift.Compare(sent, answer, c.kind.Schema)...)
+	record := drift.Record{}.With(drift.Compare(c.withOutline(sent), answer, c.kind.Schema)...)
 	if c.prior == nil {
 		return record
 	}

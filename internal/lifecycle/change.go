@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
@@ -25,9 +24,8 @@ type change struct {
 	config *Resource
 
 	// declared is the fitted manifest, placeholders included.
-	declared tree.Object
-	// writeOnly is the fitted manifest_wo if it is to be sent, and otherwise nil.
-	writeOnly tree.Object
+	declared  tree.Object
+	writeOnly writeOnly
 	// before and after are the two manifests, ready to be compared.
 	before, after tree.Object
 }
@@ -43,9 +41,7 @@ func (e *Engine) prepare(ctx context.Context, prior, config *Resource) (*change,
 	c := &change{target: t, prior: prior, config: config}
 	declared, misfits := t.kind.Fit(config.manifest())
 	c.declared = declared
-	if sendsWriteOnly(prior, config) {
-		misfits = append(misfits, c.fitWriteOnly()...)
-	}
+	misfits = append(misfits, c.fitWriteOnly()...)
 	t.conceal(ctx, config.Settings, declared)
 	if prior != nil {
 		report.Conceal(ctx, prior.SensitiveObject)
@@ -57,43 +53,10 @@ func (e *Engine) prepare(ctx context.Context, prior, config *Resource) (*change,
 	return c, nil
 }
 
-// sendsWriteOnly reports whether manifest_wo's values are due. Nothing can tell
-// whether they have changed, so their version does.
-func sendsWriteOnly(prior, config *Resource) bool {
-	return prior == nil || !tree.Equal(prior.WriteOnlyVersion, config.WriteOnlyVersion) ||
-		prior.Memory.WriteOnly == nil && config.WriteOnly != nil
-}
-
-func (c *change) fitWriteOnly() morph.Misfits {
-	values, _ := c.config.WriteOnly.(tree.Object)
-	fitted, misfits := c.kind.Fit(values)
-	// Fit has resolved a namespace, which is for the manifest to say.
-	tree.Paths{tree.At("metadata", "namespace")}.Delete(fitted)
-	c.writeOnly = fitted
-	for i := range misfits {
-		misfits[i].Message += " (in manifest_wo)"
-	}
-	return misfits
-}
-
-// outline returns the write-only fields that the object has once the change is made.
-func (c *change) outline() tree.Object {
-	switch {
-	case !sendsWriteOnly(c.prior, c.config):
-		return c.prior.Memory.WriteOnly
-	case c.writeOnly == nil:
-		return nil
-	case len(c.writeOnly) == 0:
-		// An empty outline would not survive in private state, and be due for ever.
-		return tree.Object{"metadata": tree.Object{}}
-	}
-	return morph.Outline(c.writeOnly, c.kind.Schema)
-}
-
 func (c *change) compareWithPrior() {
 	seen, schema := c.prior.lastSeen(), c.kind.Schema
-	c.after = morph.Resolve(c.declared, seen, schema)
-	c.before = morph.Resolve(c.fit(c.prior.manifest()), seen, schema)
+	c.after = morph.Resolve(c.declared, schema, seen)
+	c.before = morph.Resolve(c.fit(c.prior.manifest()), schema, seen)
 	// The refresh went by the old computed_fields.
 	if !reflect.DeepEqual(c.prior.ComputedFields, c.config.ComputedFields) {
 		c.before = tree.Edited(c.before, append(c.noLongerComputed(seen), c.newlyComputed(seen)...))
@@ -134,7 +97,7 @@ func (c *change) changes() []drift.Change {
 
 // reverted returns the edits by hand that this change removes.
 func (c *change) reverted() *fieldpath.Set {
-	if c.prior == nil || !c.config.RevertManualEdits {
+	if !c.config.RevertManualEdits {
 		return fieldpath.NewSet()
 	}
 	return c.manualEdits()
@@ -143,13 +106,13 @@ func (c *change) reverted() *fieldpath.Set {
 // manualEdits returns those that the refresh found, and that the configuration has not taken up since.
 func (c *change) manualEdits() *fieldpath.Set {
 	fields := fieldpath.NewSet()
-	if len(c.prior.Memory.ManualEdits) == 0 {
+	if c.prior == nil || len(c.prior.Memory.ManualEdits) == 0 {
 		return fields
 	}
 	for _, encoded := range c.prior.Memory.ManualEdits {
 		fields = fields.Union(ownership.DecodeSet(encoded))
 	}
-	declared, seen := c.document(morph.Merge(c.declared, c.outline(), c.kind.Schema)), c.document(c.prior.lastSeen())
+	declared, seen := c.document(c.withOutline(c.declared)), c.document(c.prior.lastSeen())
 	isLeft := c.leftToOthers(c.config.Settings)
 	spared := ownership.Filter(fields, func(field fieldpath.Path) bool {
 		path, _ := seen.Locate(field)
@@ -160,7 +123,7 @@ func (c *change) manualEdits() *fieldpath.Set {
 
 // writes reports whether an update has anything to send.
 func (c *change) writes() bool {
-	return len(c.changes()) > 0 || sendsWriteOnly(c.prior, c.config) || c.prior.Manager != c.config.Manager || !c.reverted().Empty()
+	return len(c.changes()) > 0 || c.writeOnly.due || c.prior.Manager != c.config.Manager || !c.reverted().Empty()
 }
 
 // waits reports whether the wait block has anything to wait for.
@@ -176,7 +139,7 @@ func waitIsDue(prior, config *Resource) bool {
 // as far as can be told without asking the cluster anything.
 func isQuiet(prior, config *Resource) bool {
 	reverts := config.RevertManualEdits && len(prior.Memory.ManualEdits) > 0
-	return !config.Unknown && !reverts && !sendsWriteOnly(prior, config) && !waitIsDue(prior, config) &&
+	return !config.Unknown && !reverts && !writeOnlyIsDue(prior, config) && !waitIsDue(prior, config) &&
 		prior.Manager == config.Manager &&
 		reflect.DeepEqual(prior.SensitiveFields, config.SensitiveFields) &&
 		reflect.DeepEqual(prior.ComputedFields, config.ComputedFields) &&
@@ -188,9 +151,9 @@ func (c *change) roles() ownership.Roles {
 	roles := ownership.Roles{Manager: c.config.Manager}
 	if c.takesOver() {
 		roles.Former = []string{ownership.OldProviders}
-	}
-	if c.takesOver() && c.prior != nil {
-		roles.Former = slices.Concat(roles.Former, c.prior.Memory.Authors)
+		if c.prior != nil {
+			roles.Former = append(roles.Former, c.prior.Memory.Authors...)
+		}
 	}
 	if c.isRenamed() {
 		roles.Former = append(roles.Former, c.prior.Manager)
@@ -208,12 +171,8 @@ func (c *change) takesOver() bool {
 
 // isRenamed is false for a patch on an imported object: the default name in its state was never ours.
 func (c *change) isRenamed() bool {
-	return c.prior != nil && c.prior.Manager != c.config.Manager && !c.narrowsToPatch()
-}
-
-// narrowsToPatch reports whether the prior manifest holds fields that were imported and never ours.
-func (c *change) narrowsToPatch() bool {
-	return c.config.Ownership == Patch && c.prior.Ownership != Patch && c.prior.Memory.TakeOver
+	return c.prior != nil && c.prior.Manager != c.config.Manager &&
+		(c.config.Ownership != Patch || c.prior.Ownership == Patch || !c.prior.Memory.TakeOver)
 }
 
 const nothingToKeep = "this is the placeholder for a value that was in the cluster, " +
@@ -222,7 +181,7 @@ const nothingToKeep = "this is the placeholder for a value that was in the clust
 // checkPlaceholders refuses to create an object from a configuration that lacks its values.
 func (c *change) checkPlaceholders() error {
 	var faults []error
-	for _, path := range morph.Placeholders(morph.Merge(c.declared, c.writeOnly, c.kind.Schema)) {
+	for _, path := range morph.Placeholders(morph.Merge(c.declared, c.writeOnly.values, c.kind.Schema)) {
 		faults = append(faults, &report.Fault{Path: path, Message: nothingToKeep})
 	}
 	return errors.Join(faults...)

@@ -3,9 +3,11 @@ package lifecycle
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
@@ -25,12 +27,10 @@ func (c *change) standingConflicts(err error, sent, live tree.Object) error {
 		return nil
 	}
 	places := c.placesOfHeldFields(sent, live)
-	computed := c.kind.Stored(c.config.ComputedFields)
 	var faults []error
 	for _, cause := range cluster.Causes(err) {
 		place := places[cause.Field]
-		isLeft := place != nil && (computed.Overlap(place) || c.engine.ignores(place))
-		if !isLeft && !c.roles().ManagerYields(cause.Manager()) {
+		if !c.isComputedAnew(place, sent, live) && !c.roles().ManagerYields(cause.Manager()) {
 			faults = append(faults, conflictFault(cause, place))
 		}
 	}
@@ -38,6 +38,20 @@ func (c *change) standingConflicts(err error, sent, live tree.Object) error {
 		return nil
 	}
 	return &conflictError{faults: faults}
+}
+
+// isComputedAnew reports whether we write to a place only because the
+// configuration has changed, where others are expected to write too. A
+// controller that sets a computed field inside an atomic value holds all of it,
+// but what else it has changed there is still a conflict.
+func (c *change) isComputedAnew(place tree.Path, sent, live tree.Object) bool {
+	isLeft := c.leftToOthers(c.config.Settings)
+	if place == nil || isLeft(place) || !c.kind.Stored(c.config.ComputedFields).Overlap(place) {
+		return place != nil && isLeft(place)
+	}
+	return c.prior == nil || !slices.ContainsFunc(drift.Compare(sent, live, c.kind.Schema), func(d drift.Difference) bool {
+		return place.Covers(d.Path) && !isLeft(d.Path) && c.prior.Memory.Overwritten.Has(d.Declaration())
+	})
 }
 
 // placesOfHeldFields maps the server's names for fields to their paths in sent.
@@ -60,6 +74,6 @@ func conflictFault(cause cluster.Cause, place tree.Path) error {
 	return &report.Fault{Path: place, Message: fmt.Sprintf(
 		"conflict with the field manager %q, which has set %s to another value. "+
 			"To leave the field to that manager, add %q to computed_fields. "+
-			"To take it, set force_conflicts = true in the field_manager block",
+			"To take it, set force_conflicts = true in the field_manager block. To destroy the object as it is, pass -refresh=false",
 		cause.Manager(), subject, name)}
 }

@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -17,6 +18,7 @@ const adoptionRemedy = "An adoption never replaces: match the live value, or imp
 // Create carries out a planned create. An outcome beside an error means that
 // the object exists, or may, so that state must hold it.
 func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error) {
+	e.run.applying.Store(true)
 	ctx, cancel := withTimeout(ctx, planned.Timeouts.Create)
 	defer cancel()
 	var c *change
@@ -59,10 +61,13 @@ func (c *change) create(ctx context.Context) (exchange, error) {
 		return c.createNew(ctx)
 	case kinds.IsTerminating(live) && c.config.Ownership != Patch:
 		return exchange{}, gap{patience: startUp, error: fmt.Errorf("an object of that name is still being deleted, and waits for %s", holders(live))}
+	case c.config.Ownership == Create && ownership.LedgerOf(live).Has(c.roles().Ours):
+		// Terraform does not order this after the destroy of the object's previous address.
+		return exchange{}, gap{error: c.existsError(), patience: catchUp, fixed: true}
 	case c.config.Ownership == Create:
 		return exchange{}, c.existsError()
 	}
-	x, err := c.overwrite(ctx, live)
+	x, err := c.overwrite(ctx, live, false)
 	if errors.Is(err, errVanished) || errors.Is(err, errRecreated) {
 		err = gap{error: err, patience: briefly, fixed: true}
 	}
@@ -72,7 +77,7 @@ func (c *change) create(ctx context.Context) (exchange, error) {
 // checkNeeds holds a write back while an object that it depends on is missing.
 func (c *change) checkNeeds(ctx context.Context) error {
 	ref, needed := c.kind.Rules.Needs(c.declared)
-	if !needed || ref.Check() != nil {
+	if !needed {
 		return nil
 	}
 	object, err := c.Client.Object(ctx, ref)
@@ -98,16 +103,16 @@ func (c *change) createNew(ctx context.Context) (exchange, error) {
 	switch {
 	case cluster.Uncertain(err):
 		return c.recognise(ctx, x, err)
-	case isTaken(err) && c.config.Ownership == Adopt:
+	case isConflict(err) && c.config.Ownership == Adopt:
 		return x, gap{error: c.existsError(), patience: briefly, fixed: true}
-	case isTaken(err):
+	case isConflict(err):
 		return x, c.existsError()
 	}
 	return x, err
 }
 
-// isTaken reports whether a create failed because an object has the name.
-func isTaken(err error) bool {
+// isConflict reports a 409. To a create, either kind means that an object has the name.
+func isConflict(err error) bool {
 	reason := cluster.Reason(err)
 	return reason == cluster.ObjectConflict || reason == cluster.FieldConflict
 }
@@ -126,5 +131,5 @@ func (c *change) existsError() error {
 }
 
 func (c *change) importAdvice() string {
-	return fmt.Sprintf(`To manage it here, import it with the ID %q, or set ownership = "adopt".`, c.Ref.ImportID())
+	return fmt.Sprintf(`To manage it here, import it with the ID %q, or set ownership = "adopt". If its resource has a new address, add a moved block.`, c.Ref.ImportID())
 }

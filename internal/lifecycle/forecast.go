@@ -18,9 +18,9 @@ import (
 // configuration, which stay the same, and from live data only where nothing else can tell.
 
 var (
-	identityPaths = tree.Paths{tree.At("apiVersion"), tree.At("kind"), tree.At("metadata", "name"), tree.At("metadata", "namespace")}
+	identityPaths = tree.Paths{tree.At("apiVersion"), tree.At("kind"), tree.At("metadata", "name"), kinds.NamespacePath}
 	// lifelongPaths cannot change in an update, which has the uid as its precondition.
-	lifelongPaths = slices.Concat(identityPaths, tree.Paths{tree.At("metadata", "uid"), tree.At("metadata", "creationTimestamp")})
+	lifelongPaths = slices.Concat(identityPaths, tree.Paths{kinds.UIDPath, tree.At("metadata", "creationTimestamp")})
 )
 
 // identity returns the parts of the declared manifest that name the object.
@@ -99,7 +99,7 @@ func (c *change) fineOutputs(dryRun exchange) Outputs {
 			morph.Unsettle(shaped, touched.Path)
 		}
 	}
-	return c.view(c.config.Settings, c.declared, c.outline()).outputs(shaped)
+	return c.view(c.config.Settings, c.declared, c.writeOnly.outline).outputs(shaped)
 }
 
 // declaredTouches returns the places in seen that the configuration changes or awaits.
@@ -110,8 +110,8 @@ func (c *change) declaredTouches(seen tree.Object) []drift.Change {
 			touches = append(touches, c.translated(change, c.after, seen))
 		}
 	}
-	for _, path := range morph.Placeholders(morph.Outline(c.writeOnly, c.kind.Schema)) {
-		touches = append(touches, c.translated(drift.Change{Path: path}, c.writeOnly, seen))
+	for _, path := range morph.Placeholders(morph.Outline(c.writeOnly.sentValues(), c.kind.Schema)) {
+		touches = append(touches, c.translated(drift.Change{Path: path}, c.writeOnly.values, seen))
 	}
 	touches = append(touches, c.removals(c.reverted(), seen)...)
 	if c.waits() {
@@ -145,15 +145,15 @@ func (c *change) removals(fields *fieldpath.Set, seen tree.Object) []drift.Chang
 // sideEffects returns the undeclared places in seen that the server changes
 // along with ours, such as a Service's new node port.
 func (c *change) sideEffects(dryRun exchange, seen tree.Object) []drift.Change {
-	if dryRun.leftovers != nil {
-		return c.removals(dryRun.leftovers, seen)
-	}
 	if dryRun.answer == nil {
 		return nil
 	}
 	live, answer := c.shape(dryRun.live, Settings{}), c.shape(dryRun.answer, Settings{})
 	held := ownership.LedgerOf(dryRun.live).Held(anyone).Union(ownership.LedgerOf(dryRun.answer).Held(anyone))
 	var effects []drift.Change
+	if dryRun.leftovers != nil {
+		effects = c.removals(dryRun.leftovers, seen)
+	}
 	for _, path := range drift.Divergences(live, answer, c.kind.Schema) {
 		// A field that anyone holds is declared, or is someone else's doing.
 		if held.Has(c.document(answer).Field(path)) || c.declares(path, answer) {

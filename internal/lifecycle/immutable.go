@@ -7,25 +7,32 @@ import (
 	"fmt"
 	"slices"
 
-	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
-
 	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/drift"
-	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
 // An immutableError is a refused update that a new object would take.
 type immutableError struct {
 	// fields are the changed places that the server objects to.
-	fields  tree.Paths
-	refusal error
-	remedy  string
+	fields tree.Paths
+	reason string
+	remedy string
 }
 
 func (e *immutableError) Error() string {
-	return fmt.Sprintf("%s is immutable: only a new object can take this change. %s\n\nThe server says: %v",
-		cmp.Or(e.fields.String(), "a changed field"), e.remedy, inServersWords(e.refusal))
+	return fmt.Sprintf("%s is immutable: only a new object can take this change. %s\n\n%s",
+		cmp.Or(e.fields.String(), "a changed field"), e.remedy, e.reason)
+}
+
+// checkSameNeeds catches a change that the server takes and a controller then answers by deleting the object.
+func (c *change) checkSameNeeds() error {
+	was, needed := c.kind.Rules.Needs(c.before)
+	is, stillNeeded := c.kind.Rules.Needs(c.after)
+	if !needed || !stillNeeded || was == is {
+		return nil
+	}
+	return &immutableError{fields: c.changedWithin(tree.Paths{kinds.Annotations}), reason: fmt.Sprintf("It was made for %s.", was)}
 }
 
 // mayBeImmutable reports whether an update's refusal is worth examining. A
@@ -39,27 +46,31 @@ func (c *change) mayBeImmutable(err error) bool {
 // examine tells apart, by dry runs and never by the text of a message, three
 // reasons why an update is invalid. The manifest may be invalid in itself. It
 // may need a new object, which gives an [immutableError]. Or fields that nobody
-// declared may be in its way, and are returned for removal.
-func (c *change) examine(ctx context.Context, live tree.Object, refusal error) (*fieldpath.Set, error) {
+// declared may be in its way: it then returns an attempt that passes.
+func (c *change) examine(ctx context.Context, live tree.Object, refusal error) (attempt, error) {
 	_, createErr := c.TryCreate(ctx, c.withoutReserved(c.kind.Sendable(c.whole(live)), live))
 	if cluster.Reason(createErr) == cluster.Invalid {
-		return nil, createErr
+		return attempt{}, createErr
+	}
+	if way, found := c.keepingInherited(ctx, live); found {
+		return way, nil
 	}
 	alone, err := c.tryAlone(ctx, live)
-	switch {
-	case err == nil:
-		if leftovers := c.leftovers(live, alone, refusal); !leftovers.Empty() {
-			return leftovers, nil
+	if err == nil {
+		if way, found := c.clearingLeftovers(ctx, live, alone); found {
+			return way, nil
 		}
-	case cluster.Unprocessable(err) && cluster.Reason(createErr) == cluster.ObjectConflict:
-		return nil, &immutableError{fields: c.objectedTo(refusal), refusal: refusal}
+	}
+	// The quota is checked after all else, and deleting the object frees its share.
+	if cluster.Unprocessable(err) && (cluster.Reason(createErr) == cluster.ObjectConflict || cluster.OverQuota(createErr)) {
+		return attempt{}, &immutableError{fields: c.changedWithin(causePaths(refusal)), reason: "The server says: " + inServersWords(refusal).Error()}
 	}
 	for _, probeErr := range []error{createErr, err} {
 		if reason := cluster.Reason(probeErr); reason == cluster.Passing || reason == cluster.Interrupted {
-			return nil, probeErr
+			return attempt{}, probeErr
 		}
 	}
-	return nil, refusal
+	return attempt{}, refusal
 }
 
 // withoutReserved leaves out the values that the old object holds and would free.
@@ -81,28 +92,8 @@ func (c *change) withoutReserved(body, old tree.Object) tree.Object {
 	return tree.Edited(body, edits)
 }
 
-// leftovers returns the fields that the object has but would not have from the
-// manifest alone, and that are no one's, or that the server objects to and no controller's.
-func (c *change) leftovers(live, alone tree.Object, refusal error) *fieldpath.Set {
-	ledger, roles, document := ownership.LedgerOf(live), c.roles(), c.document(live)
-	held, controlled := ledger.Held(roles.Others), ledger.Held(roles.Controls)
-	objected, leftovers := causePaths(refusal), fieldpath.NewSet()
-	for _, d := range drift.Compare(c.shape(live, Settings{}), alone, c.kind.Schema) {
-		path := d.Lacking
-		if path == nil || len(c.kind.Schema.Unit(path, live)) < len(path) {
-			continue
-		}
-		field := document.Field(path)
-		if !ownership.Touches(held, field) || objected.Overlap(path) && !ownership.Touches(controlled, field) {
-			leftovers.Insert(field)
-		}
-	}
-	return leftovers
-}
-
-// objectedTo narrows the server's objection, often to all of spec, down to what changed.
-func (c *change) objectedTo(refusal error) tree.Paths {
-	objected := causePaths(refusal)
+// changedWithin narrows an objection, often to all of spec, down to what changed.
+func (c *change) changedWithin(objected tree.Paths) tree.Paths {
 	var fields tree.Paths
 	for _, change := range c.changes() {
 		if c.prior != nil && objected.Overlap(change.Path) {
@@ -123,7 +114,8 @@ func (c *change) replaces(immutable *immutableError, live tree.Object) error {
 	}
 	switch {
 	case !allowed:
-		immutable.remedy = "Undo the change, or set replace_on_immutable = true to have the object deleted, with any data it holds, and created again."
+		immutable.remedy = "Undo the change, or set replace_on_immutable = true to have the object deleted, with any data it holds, and created again. " +
+			"This stops a destroy too, which plans first."
 	case c.prior.DeletionPolicy == Keep || c.prior.Ownership == Patch:
 		immutable.remedy = `As last applied, this resource never deletes its object, whatever replace_on_immutable says. ` +
 			`Apply another deletion_policy or ownership first.`

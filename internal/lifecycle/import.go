@@ -66,7 +66,7 @@ func (t target) imported(s Settings, live tree.Object) Resource {
 	manifest := t.document(live).Written(t.kind.Rules.Alias)
 	t.kind.DropUnwritable(manifest)
 	if !t.kind.Namespaced {
-		tree.Paths{tree.At("metadata", "namespace")}.Delete(manifest)
+		tree.Paths{kinds.NamespacePath}.Delete(manifest)
 	}
 	memory := Memory{Format: memoryFormat, TakeOver: true, Authors: ownership.Authors(live)}
 	var edits []tree.Edit
@@ -106,7 +106,7 @@ func Inherited(object tree.Object) Outputs {
 }
 
 // incumbentComputed are the fields that hashicorp/kubernetes leaves to others by default.
-var incumbentComputed = tree.Paths{tree.At("metadata", "annotations"), tree.At("metadata", "labels")}
+var incumbentComputed = tree.Paths{kinds.Annotations, tree.At("metadata", "labels")}
 
 // inheritedBaseline stands in for the record of the last write in the state of
 // hashicorp/kubernetes. Its object holds the server's answer, but also any drift

@@ -25,7 +25,7 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 	if ref.APIVersion == "" || ref.Kind == "" {
 		return Plan{Outputs: unforeseeable}, nil
 	}
-	e.run.define(config.manifest(), definition{creating: true})
+	e.run.define(config.manifest(), definition{pending: true})
 	if e.run.definition(ref).changing {
 		return Plan{Outputs: unforeseeable}, nil
 	}
@@ -34,7 +34,7 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 		return Plan{Outputs: unforeseeable}, e.unlessCurable(ctx, err, ref)
 	}
 	c.history().awaited.Store(true)
-	if !c.hasUnknowns() {
+	if !c.hasUnknowns() && !e.run.applying.Load() {
 		err = e.unlessCurable(ctx, c.previewCreate(ctx), ref)
 	}
 	return Plan{Outputs: c.coarseOutputs(c.shape(c.identity(), config.Settings))}, err
@@ -52,16 +52,19 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, 
 		warnOfReplacement(ctx, ref, fmt.Sprintf("An object's %s cannot change.", strings.Join(moved, " and ")))
 		return Plan{Outputs: unforeseeable, Replace: true}, nil
 	}
-	// During apply, the CRD is written before the objects that depend on it are planned again.
-	if e.run.of(ref).refreshed.Load() && !prior.HasManifest(&config) {
-		e.run.define(prior.lastSeen(), definition{changing: true})
+	if !prior.HasManifest(&config) {
+		e.run.define(prior.lastSeen(), definition{pending: true, changing: e.run.of(ref).refreshed.Load()})
 	}
 	if kinds.RefOf(config.manifest()).APIVersion == "" {
 		return Plan{Outputs: blindOutputs(&prior, &config)}, nil
 	}
 	c, err := e.prepare(ctx, &prior, &config)
 	if err != nil {
-		return planUnchecked(c, Plan{Outputs: blindOutputs(&prior, &config)}, e.unlessCurable(ctx, err, ref))
+		outputs := blindOutputs(&prior, &config)
+		if c != nil {
+			outputs = c.untriedOutputs(outputs)
+		}
+		return Plan{Outputs: outputs}, e.unlessCurable(ctx, err, ref)
 	}
 	return c.planUpdate(ctx)
 }
@@ -87,27 +90,31 @@ func (c *change) planUpdate(ctx context.Context) (Plan, error) {
 	}
 	switch {
 	case err != nil:
-		return planUnchecked(c, coarse, c.engine.unlessCurable(ctx, err, c.Ref))
-	case c.prior.lastSeen()["apiVersion"] != c.Ref.APIVersion:
-		// State has the object in the shape of another version.
+		return Plan{Outputs: c.untriedOutputs(coarse.Outputs)}, c.engine.unlessCurable(ctx, err, c.Ref)
+	case c.changesVersion():
 		return coarse, nil
 	}
 	return Plan{Outputs: c.fineOutputs(x)}, nil
 }
 
-// planUnchecked plans an update that the server could not try out. The first
+// untriedOutputs plans an update that the server could not try out. The first
 // plan promises as little as it can. The second, during apply, may not take
 // back what the first promised, and so keeps what the change does not touch.
-func planUnchecked(c *change, coarse Plan, err error) (Plan, error) {
-	if c == nil || c.hasUnknowns() || c.history().refreshed.Load() || c.prior.lastSeen()["apiVersion"] != c.Ref.APIVersion {
-		return coarse, err
+func (c *change) untriedOutputs(coarse Outputs) Outputs {
+	if c.hasUnknowns() || c.history().refreshed.Load() || c.changesVersion() {
+		return coarse
 	}
-	return Plan{Outputs: c.fineOutputs(exchange{})}, err
+	return c.fineOutputs(exchange{})
+}
+
+// changesVersion reports whether state has the object in the shape of another version.
+func (c *change) changesVersion() bool {
+	return c.prior.lastSeen()["apiVersion"] != c.Ref.APIVersion
 }
 
 func (c *change) hasUnknowns() bool {
 	return c.config.Unknown || tree.HasUnknown(c.declared) || tree.HasUnknown(c.config.WriteOnlyVersion) ||
-		sendsWriteOnly(c.prior, c.config) && tree.HasUnknown(c.config.WriteOnly)
+		c.writeOnly.due && tree.HasUnknown(c.config.WriteOnly)
 }
 
 // movedParts names the parts of an object's identity that a manifest changes.

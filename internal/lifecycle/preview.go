@@ -6,7 +6,6 @@ import (
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A dryRunError is the failure of a write that was only tried. Unlike a failed
@@ -32,8 +31,8 @@ func (c *change) previewCreate(ctx context.Context) error {
 		case err != nil:
 			return ofDryRun(err)
 		case live != nil:
-			_, err = c.tryUpdate(ctx, live)
-			return withRemedy(err, adoptionRemedy)
+			_, err = c.overwrite(ctx, live, true)
+			return withRemedy(ofDryRun(err), adoptionRemedy)
 		case c.config.Ownership == Patch:
 			return nil
 		}
@@ -51,13 +50,13 @@ func (c *change) previewNew(ctx context.Context, replacing bool) error {
 		body = c.withoutReserved(body, body)
 	}
 	_, err := c.sendNew(ctx, body, true)
-	if reason := cluster.Reason(err); reason != cluster.ObjectConflict && reason != cluster.FieldConflict {
+	if !isConflict(err) {
 		return ofDryRun(err)
 	}
 	if !replacing {
 		report.Warn(ctx, report.Warning{
 			Summary: "The object exists already",
-			Detail:  c.Ref.String() + ": unless this plan also destroys it, the apply will fail. " + c.importAdvice(),
+			Detail:  c.Ref.String() + ": the apply will fail while it does. " + c.importAdvice(),
 		})
 	}
 	return nil
@@ -68,14 +67,9 @@ func (c *change) previewUpdate(ctx context.Context) (exchange, error) {
 	if err != nil {
 		return exchange{}, err
 	}
-	return c.tryUpdate(ctx, live)
-}
-
-// tryUpdate returns no answer where fields must be removed first, which a dry run cannot show.
-func (c *change) tryUpdate(ctx context.Context, live tree.Object) (exchange, error) {
-	x, err := attempt{change: c, dryRun: true}.update(ctx, live)
-	if c.mayBeImmutable(err) {
-		x.leftovers, err = c.examine(ctx, x.live, err)
+	if err := c.checkSameNeeds(); err != nil {
+		return exchange{live: live}, err
 	}
+	x, err := c.overwrite(ctx, live, true)
 	return x, ofDryRun(err)
 }

@@ -52,7 +52,7 @@ type refresh struct {
 }
 
 func (r *refresh) noteLifeEvents(ctx context.Context) {
-	if uid := r.state.uid(); uid != "" && uid != kinds.UID(r.live) {
+	if uid := r.state.uid(); uid != "" && uid != kinds.UID(r.live) && r.state.Ownership != Patch {
 		r.state.Memory.TakeOver = true
 		report.Warn(ctx, report.Warning{
 			Summary: r.Ref.String() + " was recreated outside Terraform",
@@ -102,13 +102,19 @@ func (r *refresh) result() (*Refreshed, error) {
 // drifted returns the differences that are neither the cluster's spelling nor others' business.
 func (r *refresh) drifted() []drift.Difference {
 	leftToOthers := r.leftToOthers(r.state.Settings)
-	writeOnly := morph.Placeholders(morph.Merge(r.declared, r.state.Memory.WriteOnly, r.kind.Schema))
-	return slices.DeleteFunc(drift.Compare(r.declared, r.live, r.kind.Schema), func(d drift.Difference) bool {
-		return r.state.Memory.Accepted.Has(d) || leftToOthers(d.Path) ||
-			r.state.Memory.WriteOnly != nil && writeOnly.Overlap(d.Path) ||
-			// Nobody has written the atomic value around it, so this is a new default.
+	return slices.DeleteFunc(drift.Compare(r.withOutline(), r.live, r.kind.Schema), func(d drift.Difference) bool {
+		// An object of nulls is what an earlier refresh left of a removed one.
+		emptied := d.Live == nil && tree.IsZero(d.Declared) && !tree.IsZero(d.Path.Get(r.state.Manifest))
+		onlyWriteOnly := d.Declared != nil && d.Path.Get(r.declared) == nil
+		return emptied || onlyWriteOnly || r.state.Memory.Accepted.Has(d) || leftToOthers(d.Path) ||
+			// If nobody has written the atomic value around it, an added field is a new default.
 			d.Declared == nil && !r.heldByOthersOnly(d.Path)
 	})
+}
+
+// withOutline returns the declared manifest with a placeholder, which matches anything, for each write-only value.
+func (r *refresh) withOutline() tree.Object {
+	return morph.Merge(r.declared, r.state.Memory.WriteOnly, r.kind.Schema)
 }
 
 func (r *refresh) heldByOthersOnly(path tree.Path) bool {
@@ -120,20 +126,27 @@ func (r *refresh) driftEdits() []tree.Edit {
 	var edits []tree.Edit
 	for _, difference := range r.drifted() {
 		r.state.Memory.Overwritten = r.state.Memory.Overwritten.With(difference.Declaration())
-		edits = append(edits, r.kind.AsWritten(r.printable(difference.Edit()), r.state.manifest())...)
+		edits = append(edits, r.kind.AsWritten(r.editFor(difference), r.state.manifest())...)
 	}
 	return edits
 }
 
-// printable keeps an edit from putting a secret where a plan would print it.
-func (r *refresh) printable(edit tree.Edit) tree.Edit {
-	if edit.Value != nil && r.sensitiveFields(r.state.Settings).Overlap(r.kind.Schema.Unit(edit.Path, r.declared)) {
-		edit.Value = morph.Mask(edit.Value)
+// editFor keeps the shape of the manifest, by which Terraform finds the places
+// of sensitivity marks and of ignore_changes, and puts no secret into it.
+func (r *refresh) editFor(d drift.Difference) tree.Edit {
+	edit := d.Edit()
+	if d.Live != nil {
+		if r.sensitiveFields(r.state.Settings).Overlap(r.kind.Schema.Unit(d.Path, r.declared)) {
+			edit.Value = morph.Mask(d.Live)
+		}
+		return edit
 	}
-	// Sensitivity goes by position, so a missing item must not move those after it.
+	if !r.state.IsText {
+		edit.Path = d.Path
+	}
 	index, isItem := edit.Path[len(edit.Path)-1].(tree.Index)
 	list, _ := edit.Path[:len(edit.Path)-1].Get(r.declared).([]any)
-	if edit.Value == nil && isItem && int(index) < len(list)-1 {
+	if isItem && int(index) < len(list)-1 || !isItem && !r.state.IsText {
 		edit.Value = tree.Null{}
 	}
 	return edit
@@ -145,7 +158,7 @@ func (r *refresh) noteManualEdits() error {
 	if r.state.Ownership == Patch {
 		return nil
 	}
-	survey := r.survey(r.state.Settings, morph.Merge(r.declared, memory.WriteOnly, r.kind.Schema), r.live, r.roles())
+	survey := r.survey(r.state.Settings, r.withOutline(), r.live, r.roles())
 	edits := survey.ManualEdits()
 	if len(edits) > 0 {
 		memory.ManualEdits = map[string]tree.Object{}
@@ -156,7 +169,7 @@ func (r *refresh) noteManualEdits() error {
 			return err
 		}
 		memory.ManualEdits[manager] = encoded
-		for _, place := range survey.Live.Places(edits[manager]) {
+		for _, place := range survey.Live.Outermost(edits[manager]) {
 			memory.ManualPlaces = append(memory.ManualPlaces, fmt.Sprintf("%s (by %s)", place, manager))
 		}
 	}

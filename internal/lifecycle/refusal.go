@@ -22,7 +22,7 @@ var (
 // inServersWords splits a refusal as invalid into one fault per field. Any other error stays as it is.
 func inServersWords(err error) error {
 	var faults []error
-	if _, isImmutable := errors.AsType[*immutableError](err); isImmutable || cluster.Reason(err) != cluster.Invalid {
+	if cluster.Reason(err) != cluster.Invalid {
 		return err
 	}
 	for _, cause := range cluster.Causes(err) {

@@ -65,6 +65,8 @@ type Resource struct {
 	// Manifest is an object or unknown. In state that has just come from another
 	// provider it may be nil, for the first refresh to fill.
 	Manifest any
+	// IsText means that the manifest was read from YAML or JSON.
+	IsText bool
 	// WriteOnly is only ever in a configuration.
 	WriteOnly        any
 	WriteOnlyVersion any

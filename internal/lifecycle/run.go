@@ -15,6 +15,8 @@ import (
 type run struct {
 	objects     sync.Map // kinds.Identity to *history
 	definitions sync.Map // schema.GroupKind to definition
+	// applying is set by the first create. From then on, each plan is followed at once by its apply.
+	applying atomic.Bool
 }
 
 // A history is what this run has done with one object.
@@ -23,6 +25,9 @@ type history struct {
 	refreshed atomic.Bool
 	// awaited holds from when the object's creation is planned until it is begun.
 	awaited atomic.Bool
+
+	// lastUID is that of the object that this run has last written under the name.
+	lastUID atomic.Value
 
 	// writing orders the writes and deletions of the object, and guards writes.
 	writing sync.Mutex
@@ -50,9 +55,11 @@ func (h *history) wrote(match func(write) bool) bool {
 // A definition is what this run is doing to a kind's CRD. Objects learn of it
 // in time only if they depend on the CRD.
 type definition struct {
-	// changing and creating hold while that is only planned.
-	changing, creating bool
-	written            time.Time
+	// pending holds while a write of it is only planned, so that the server's verdict on objects does not count.
+	pending bool
+	// changing adds that they are being planned for the first time, and may promise less.
+	changing bool
+	written  time.Time
 }
 
 // catchUp is how long the server may go on judging objects by their CRD's previous version.

@@ -33,7 +33,7 @@ func (c *change) settle(ctx context.Context, written tree.Object) (live tree.Obj
 func (c *change) untilWanted(ctx context.Context, written tree.Object) (tree.Object, error) {
 	live, err := c.untilUsable(ctx, written)
 	if err == nil && c.waits() {
-		hidden := append(c.sensitiveFields(c.config.Settings), morph.Placeholders(c.outline())...)
+		hidden := append(c.sensitiveFields(c.config.Settings), morph.Placeholders(c.writeOnly.outline)...)
 		for i, path := range hidden {
 			hidden[i] = path.Pattern()
 		}

@@ -87,12 +87,14 @@ func (t target) leftToOthers(s Settings) func(tree.Path) bool {
 	return func(path tree.Path) bool { return computed.Cover(path) || t.engine.ignores(path) }
 }
 
-// sensitiveFields returns the sensitive paths into a fitted manifest.
+// sensitiveFields returns the sensitive paths into a fitted manifest. The
+// kind's own hold unless the list is empty, or says which of them it means.
 func (t target) sensitiveFields(s Settings) tree.Paths {
-	if s.SensitiveFields == nil {
-		return t.kind.Stored(t.kind.Rules.Sensitive)
+	named, usual := t.kind.Stored(s.SensitiveFields), t.kind.Stored(t.kind.Rules.Sensitive)
+	if s.SensitiveFields != nil && len(named) == 0 || slices.ContainsFunc(named, usual.Overlap) {
+		return named
 	}
-	return t.kind.Stored(s.SensitiveFields)
+	return append(named, usual...)
 }
 
 // conceal keeps the sensitive values of the given objects out of messages.

@@ -8,45 +8,39 @@ import (
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
 
-// transferFields makes ours the fields that the coming apply is to take over or
-// remove. It returns the new ledger and the object; a dry run only works out the ledger.
-func (a attempt) transferFields(ctx context.Context, live tree.Object) (ownership.Ledger, tree.Object, error) {
+// transfer returns the fields that must change hands for the coming apply to take them over or remove them.
+func (a attempt) transfer(ctx context.Context, live tree.Object) ownership.Transfer {
 	ledger := ownership.LedgerOf(live)
-	transfer := ownership.Transfer{Claimed: a.claimed(live, ledger), Released: a.released(ctx, live, ledger), APIVersion: a.Ref.APIVersion}
-	if transfer.Claimed.Empty() && transfer.Released.Empty() {
-		return ledger, live, nil
-	}
-	ledger, err := ledger.After(transfer, a.roles())
-	if err != nil || a.dryRun {
-		return ledger, live, err
-	}
-	live, err = a.SetManagedFields(ctx, live, ledger.Entries(), a.config.Manager)
-	return ledger, live, err
+	return ownership.Transfer{Claimed: a.claimed(live, ledger), Released: a.released(ctx, live, ledger), APIVersion: a.Ref.APIVersion}
 }
 
 func (a attempt) claimed(live tree.Object, ledger ownership.Ledger) *fieldpath.Set {
-	roles := a.roles()
-	yielded, claimed := ledger.Held(roles.Yields), fieldpath.NewSet()
+	yielded, claimed := ledger.Held(a.roles().Yields), fieldpath.NewSet()
 	if a.leftovers != nil {
 		claimed = a.leftovers.Union(ownership.Within(yielded, a.leftovers))
 	}
 	if yielded.Empty() {
 		return claimed
 	}
-	after := a.document(morph.Merge(a.declared, a.outline(), a.kind.Schema))
+	after := a.document(a.withOutline(a.declared))
 	if a.takesOver() {
 		claimed = claimed.Union(ownership.Filter(yielded, after.Holds))
 	}
 	if a.isRenamed() {
 		claimed = claimed.Union(ledger.Held(ownership.Roles{Manager: a.prior.Manager}.Ours))
 	}
-	if a.prior != nil && !a.narrowsToPatch() {
+	// What a patch shares, it shares with the object's owner.
+	if a.prior != nil && a.config.Ownership != Patch {
+		if a.keepInherited {
+			yielded = yielded.Difference(ledger.Held(ownership.Inherited))
+		}
 		before := a.document(morph.Merge(a.before, a.prior.Memory.WriteOnly, a.kind.Schema))
-		claimed = claimed.Union(ownership.Dropped(yielded, before, after))
+		claimed = claimed.Union(ownership.Dropped(yielded, before, after, a.takesOver()))
 	}
 	return claimed.Union(a.stillManual(after.Root, live))
 }
@@ -95,5 +89,24 @@ func (c *change) tryAlone(ctx context.Context, live tree.Object) (tree.Object, e
 		if live, err = c.reread(ctx, kinds.UID(live)); err != nil {
 			return nil, err
 		}
+	}
+}
+
+// simulate stands in for the dry run of an apply that follows a transfer, which
+// would not remove the transferred fields. It overwrites the object with what the two would leave.
+func (a attempt) simulate(ctx context.Context, x exchange, ledger ownership.Ledger) (tree.Object, error) {
+	pruned := a.document(x.live).Pruned(ledger, a.roles(), a.document(x.sent))
+	answer, err := a.TryOverwrite(ctx, morph.Merge(pruned, a.kind.Sendable(x.sent), a.kind.Schema))
+	if err == nil {
+		// An overwrite, unlike an apply, is credited with the defaults that it brings about.
+		kinds.ManagedFields.Set(answer, ledger.Entries())
+	}
+	return answer, err
+}
+
+// undoTransfer gives the fields back after a refused write, or a later one would remove them unannounced.
+func (a attempt) undoTransfer(ctx context.Context, original, transferred tree.Object) {
+	if _, err := a.SetManagedFields(ctx, transferred, ownership.LedgerOf(original).Entries(), a.config.Manager); err != nil {
+		report.Progress(ctx, "Could not give the transferred fields back: "+err.Error())
 	}
 }

@@ -21,7 +21,7 @@ func (c *change) recognise(ctx context.Context, x exchange, failure error) (exch
 	switch {
 	case err != nil:
 		return x, unheardError{err}
-	case live == nil && isTaken(failure):
+	case live == nil && isConflict(failure):
 		return x, gap{error: errVanished, patience: briefly, fixed: true}
 	case live == nil:
 		return x, failure

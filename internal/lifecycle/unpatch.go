@@ -25,9 +25,9 @@ type unpatching struct {
 func (t target) unpatch(ctx context.Context, prior Resource, live tree.Object) error {
 	u := unpatching{target: t, roles: ownership.Roles{Manager: prior.Manager}, live: live}
 	t.conceal(ctx, prior.Settings, live)
-	report.Conceal(ctx, morph.Resolve(prior.Memory.WriteOnly, live, t.kind.Schema))
+	report.Conceal(ctx, morph.Resolve(prior.Memory.WriteOnly, t.kind.Schema, live))
 	err := u.remove(ctx)
-	if reason := cluster.Reason(err); reason == cluster.ObjectConflict || reason == cluster.FieldConflict {
+	if isConflict(err) {
 		return gap{error: err, patience: briefly, fixed: true}
 	}
 	return err
@@ -49,7 +49,7 @@ func (u unpatching) remove(ctx context.Context) error {
 	report.Warn(ctx, report.Warning{
 		Summary: u.Ref.String() + " keeps some patched fields",
 		Detail: fmt.Sprintf("It cannot be without %s, so the patched value stays. Set the value that you want there.",
-			u.document(answer).Values(kept)),
+			u.document(answer).Leaves(kept)),
 	})
 	_, err = u.SetManagedFields(ctx, answer, ownership.LedgerOf(answer).Without(u.roles.Ours).Entries(), u.roles.Manager)
 	return err
@@ -75,6 +75,6 @@ func (u unpatching) indispensable(ctx context.Context) (*fieldpath.Set, error) {
 
 func (u unpatching) keepOnly(ctx context.Context, fields *fieldpath.Set, dryRun bool) (tree.Object, error) {
 	body := morph.Merge(u.document(u.live).Extract(fields), u.Ref.Stub(), u.kind.Schema)
-	tree.At("metadata", "uid").Set(body, kinds.UID(u.live))
+	kinds.UIDPath.Set(body, kinds.UID(u.live))
 	return u.Apply(ctx, body, cluster.WriteOptions{Manager: u.roles.Manager, DryRun: dryRun})
 }

@@ -23,9 +23,12 @@ func (t target) view(s Settings, declared, writeOnly tree.Object) view {
 func (v view) outputs(shaped tree.Object) Outputs {
 	shaped = tree.Copy(shaped)
 	for _, path := range morph.Placeholders(v.writeOnly) {
-		if place, found := v.schema.Translate(path, v.writeOnly, shaped); found {
-			morph.Blank(shaped, tree.Paths{place})
+		place, found := v.schema.Translate(path, v.writeOnly, shaped)
+		if !found {
+			// The item may have been renamed, with its value.
+			place = path.Pattern()
 		}
+		morph.Blank(shaped, place.Expand(shaped))
 	}
 	public, sensitive := morph.Split(shaped, v.sensitiveIn(shaped))
 	return Outputs{Object: public, SensitiveObject: sensitive}

@@ -23,7 +23,7 @@ func (e *Engine) unlessCurable(ctx context.Context, err error, ref kinds.Ref) er
 	switch {
 	case err == nil || errors.Is(err, ErrClusterUnknown) || reason == cluster.NoNamespace || reason == cluster.NoAccount:
 		return nil
-	case (definition.changing || definition.creating) && (isMisfit || reason == cluster.NoKind || reason == cluster.Invalid):
+	case definition.pending && (isMisfit || reason == cluster.NoKind || reason == cluster.Invalid):
 		return nil
 	case !isGap && !isRefusal(err):
 		return inServersWords(err)

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
@@ -19,7 +20,7 @@ import (
 type exchange struct {
 	// live is the object before, sent the fitted body, and answer the object after.
 	live, sent, answer tree.Object
-	// leftovers are set in place of the answer if the write must remove them first.
+	// leftovers are the undeclared fields that the write had to remove, or nil.
 	leftovers *fieldpath.Set
 }
 
@@ -29,6 +30,8 @@ type attempt struct {
 	dryRun bool
 	// leftovers are fields to remove because they stand in the change's way.
 	leftovers *fieldpath.Set
+	// keepInherited leaves in place what another provider sent and the manifest drops.
+	keepInherited bool
 	// pinned makes a forced write fail if the object has changed since it was read.
 	pinned bool
 }
@@ -44,6 +47,21 @@ var (
 	errRecreated = errors.New("it was deleted and created again by someone else after Terraform last read it, so nothing was written. " +
 		"Plan again, to see how the new object differs")
 )
+
+// overwrite writes to an object that exists, or tries that out. If the server
+// finds the result invalid, it looks for a way that the server takes.
+func (c *change) overwrite(ctx context.Context, live tree.Object, dryRun bool) (exchange, error) {
+	x, refusal := attempt{change: c, dryRun: dryRun}.update(ctx, live)
+	if !c.mayBeImmutable(refusal) {
+		return x, refusal
+	}
+	way, err := c.examine(ctx, x.live, refusal)
+	if err != nil {
+		return x, err
+	}
+	way.dryRun = dryRun
+	return way.update(ctx, x.live)
+}
 
 // update writes to the object that live is a version of, and starts over when it loses a race.
 func (a attempt) update(ctx context.Context, live tree.Object) (exchange, error) {
@@ -63,9 +81,9 @@ func (a attempt) update(ctx context.Context, live tree.Object) (exchange, error)
 // lostRace gives a conflict one more look: the field may have changed hands
 // only after it was read, and would then be left out.
 func lostRace(err error, try int) bool {
-	_, isConflict := errors.AsType[*conflictError](err)
+	_, standing := errors.AsType[*conflictError](err)
 	wrongUID := slices.ContainsFunc(cluster.Causes(err), func(cause cluster.Cause) bool { return cause.Field == "metadata.uid" })
-	return cluster.Reason(err) == cluster.ObjectConflict || wrongUID || isConflict && try == 1
+	return cluster.Reason(err) == cluster.ObjectConflict || wrongUID || standing && try == 1
 }
 
 // reread returns the object, if it still is the one with the given uid.
@@ -76,36 +94,77 @@ func (c *change) reread(ctx context.Context, uid string) (tree.Object, error) {
 		return nil, err
 	case live == nil:
 		return nil, errVanished
+	case c.config.Ownership == Patch && c.history().lastUID.Load() == kinds.UID(live):
+		// The object's own resource has replaced it in this apply.
 	case uid != "" && kinds.UID(live) != uid:
 		return nil, errRecreated
 	}
 	return live, nil
 }
 
-func (a attempt) write(ctx context.Context, live tree.Object) (exchange, error) {
-	x := exchange{live: live}
+func (a attempt) write(ctx context.Context, live tree.Object) (x exchange, err error) {
+	x = exchange{live: live, leftovers: a.leftovers}
 	a.conceal(ctx, a.config.Settings, live)
-	report.Conceal(ctx, morph.Resolve(a.outline(), live, a.kind.Schema))
-	ledger, live, err := a.transferFields(ctx, live)
+	report.Conceal(ctx, morph.Resolve(a.writeOnly.outline, a.kind.Schema, live))
+	transfer := a.transfer(ctx, live)
+	ledger, err := ownership.LedgerOf(live).After(transfer, a.roles())
 	if err != nil {
 		return x, err
 	}
 	x.sent = a.body(live, ledger)
-	x.answer, err = a.send(ctx, x.sent, live, false)
-	if cluster.Reason(err) != cluster.FieldConflict {
-		return x, err
+	switch {
+	case transfer.IsEmpty():
+		x.answer, err = a.sendYielding(ctx, x.sent, live)
+	case a.dryRun:
+		x.answer, err = a.tryAfter(ctx, transfer, x, ledger)
+	default:
+		x.answer, err = a.sendAfter(ctx, x, ledger)
 	}
-	if conflict := a.standingConflicts(err, x.sent, live); conflict != nil {
-		return x, conflict
-	}
-	x.answer, err = a.send(ctx, x.sent, live, true)
 	return x, err
+}
+
+// sendAfter writes a new ledger, and then the body.
+func (a attempt) sendAfter(ctx context.Context, x exchange, ledger ownership.Ledger) (tree.Object, error) {
+	transferred, err := a.SetManagedFields(ctx, x.live, ledger.Entries(), a.config.Manager)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := a.sendYielding(ctx, x.sent, transferred)
+	if err != nil && !cluster.Uncertain(err) {
+		a.undoTransfer(ctx, x.live, transferred)
+	}
+	return answer, err
+}
+
+// tryAfter is the dry run of sendAfter. Only an apply finds conflicts, so it begins with one.
+func (a attempt) tryAfter(ctx context.Context, transfer ownership.Transfer, x exchange, ledger ownership.Ledger) (tree.Object, error) {
+	answer, err := a.sendYielding(ctx, x.sent, x.live)
+	removesNothing := ownership.Filter(transfer.Claimed, a.document(x.sent).Holds).Equals(transfer.Claimed)
+	if removesNothing || err != nil && !cluster.Unprocessable(err) {
+		return answer, err
+	}
+	if simulated, refusal := a.simulate(ctx, x, ledger); cluster.Reason(refusal) != cluster.Forbidden {
+		return simulated, refusal
+	}
+	return answer, err
+}
+
+// sendYielding applies a body, by force if all those that it conflicts with yield.
+func (a attempt) sendYielding(ctx context.Context, body, live tree.Object) (tree.Object, error) {
+	answer, err := a.send(ctx, body, live, false)
+	if cluster.Reason(err) != cluster.FieldConflict {
+		return answer, err
+	}
+	if conflict := a.standingConflicts(err, body, live); conflict != nil {
+		return nil, conflict
+	}
+	return a.send(ctx, body, live, true)
 }
 
 func (a attempt) send(ctx context.Context, body, live tree.Object, force bool) (tree.Object, error) {
 	body = a.patchOf(body)
 	// With the uid, an apply can neither create the object nor hit a namesake.
-	tree.At("metadata", "uid").Set(body, kinds.UID(live))
+	kinds.UIDPath.Set(body, kinds.UID(live))
 	if force && a.pinned {
 		// Force must take only the fields that were just judged.
 		resourceVersion.Set(body, resourceVersion.Get(live))
@@ -119,7 +178,7 @@ func (a attempt) send(ctx context.Context, body, live tree.Object, force bool) (
 func (c *change) patchOf(body tree.Object) tree.Object {
 	patch := c.kind.Sendable(body)
 	if len(drift.Changes(c.Ref.Stub(), patch, c.kind.Schema)) == 0 {
-		tree.At("metadata", "annotations").Set(patch, tree.Object{})
+		kinds.Annotations.Set(patch, tree.Object{})
 	}
 	return patch
 }

@@ -1,8 +1,8 @@
 package ownership
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
@@ -16,32 +16,34 @@ const OldProviders = "HashiCorp"
 // installers write what a person wrote.
 var installers = []string{OldProviders, "Terraform", "helm", unrecorded}
 
+// Inherited reports whether an entry is that of one of those providers.
+func Inherited(e Entry) bool { return e.Manager() == OldProviders }
+
 // Authors names the managers that wrote an object for a person: kubectl, the
-// known installers, and whoever holds most of its body. That last guess is
-// what finds a script or a GitOps tool, and it is not made for an object that a
-// controller owns or for Kubernetes's own components.
+// known installers, and whoever else holds most of it. That last guess is what
+// finds a script or a GitOps tool, and is not made for an object that a controller owns.
 func Authors(live tree.Object) []string {
 	var authors []string
-	var largest string
-	var most int
-	for _, entry := range LedgerOf(live) {
-		manager := entry.Manager()
-		if entry.text("subresource") == "status" || manager == rolloutRestart {
-			continue
-		}
-		if byHand(manager) || slices.Contains(installers, manager) {
+	entries := LedgerOf(live).Without(func(e Entry) bool {
+		return e.text("subresource") == "status" || e.Manager() == rolloutRestart || isComponent(e.Manager())
+	})
+	for _, entry := range entries {
+		if manager := entry.Manager(); byHand(manager) || slices.Contains(installers, manager) {
 			authors = append(authors, manager)
 		}
-		if size := entry.Fields().RecursiveDifference(notBody).Size(); size > most {
-			largest, most = manager, size
-		}
 	}
-	if most > 0 && !isComponent(largest) && !kinds.IsControlled(live) {
-		authors = append(authors, largest)
+	if len(entries) > 0 && !kinds.IsControlled(live) {
+		// Controllers annotate what others made, so metadata counts only where nobody else is known.
+		largest := slices.MaxFunc(entries, func(a, b Entry) int { return cmp.Or(bodySize(a)-bodySize(b), a.Fields().Size()-b.Fields().Size()) })
+		if bodySize(largest) > 0 || len(authors) == 0 {
+			authors = append(authors, largest.Manager())
+		}
 	}
 	slices.Sort(authors)
 	return slices.Compact(authors)
 }
+
+func bodySize(e Entry) int { return e.Fields().RecursiveDifference(notBody).Size() }
 
 // BelongsToController reports whether an object is not for people to manage: it
 // has a controlling owner, or only Kubernetes's own components have written it.
@@ -51,7 +53,7 @@ func BelongsToController(live tree.Object) bool {
 }
 
 func isComponent(manager string) bool {
-	return strings.HasPrefix(manager, "kube-") || manager == "kubelet"
+	return slices.Contains([]string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet"}, manager)
 }
 
 var notBody = fieldpath.NewSet(fieldpath.MakePathOrDie("metadata"), fieldpath.MakePathOrDie("status"))
@@ -68,10 +70,8 @@ func (d Document) Written(alias *kinds.Alias) tree.Object {
 	for _, path := range tree.Find(ref.Stub(), tree.IsScalar) {
 		path.Set(written, path.Get(d.Root))
 	}
-	tree.Paths{kinds.LastApplied, tree.At("metadata", "generateName")}.Delete(written)
-	if annotations := tree.At("metadata", "annotations"); tree.IsZero(annotations.Get(written)) {
-		tree.Paths{annotations}.Delete(written)
-	}
+	tree.Paths{tree.At("metadata", "generateName")}.Delete(written)
+	kinds.DropNotes(written)
 	return written
 }
 

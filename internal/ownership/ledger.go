@@ -10,6 +10,7 @@ import (
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -22,7 +23,7 @@ type Entry tree.Object
 
 // LedgerOf returns the ledger of a live object.
 func LedgerOf(live tree.Object) Ledger {
-	entries, _ := tree.At("metadata", "managedFields").Get(live).([]any)
+	entries, _ := kinds.ManagedFields.Get(live).([]any)
 	ledger := make(Ledger, len(entries))
 	for i, entry := range entries {
 		ledger[i], _ = entry.(tree.Object)
@@ -89,8 +90,14 @@ type Transfer struct {
 	APIVersion string
 }
 
+// IsEmpty reports whether no field changes hands.
+func (t Transfer) IsEmpty() bool { return t.Claimed.Empty() && t.Released.Empty() }
+
 // After returns the ledger as it stands after a transfer.
 func (l Ledger) After(transfer Transfer, roles Roles) (Ledger, error) {
+	if transfer.IsEmpty() {
+		return l, nil
+	}
 	lost := transfer.Claimed.Union(transfer.Released)
 	entries := slices.Clone(l)
 	if !l.Has(roles.Ours) {

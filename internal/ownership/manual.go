@@ -44,7 +44,7 @@ func (s Survey) ManualEdits() map[string]*fieldpath.Set {
 		}
 		held := ledger.Held(func(e Entry) bool { return s.isManual(e) && e.Manager() == entry.Manager() })
 		added := Filter(held, func(field fieldpath.Path) bool { return s.Live.Holds(field) && !Touches(kept, field) })
-		if len(s.Live.Places(added)) > 0 {
+		if len(s.Live.Outermost(added)) > 0 {
 			edits[entry.Manager()] = added
 		}
 	}
@@ -74,8 +74,8 @@ func enclosingItem(field fieldpath.Path) fieldpath.Path {
 	return field
 }
 
-// Places names the fields of a set for people: list items whole, and otherwise single values.
-func (d Document) Places(set *fieldpath.Set) tree.Paths {
+// Outermost names the fields of a set for people: a list item stands for all inside it.
+func (d Document) Outermost(set *fieldpath.Set) tree.Paths {
 	var places tree.Paths
 	for _, field := range Members(set) {
 		path, found := d.Locate(field)
@@ -99,8 +99,8 @@ func LastApplied(live tree.Object) tree.Object {
 	return manifest
 }
 
-// Values names the single values among the fields of a set, merge keys apart.
-func (d Document) Values(set *fieldpath.Set) tree.Paths {
+// Leaves names the single values among the fields of a set, merge keys apart.
+func (d Document) Leaves(set *fieldpath.Set) tree.Paths {
 	var places tree.Paths
 	for _, field := range Members(set) {
 		if path, found := d.Locate(field); found && d.IsAtomic(path) && !d.Schema.IsMergeKey(path) {

@@ -47,7 +47,7 @@ func TestManualEditsAreUndeclaredAndOnlyPeoples(t *testing.T) {
 		Roles: roles, Spared: func(tree.Path) bool { return false },
 	}
 	edits := survey.ManualEdits()
-	if got := survey.Live.Places(edits["kubectl-edit"]).String(); len(edits) != 1 || got != "metadata.labels.note, spec.ports[0]" {
+	if got := survey.Live.Outermost(edits["kubectl-edit"]).String(); len(edits) != 1 || got != "metadata.labels.note, spec.ports[0]" {
 		t.Errorf("got %s in %v", got, edits)
 	}
 }
@@ -62,7 +62,7 @@ func TestTransferTakesOnlyFromThoseWhoYield(t *testing.T) {
 	}
 	var got []string
 	for _, entry := range ledger {
-		got = append(got, fmt.Sprint(entry.Manager(), ": ", live.Values(entry.Fields())))
+		got = append(got, fmt.Sprint(entry.Manager(), ": ", live.Leaves(entry.Fields())))
 	}
 	want := []string{
 		"Terraform: metadata.labels.shared, spec.ports[1].name",
@@ -77,8 +77,8 @@ func TestTransferTakesOnlyFromThoseWhoYield(t *testing.T) {
 func TestDroppedItemTakesAllAlongAndDroppedMapOnlyWhatWasDeclared(t *testing.T) {
 	live := document(t, service)
 	before := document(t, `{metadata: {labels: {shared: b}}, spec: {ports: [{port: 53, protocol: UDP}]}}`)
-	dropped := ownership.Dropped(ownership.LedgerOf(live.Root).Held(roles.Yields), before, document(t, `{metadata: {}, spec: {ports: []}}`))
-	if got := live.Values(dropped).String(); got != "metadata.labels.shared, spec.ports[0].name" {
+	dropped := ownership.Dropped(ownership.LedgerOf(live.Root).Held(roles.Yields), before, document(t, `{metadata: {}, spec: {ports: []}}`), false)
+	if got := live.Leaves(dropped).String(); got != "metadata.labels.shared, spec.ports[0].name" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -88,7 +88,7 @@ func TestWritten(t *testing.T) {
 	  '{"apiVersion":"v1","kind":"Service","metadata":{"annotations":{},"name":"dns"},"spec":{"type":"NodePort"}}'},`, 1)
 	for name, c := range map[string]struct{ live, want string }{
 		"from the annotation": {recorded, `{apiVersion: v1, kind: Service, metadata: {name: dns}, spec: {type: NodePort}}`},
-		"from the authors' fields": {strings.Replace(service, "manager: kubectl-edit", "manager: kube-proxy", 1),
+		"from the authors' fields": {strings.Replace(service, "manager: kubectl-edit", "manager: kubelet", 1),
 			`{apiVersion: v1, kind: Service, metadata: {name: dns}, spec: {ports: [{port: 53, name: ours}]}}`},
 	} {
 		if diff := cmp.Diff(schematest.Object(t, c.want), document(t, c.live).Written(nil)); diff != "" {

@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
+	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/openapi"
 )
 
@@ -38,16 +39,33 @@ func Touches(set *fieldpath.Set, field fieldpath.Path) bool {
 }
 
 // Dropped returns the fields of a set that leave when a manifest goes from
-// before to after. A dropped struct or list item takes along what others put
-// inside it, which could not stand alone. A dropped map loses only the entries
-// that were declared.
-func Dropped(set *fieldpath.Set, before, after Document) *fieldpath.Set {
+// before to after. A dropped list item takes along what others put inside it,
+// which could not stand alone. So does a dropped struct if before is complete,
+// as an imported manifest is: the rest is then its defaults.
+func Dropped(set *fieldpath.Set, before, after Document, complete bool) *fieldpath.Set {
 	return Filter(set, func(field fieldpath.Path) bool {
 		had, kept := before.reach(field), len(after.reach(field))
 		if len(had) <= kept {
 			return false
 		}
+		inItem := slices.ContainsFunc(field[kept:len(had)], func(e fieldpath.PathElement) bool { return e.FieldName == nil })
 		outermost := before.Schema.At(had[:kept+1])
-		return len(had) == len(field) || outermost.Is(openapi.Object) && !outermost.Open
+		return len(had) == len(field) || inItem || complete && outermost.Is(openapi.Object) && !outermost.Open
 	})
+}
+
+// Pruned returns a live object without what applying sent would remove from it:
+// around each field of ours that is not sent, all that nobody else holds any of.
+func (d Document) Pruned(ledger Ledger, roles Roles, sent Document) tree.Object {
+	others := ledger.Held(roles.Others)
+	var removals []tree.Edit
+	for _, field := range Members(ledger.Held(roles.Ours)) {
+		for depth := len(sent.reach(field)) + 1; depth <= len(field); depth++ {
+			if path, found := d.Locate(field[:depth]); found && !d.Schema.IsMergeKey(path) && !Touches(others, field[:depth]) {
+				removals = append(removals, tree.Edit{Path: path})
+				break
+			}
+		}
+	}
+	return tree.Edited(d.Root, removals)
 }

@@ -62,7 +62,8 @@ func (r *Report) spellings() []string {
 			all = append(all, spell(string(decoded))...)
 		}
 	}
-	all = slices.DeleteFunc(all, func(text string) bool { return text == "" || !utf8.ValidString(text) })
+	// The object's name stands above every message, so hiding it would only give away that it is a secret.
+	all = slices.DeleteFunc(all, func(text string) bool { return strings.Contains(r.subject, text) || !utf8.ValidString(text) })
 	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
 	return all
 }

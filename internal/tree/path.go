@@ -18,7 +18,7 @@ type (
 	Key string
 	// Index selects an item of a list.
 	Index int
-	// Every, written [*], selects all items of a list.
+	// Every selects all items of a list, and is written [*].
 	Every struct{}
 )
 

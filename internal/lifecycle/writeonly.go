@@ -1,0 +1,85 @@
+package lifecycle
+
+import (
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+// writeOnly is manifest_wo's part in a change.
+type writeOnly struct {
+	// values is the fitted manifest_wo, or nil.
+	values tree.Object
+	// due means that the values are to be sent. Otherwise the live ones stay.
+	due bool
+	// outline has the write-only fields that the object has once the change is made.
+	outline tree.Object
+}
+
+// writeOnlyIsDue goes by the version, since nothing can tell whether the values have changed.
+func writeOnlyIsDue(prior, config *Resource) bool {
+	return prior == nil || !tree.Equal(prior.WriteOnlyVersion, config.WriteOnlyVersion) ||
+		prior.Memory.WriteOnly == nil && config.WriteOnly != nil
+}
+
+func (c *change) fitWriteOnly() morph.Misfits {
+	given, _ := c.config.WriteOnly.(tree.Object)
+	values, misfits := c.kind.Fit(given)
+	// Fit has resolved a namespace, which is for the manifest to say.
+	tree.Paths{kinds.NamespacePath}.Delete(values)
+	c.writeOnly = writeOnly{values: values, due: writeOnlyIsDue(c.prior, c.config)}
+	switch {
+	case !c.writeOnly.due:
+		c.writeOnly.outline = c.stillWriteOnly(c.prior.Memory.WriteOnly)
+		return nil
+	case len(values) > 0:
+		c.writeOnly.outline = morph.Outline(values, c.kind.Schema)
+	case values != nil:
+		// An empty outline would not survive in private state, and be due for ever.
+		c.writeOnly.outline = tree.Object{"metadata": tree.Object{}}
+	}
+	for i := range misfits {
+		misfits[i].Message += " (in manifest_wo)"
+	}
+	return misfits
+}
+
+// stillWriteOnly takes out of an outline the fields that have moved into the manifest.
+func (c *change) stillWriteOnly(outline tree.Object) tree.Object {
+	var moved []tree.Edit
+	for _, path := range morph.Placeholders(outline) {
+		schema := c.kind.Schema
+		if !tree.IsUnknown(c.config.WriteOnly) && schema.Lookup(path, outline, c.writeOnly.values) == nil && schema.Lookup(path, outline, c.declared) != nil {
+			moved = append(moved, tree.Edit{Path: path})
+		}
+	}
+	return tree.Edited(outline, moved)
+}
+
+// sentValues returns the values that are due.
+func (w writeOnly) sentValues() tree.Object {
+	if !w.due {
+		return nil
+	}
+	return w.values
+}
+
+// withOutline returns a fitted manifest with a placeholder for each write-only value.
+func (c *change) withOutline(fitted tree.Object) tree.Object {
+	return morph.Merge(fitted, c.writeOnly.outline, c.kind.Schema)
+}
+
+// whole returns all that the configuration says of the object, with the live
+// values for those that only the cluster holds.
+func (c *change) whole(live tree.Object) tree.Object {
+	schema := c.kind.Schema
+	if c.writeOnly.due {
+		return morph.Resolve(morph.Merge(c.declared, c.writeOnly.values, schema), schema, live)
+	}
+	// The live values must be sent again, or the server would remove them. One
+	// that it has lost is better restored than left out.
+	if tree.HasUnknown(c.writeOnly.values) {
+		return morph.Resolve(c.withOutline(c.declared), schema, live)
+	}
+	return morph.Resolve(c.withOutline(c.declared), schema, live, c.writeOnly.values)
+}
