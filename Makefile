@@ -61,7 +61,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build the provider into bin/
-	go build -ldflags '-X main.version=$(VERSION)' -o bin/$(BINARY) .
+	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/$(BINARY) .
 
 install: build ## Install it for Terraform and OpenTofu (PLUGIN_DIR=another mirror)
 	@mkdir -p "$(PLUGIN_DIR)/$(SOURCE)/$(VERSION)/$(PLATFORM)"

@@ -30,7 +30,9 @@ type cell struct {
 // cost is that of one command.
 type cost struct {
 	usage
-	elapsed  time.Duration
+	elapsed time.Duration
+	// totalCPU is that of Terraform and the provider together.
+	totalCPU time.Duration
 	requests int
 }
 
@@ -126,11 +128,16 @@ func (c cell) time(t *testing.T, w *acceptance.Workspace, s *site, args ...strin
 	s.awaitQuiet(t)
 	before := s.requests(t)[contenderName]
 
-	start := time.Now()
-	w.Succeed(args...)
-	elapsed := time.Since(start)
-
-	return cost{usage: readUsage(t, meterDir), elapsed: elapsed, requests: s.requests(t)[contenderName] - before}
+	command, start := w.Command(string(w.CLI), args...), time.Now()
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", args[0], err, output)
+	}
+	return cost{
+		elapsed:  time.Since(start),
+		totalCPU: command.ProcessState.UserTime() + command.ProcessState.SystemTime(),
+		usage:    readUsage(t, meterDir),
+		requests: s.requests(t)[contenderName] - before,
+	}
 }
 
 func (c cell) stateSize(w *acceptance.Workspace) int {

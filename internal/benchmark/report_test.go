@@ -36,7 +36,7 @@ func conditions() string {
 }
 
 func (rs results) table() string {
-	table := markdownHeader("Cell", "Objects", "First apply", "Empty plan", "State",
+	table := markdownHeader("Cell", "Objects", "First apply", "Empty plan", "State", "Terraform's CPU (apply / plan)",
 		"Requests (apply / plan)", "Provider's CPU (apply / plan)", "Provider's peak memory")
 	for _, r := range rs {
 		table += r.row() + "\n"
@@ -59,6 +59,7 @@ func (r result) row() string {
 		fmt.Sprintf("%.2f s", applyTime.of(r)),
 		fmt.Sprintf("%.2f s", planTime.of(r)),
 		fmt.Sprintf("%.2f MB", stateSize.of(r)),
+		fmt.Sprintf("%.1f s / %.1f s", (r.apply.totalCPU - r.apply.cpu).Seconds(), (r.plan.totalCPU - r.plan.cpu).Seconds()),
 	}, provider...))
 }
 

@@ -86,9 +86,10 @@ func divergences(a, b any, schema *openapi.Schema, path tree.Path) tree.Paths {
 	objectB, bothObjects := b.(tree.Object)
 	listA, isList := a.([]any)
 	listB, bothLists := b.([]any)
+	sameShape := isObject && bothObjects || isList && bothLists
 	var found tree.Paths
 	switch {
-	case schema.IsAtomic(b) || !(isObject && bothObjects || isList && bothLists):
+	case schema.IsAtomic(b) || !sameShape:
 		return tree.Paths{path}
 	case isObject:
 		both := maps.Clone(objectA)
