@@ -1,57 +1,17 @@
 package provider
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/lifecycle"
-	"terraform-provider-kubernetes/internal/tree"
 )
 
 var listSchema = newSchema(0,
 	"Finds objects for `terraform query` to import, and skips those that a controller owns.",
 	searchMembers...)
-
-// searchMembers select objects of one kind.
-var searchMembers = []member{
-	required("api_version", tftypes.String, "The objects' API version, such as `apps/v1`."),
-	required("kind", tftypes.String, "The objects' kind."),
-	optional("namespace", tftypes.String, "The namespace to look in. The default is `default`. A cluster-scoped kind ignores it."),
-	optional("all_namespaces", tftypes.Bool, "Whether to look in every namespace."),
-	optional("label_selector", tftypes.String, "A label selector, such as `app=web,tier!=db`."),
-	optional("field_selector", tftypes.String, "A field selector, such as `metadata.name!=default`."),
-}
-
-type searchArguments struct {
-	APIVersion    string `json:"api_version"`
-	Kind          string `json:"kind"`
-	Namespace     string `json:"namespace"`
-	AllNamespaces bool   `json:"all_namespaces"`
-	LabelSelector string `json:"label_selector"`
-	FieldSelector string `json:"field_selector"`
-}
-
-func searchOf(config record) (lifecycle.Search, error) {
-	var a searchArguments
-	if err := config.bind(&a); err != nil {
-		return lifecycle.Search{}, err
-	}
-	query := cluster.Query{LabelSelector: a.LabelSelector, FieldSelector: a.FieldSelector}
-	switch {
-	case !a.AllNamespaces:
-		query.Namespace = cmp.Or(a.Namespace, kinds.DefaultNamespace)
-	case a.Namespace != "":
-		return lifecycle.Search{}, at(tree.At("all_namespaces"), errors.New("this cannot go with namespace. Remove one of the two"))
-	}
-	return lifecycle.Search{APIVersion: a.APIVersion, Kind: a.Kind, Query: query}, nil
-}
 
 var listing = rpc{failure: "Cannot list", subject: manifestType}
 

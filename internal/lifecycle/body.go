@@ -1,8 +1,6 @@
 package lifecycle
 
 import (
-	"slices"
-
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
@@ -24,41 +22,6 @@ func (c *change) body(live tree.Object, ledger ownership.Ledger) tree.Object {
 		edits = append(edits, tree.Edit{Path: path})
 	}
 	return tree.Edited(body, edits)
-}
-
-// keepComputed sends computed fields as they are live. Leaving them out would
-// remove those that only we hold.
-func (c *change) keepComputed(live tree.Object) []tree.Edit {
-	var edits []tree.Edit
-	schema, isLeft := c.kind.Schema, c.leftToOthers(c.config.Settings)
-	for _, d := range drift.Compare(c.before, live, schema) {
-		place, found := c.follow(d.Path)
-		if !found || place[:len(place)-1].Get(c.after) == nil || !isLeft(d.Path) || c.prior.Memory.Accepted.Has(d) {
-			continue
-		}
-		// Of an atomic value, all that is computed is the configuration's or the cluster's, never a mix.
-		depth := len(schema.Unit(place, c.after))
-		for !isLeft(d.Path[:depth]) {
-			depth++
-		}
-		if tree.Equal(d.Path[:depth].Get(c.before), place[:depth].Get(c.after)) {
-			edits = append(edits, tree.Edit{Path: place, Value: d.Live})
-		}
-	}
-	return edits
-}
-
-// follow finds a place of the prior manifest in the new one. In an atomic list
-// that has grown or shrunk, it follows an item that has not changed.
-func (c *change) follow(path tree.Path) (tree.Path, bool) {
-	place, found := c.kind.Schema.Translate(path, c.before, c.after)
-	if found {
-		return place, true
-	}
-	item := path[:len(place)+1].Get(c.before)
-	list, _ := place.Get(c.after).([]any)
-	at := slices.IndexFunc(list, func(other any) bool { return tree.Equal(item, other) })
-	return place.Child(tree.Index(at)).Child(path[len(place)+1:]...), at >= 0
 }
 
 // keepRemoved leaves out the unchanged fields that someone has removed.

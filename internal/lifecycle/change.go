@@ -5,11 +5,8 @@ import (
 	"errors"
 	"reflect"
 
-	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
-
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
@@ -63,62 +60,9 @@ func (c *change) compareWithPrior() {
 	}
 }
 
-// noLongerComputed returns the drift that the refresh did not write into the manifest.
-func (c *change) noLongerComputed(seen tree.Object) []tree.Edit {
-	wasLeft, isLeft := c.leftToOthers(c.prior.Settings), c.leftToOthers(c.config.Settings)
-	var edits []tree.Edit
-	for _, d := range drift.Compare(c.before, seen, c.kind.Schema) {
-		if wasLeft(d.Path) && !isLeft(d.Path) && !c.prior.Memory.Accepted.Has(d) {
-			edits = append(edits, d.Edit())
-		}
-	}
-	return edits
-}
-
-// newlyComputed undoes the drift that the refresh did write, which must not
-// pass for a new configured value. Nor is an imported object's first one new.
-func (c *change) newlyComputed(seen tree.Object) []tree.Edit {
-	schema, isLeft := c.kind.Schema, c.leftToOthers(c.config.Settings)
-	var edits []tree.Edit
-	for _, d := range drift.Compare(c.after, c.before, schema) {
-		place, found := schema.Translate(d.Path, c.after, c.before)
-		imported := c.prior.Memory.TakeOver && schema.Lookup(d.Path, c.after, seen) != nil
-		if found && isLeft(d.Path) && (imported || c.prior.Memory.Overwritten.Has(d.Declaration())) {
-			edits = append(edits, tree.Edit{Path: place, Value: d.Declared})
-		}
-	}
-	return edits
-}
-
 // changes returns the places where the configuration differs from the refreshed manifest.
 func (c *change) changes() []drift.Change {
 	return drift.Changes(c.before, c.after, c.kind.Schema)
-}
-
-// reverted returns the edits by hand that this change removes.
-func (c *change) reverted() *fieldpath.Set {
-	if !c.config.RevertManualEdits {
-		return fieldpath.NewSet()
-	}
-	return c.manualEdits()
-}
-
-// manualEdits returns those that the refresh found, and that the configuration has not taken up since.
-func (c *change) manualEdits() *fieldpath.Set {
-	fields := fieldpath.NewSet()
-	if c.prior == nil || len(c.prior.Memory.ManualEdits) == 0 {
-		return fields
-	}
-	for _, encoded := range c.prior.Memory.ManualEdits {
-		fields = fields.Union(ownership.DecodeSet(encoded))
-	}
-	declared, seen := c.document(c.withOutline(c.declared)), c.document(c.prior.lastSeen())
-	isLeft := c.leftToOthers(c.config.Settings)
-	spared := ownership.Filter(fields, func(field fieldpath.Path) bool {
-		path, _ := seen.Locate(field)
-		return declared.Holds(field) || isLeft(path)
-	})
-	return ownership.Filter(fields, func(field fieldpath.Path) bool { return !ownership.Touches(spared, field) })
 }
 
 // writes reports whether an update has anything to send.
@@ -144,35 +88,6 @@ func isQuiet(prior, config *Resource) bool {
 		reflect.DeepEqual(prior.SensitiveFields, config.SensitiveFields) &&
 		reflect.DeepEqual(prior.ComputedFields, config.ComputedFields) &&
 		prior.HasManifest(config)
-}
-
-// roles says who yields to this change.
-func (c *change) roles() ownership.Roles {
-	roles := ownership.Roles{Manager: c.config.Manager}
-	if c.takesOver() {
-		roles.Former = []string{ownership.OldProviders}
-		if c.prior != nil {
-			roles.Former = append(roles.Former, c.prior.Memory.Authors...)
-		}
-	}
-	if c.isRenamed() {
-		roles.Former = append(roles.Former, c.prior.Manager)
-	}
-	return roles
-}
-
-// takesOver reports whether this is our first write to an object that others made.
-func (c *change) takesOver() bool {
-	if c.prior == nil {
-		return c.config.Ownership == Adopt
-	}
-	return (c.prior.Memory.TakeOver || c.prior.Manifest == nil) && c.config.Ownership != Patch
-}
-
-// isRenamed is false for a patch on an imported object: the default name in its state was never ours.
-func (c *change) isRenamed() bool {
-	return c.prior != nil && c.prior.Manager != c.config.Manager &&
-		(c.config.Ownership != Patch || c.prior.Ownership == Patch || !c.prior.Memory.TakeOver)
 }
 
 const nothingToKeep = "this is the placeholder for a value that was in the cluster, " +

@@ -3,11 +3,9 @@ package lifecycle
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
@@ -38,20 +36,6 @@ func (c *change) standingConflicts(err error, sent, live tree.Object) error {
 		return nil
 	}
 	return &conflictError{faults: faults}
-}
-
-// isComputedAnew reports whether we write to a place only because the
-// configuration has changed, where others are expected to write too. A
-// controller that sets a computed field inside an atomic value holds all of it,
-// but what else it has changed there is still a conflict.
-func (c *change) isComputedAnew(place tree.Path, sent, live tree.Object) bool {
-	isLeft := c.leftToOthers(c.config.Settings)
-	if place == nil || isLeft(place) || !c.kind.Stored(c.config.ComputedFields).Overlap(place) {
-		return place != nil && isLeft(place)
-	}
-	return c.prior == nil || !slices.ContainsFunc(drift.Compare(sent, live, c.kind.Schema), func(d drift.Difference) bool {
-		return place.Covers(d.Path) && !isLeft(d.Path) && c.prior.Memory.Overwritten.Has(d.Declaration())
-	})
 }
 
 // placesOfHeldFields maps the server's names for fields to their paths in sent.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"terraform-provider-kubernetes/internal/drift"
@@ -150,32 +149,4 @@ func (r *refresh) editFor(d drift.Difference) tree.Edit {
 		edit.Value = tree.Null{}
 	}
 	return edit
-}
-
-func (r *refresh) noteManualEdits() error {
-	memory := &r.state.Memory
-	memory.ManualEdits, memory.ManualPlaces = nil, nil
-	if r.state.Ownership == Patch {
-		return nil
-	}
-	survey := r.survey(r.state.Settings, r.withOutline(), r.live, r.roles())
-	edits := survey.ManualEdits()
-	if len(edits) > 0 {
-		memory.ManualEdits = map[string]tree.Object{}
-	}
-	for _, manager := range slices.Sorted(maps.Keys(edits)) {
-		encoded, err := ownership.EncodeSet(edits[manager])
-		if err != nil {
-			return err
-		}
-		memory.ManualEdits[manager] = encoded
-		for _, place := range survey.Live.Outermost(edits[manager]) {
-			memory.ManualPlaces = append(memory.ManualPlaces, fmt.Sprintf("%s (by %s)", place, manager))
-		}
-	}
-	return nil
-}
-
-func (t target) survey(s Settings, declared, live tree.Object, roles ownership.Roles) ownership.Survey {
-	return ownership.Survey{Live: t.document(live), Declared: t.document(declared), Roles: roles, Spared: t.leftToOthers(s)}
 }

@@ -81,12 +81,6 @@ func (t target) fit(manifest tree.Object) tree.Object {
 	return fitted
 }
 
-// leftToOthers returns a test for the fields whose drift is no drift.
-func (t target) leftToOthers(s Settings) func(tree.Path) bool {
-	computed := append(t.kind.Stored(s.ComputedFields), kinds.LastApplied)
-	return func(path tree.Path) bool { return computed.Cover(path) || t.engine.ignores(path) }
-}
-
 // sensitiveFields returns the sensitive paths into a fitted manifest. The
 // kind's own hold unless the list is empty, or says which of them it means.
 func (t target) sensitiveFields(s Settings) tree.Paths {

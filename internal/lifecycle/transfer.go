@@ -45,18 +45,6 @@ func (a attempt) claimed(live tree.Object, ledger ownership.Ledger) *fieldpath.S
 	return claimed.Union(a.stillManual(after.Root, live))
 }
 
-// stillManual spares an edit that a controller has come to share since the plan.
-func (a attempt) stillManual(declared, live tree.Object) *fieldpath.Set {
-	manual, reverted := fieldpath.NewSet(), a.reverted()
-	if reverted.Empty() {
-		return manual
-	}
-	for _, fields := range a.survey(a.config.Settings, declared, live, a.roles()).ManualEdits() {
-		manual = manual.Union(ownership.Within(fields, reverted))
-	}
-	return manual
-}
-
 // released returns the defaults that the server credited to whoever created an
 // adopted object, and that would otherwise pass for edits by hand. They are the
 // undeclared fields that the manifest alone would bring about too.
@@ -109,4 +97,33 @@ func (a attempt) undoTransfer(ctx context.Context, original, transferred tree.Ob
 	if _, err := a.SetManagedFields(ctx, transferred, ownership.LedgerOf(original).Entries(), a.config.Manager); err != nil {
 		report.Progress(ctx, "Could not give the transferred fields back: "+err.Error())
 	}
+}
+
+// roles says who yields to this change.
+func (c *change) roles() ownership.Roles {
+	roles := ownership.Roles{Manager: c.config.Manager}
+	if c.takesOver() {
+		roles.Former = []string{ownership.OldProviders}
+		if c.prior != nil {
+			roles.Former = append(roles.Former, c.prior.Memory.Authors...)
+		}
+	}
+	if c.isRenamed() {
+		roles.Former = append(roles.Former, c.prior.Manager)
+	}
+	return roles
+}
+
+// takesOver reports whether this is our first write to an object that others made.
+func (c *change) takesOver() bool {
+	if c.prior == nil {
+		return c.config.Ownership == Adopt
+	}
+	return (c.prior.Memory.TakeOver || c.prior.Manifest == nil) && c.config.Ownership != Patch
+}
+
+// isRenamed is false for a patch on an imported object: the default name in its state was never ours.
+func (c *change) isRenamed() bool {
+	return c.prior != nil && c.prior.Manager != c.config.Manager &&
+		(c.config.Ownership != Patch || c.prior.Ownership == Patch || !c.prior.Memory.TakeOver)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
@@ -53,26 +52,4 @@ func isRefusal(err error) bool {
 // warnOfReplacement says why, since neither CLI can point at a field inside a dynamic value.
 func warnOfReplacement(ctx context.Context, ref kinds.Ref, why string) {
 	report.Warn(ctx, report.Warning{Summary: ref.String() + " will be replaced", Detail: why})
-}
-
-// mostPlaces keeps a warning readable.
-const mostPlaces = 20
-
-func warnOfManualEdits(ctx context.Context, prior, config *Resource) {
-	places := prior.Memory.ManualPlaces
-	if len(places) == 0 || config.Ownership == Patch {
-		return
-	}
-	list := strings.Join(places[:min(len(places), mostPlaces)], "\n  ")
-	if len(places) > mostPlaces {
-		list += fmt.Sprintf("\n  and %d more", len(places)-mostPlaces)
-	}
-	advice := "They stay. Add them to the manifest or to computed_fields, or set revert_manual_edits = true in the field_manager block."
-	if config.RevertManualEdits {
-		advice = "revert_manual_edits is set, so those that the configuration does not take up will be removed."
-	}
-	report.Warn(ctx, report.Warning{
-		Summary: prior.Ref().String() + " has fields that were added by hand",
-		Detail:  "  " + list + "\n\n" + advice,
-	})
 }
