@@ -50,6 +50,7 @@ func TestRandomHistories(t *testing.T) {
 		for first := 0; first < *histories; first += historiesPerModule {
 			seed := *historySeed + uint64(first)
 			t.Run(fmt.Sprint("from-seed-", seed), func(t *testing.T) {
+				t.Parallel()
 				playHistories(t, NewWorkspace(t, cli, SharedCluster(t)), seed, min(historiesPerModule, *histories-first))
 			})
 		}

@@ -141,37 +141,3 @@ func (c *change) removals(fields *fieldpath.Set, seen tree.Object) []drift.Chang
 	}
 	return removals
 }
-
-// sideEffects returns the undeclared places in seen that the server changes
-// along with ours, such as a Service's new node port.
-func (c *change) sideEffects(dryRun exchange, seen tree.Object) []drift.Change {
-	if dryRun.answer == nil {
-		return nil
-	}
-	live, answer := c.shape(dryRun.live, Settings{}), c.shape(dryRun.answer, Settings{})
-	held := ownership.LedgerOf(dryRun.live).Held(anyone).Union(ownership.LedgerOf(dryRun.answer).Held(anyone))
-	var effects []drift.Change
-	if dryRun.leftovers != nil {
-		effects = c.removals(dryRun.leftovers, seen)
-	}
-	for _, path := range drift.Divergences(live, answer, c.kind.Schema) {
-		// A field that anyone holds is declared, or is someone else's doing.
-		if held.Has(c.document(answer).Field(path)) || c.declares(path, answer) {
-			continue
-		}
-		parent, found := c.kind.Schema.Translate(path[:len(path)-1], answer, seen)
-		// For a new list item, such as a webhook's sidecar, this is its list.
-		place, _ := c.kind.Schema.Translate(path, answer, seen)
-		if found && parent.Get(seen) != nil && !tree.Equal(place.Get(seen), path.Get(answer)) {
-			effects = append(effects, drift.Change{Path: place})
-		}
-	}
-	return effects
-}
-
-func anyone(ownership.Entry) bool { return true }
-
-func (c *change) declares(path tree.Path, object tree.Object) bool {
-	field := c.document(object).Field(path)
-	return c.document(c.after).Holds(field) || c.document(c.before).Holds(field)
-}

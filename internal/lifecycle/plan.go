@@ -94,6 +94,7 @@ func (c *change) planUpdate(ctx context.Context) (Plan, error) {
 	case c.changesVersion():
 		return coarse, nil
 	}
+	x.replayed = c.replay(ctx, x)
 	return Plan{Outputs: c.fineOutputs(x)}, nil
 }
 

@@ -22,6 +22,8 @@ type exchange struct {
 	live, sent, answer tree.Object
 	// leftovers are the undeclared fields that the write had to remove, or nil.
 	leftovers *fieldpath.Set
+	// replayed is the answer of [change.replay], or nil.
+	replayed tree.Object
 }
 
 // An attempt is one try at an exchange.
