@@ -42,11 +42,15 @@ func (c contender) isFloor() bool {
 	return c.provider == providerRelease{}
 }
 
-// configuration manages each file of the folder "objects".
+// configuration manages each file of the folder "objects". A local value reads
+// them, since Terraform evaluates for_each anew for every instance.
 func (c contender) configuration() string {
 	return fmt.Sprintf(`
+		locals {
+		  objects = { for name in fileset("objects", "*") : name => file("objects/${name}") }
+		}
 		resource %q "object" {
-		  for_each = { for name in fileset("objects", "*") : name => file("objects/${name}") }
+		  for_each = local.objects
 		  %s
 		}`, c.resource, c.arguments)
 }
