@@ -1,9 +1,6 @@
 package acceptance
 
 import (
-	"fmt"
-	"net/http"
-	"os"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -14,71 +11,39 @@ import (
 var oneConfigMap = map[string]string{"it": ""}
 
 func interruptions(t *testing.T, table *faultTable) {
-	ForEachCLI(t, func(t *testing.T, cli CLI) {
-		if cli != Terraform {
-			NeedTime(t)
+	table.atEachPhaseOfEachCLI(t, func(s *faultScene, p runPhase) {
+		s.approach(p, oneConfigMap)
+		var held atomic.Bool
+		hold := doing(func() { held.Store(true) }, faultproxy.Stall)
+		if !p.waits {
+			hold = faultproxy.Afterwards(hold)
 		}
-		t.Parallel()
-		table.atEachPhase(t, cli, func(s *faultScene, p runPhase) {
-			s.approach(p, oneConfigMap)
-			var held atomic.Bool
-			hold := doing(func() { held.Store(true) }, faultproxy.Stall)
-			if !p.waits {
-				hold = faultproxy.Afterwards(hold)
-			}
-			injection := s.inject("Ctrl-C", p.name, s.rule(p, "it", 0, hold))
-			if p.applying {
-				s.interrupt(held.Load, "apply", "-auto-approve")
-			} else {
-				// While the apply command plans, it does not pass Ctrl-C on to providers.
-				s.interrupt(held.Load, "plan")
-			}
-			// A provider that sat out the stall would have gone on to ask again.
-			if injection.Hits() != 1 {
-				s.t.Errorf("%d requests followed Ctrl-C", injection.Hits()-1)
-			}
-			s.heal()
-			s.survive()
-		})
+		injection := s.inject("Ctrl-C", p.name, s.rule(p, "it", 0, hold))
+		s.interruptAt(p, held.Load)
+		// A provider that sat out the stall would have gone on to ask again.
+		if injection.Hits() != 1 {
+			s.t.Errorf("%d requests followed Ctrl-C", injection.Hits()-1)
+		}
+		s.heal()
+		s.survive()
 	})
 }
 
-const execProvider = `
-provider "kubernetes" {
-  host                   = %q
-  cluster_ca_certificate = %q
-  exec {
-    api_version = "client.authentication.k8s.io/v1"
-    command     = "cat"
-    args        = ["credential.json"]
-  }
-}`
+func (s *faultScene) interruptAt(p runPhase, ready func() bool) {
+	if p.applying {
+		s.interrupt(ready, "apply", "-auto-approve")
+	} else {
+		// While the apply command plans, it does not pass Ctrl-C on to providers.
+		s.interrupt(ready, "plan")
+	}
+}
 
-func expiredCredential(t *testing.T, table *faultTable) {
+// deadConnection needs a scene to itself, as its fault strikes every request in flight.
+func deadConnection(t *testing.T, table *faultTable) {
 	NeedTime(t)
 	table.atEachPhase(t, Terraform, func(s *faultScene, p runPhase) {
-		issue := func(token string) {
-			credential := fmt.Appendf(nil, `{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": %q}}`, token)
-			if err := os.WriteFile(s.Path("credential.json"), credential, 0o600); err != nil {
-				s.t.Error(err)
-			}
-		}
 		s.approach(p, oneConfigMap)
-		s.Setenv("KUBE_CONFIG_PATH", "")
-		s.Write("exec.tf", fmt.Sprintf(execProvider, s.proxy.URL, s.Cluster.CA.PEM))
-
-		// The first token is good only while the proxy vouches for it. After
-		// that the server refuses it, and the command has a new one.
-		var expired atomic.Bool
-		issue("short-lived")
-		expire := func() { expired.Store(true); issue(s.Cluster.Token) }
-		s.inject("expired exec credential", p.name, s.rule(p, "it", 1, doing(expire, faultproxy.Pass)))
-		s.proxy.Inject(faultproxy.Rule{Fault: func(w http.ResponseWriter, r *http.Request, server http.Handler) {
-			if !expired.Load() {
-				r.Header.Set("Authorization", "Bearer "+s.Cluster.Token)
-			}
-			server.ServeHTTP(w, r)
-		}})
+		s.inject("silently dead connection", p.name, s.rule(p, "it", 1, faultproxy.ForgetConnection))
 		s.survive()
 	})
 }

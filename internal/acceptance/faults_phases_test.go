@@ -42,6 +42,17 @@ func (table *faultTable) atEachPhase(t *testing.T, cli CLI, test func(*faultScen
 	}
 }
 
+// atEachPhaseOfEachCLI leaves OpenTofu to the runs that have time.
+func (table *faultTable) atEachPhaseOfEachCLI(t *testing.T, test func(*faultScene, runPhase)) {
+	ForEachCLI(t, func(t *testing.T, cli CLI) {
+		if cli != Terraform {
+			NeedTime(t)
+		}
+		t.Parallel()
+		table.atEachPhase(t, cli, test)
+	})
+}
+
 // approach readies the scene so that the next apply takes some ConfigMaps
 // through a phase. Each has a name, and more for its resource's block.
 func (s *faultScene) approach(p runPhase, resources map[string]string) {

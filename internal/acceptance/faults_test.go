@@ -16,6 +16,8 @@ func TestFaults(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *faultTable){
 		"passing":            passingFaults,
 		"lasting":            lastingFaults,
+		"dead connection":    deadConnection,
+		"hung login":         hungLogin,
 		"first contact":      faultsAtFirstContact,
 		"false absence":      falseAbsence,
 		"dead group":         deadGroup,
@@ -77,7 +79,7 @@ var passing = []objectFault{
 }
 
 func passingFaults(t *testing.T, table *faultTable) {
-	table.atEachPhase(t, Terraform, func(s *faultScene, p runPhase) {
+	table.atEachPhaseOfEachCLI(t, func(s *faultScene, p runPhase) {
 		resources := map[string]string{}
 		for _, f := range suiting(p, passing) {
 			// A reset would put an early end to the others' stalls.

@@ -46,7 +46,7 @@ func Connect(connection Connection) (*Client, error) {
 	// The server's priority and fairness protects it, and Terraform's
 	// parallelism bounds us. Zero would mean five requests a second.
 	config.QPS = -1
-	restClient, err := rest.UnversionedRESTClientFor(config)
+	restClient, err := restClientFor(config)
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up the connection to %s: %w", withoutPassword(config.Host), err)
 	}

@@ -29,6 +29,9 @@ type Error struct {
 func (e *Error) Unwrap() error { return e.cause }
 
 func (e *Error) Error() string {
+	if login, hung := errors.AsType[hungLoginError](e.cause); hung {
+		return fmt.Sprintf("could not %s at %s: %v", e.action, e.host, login)
+	}
 	switch Reason(e.cause) {
 	case Passing:
 		return fmt.Sprintf("could not %s at %s, %s: %v. Check that the cluster is up and can be reached, then run again",
@@ -206,12 +209,13 @@ var lastingOnOurSide = regexp.MustCompile(`getting credentials:|remote error: tl
 
 func transportReason(err error) Failure {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, hung := errors.AsType[hungLoginError](err)
 	switch {
 	case err == nil:
 		return Other
 	case errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
 		return Interrupted
-	case untrusted || lastingOnOurSide.MatchString(err.Error()):
+	case untrusted || hung || lastingOnOurSide.MatchString(err.Error()):
 		return Unreachable
 	case isNetworkFault(err):
 		return Passing

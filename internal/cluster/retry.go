@@ -77,7 +77,7 @@ func call[T any](ctx context.Context, c *Client, action string, request func(con
 			return result, failure
 		}
 		report.Progress(ctx, fmt.Sprintf("Trying again to %s: %v", action, err))
-		if !pacer.pauseAfter(ctx, min(retryAfter(err), max(left(), 0))) {
+		if !pacer.pauseAfter(ctx, min(RetryAfter(err), max(left(), 0))) {
 			return result, failure
 		}
 		if errors.Is(err, errStalled) {
@@ -93,10 +93,11 @@ func attempt[T any](ctx context.Context, limit time.Duration, request func(conte
 		// Leave time for a second try.
 		limit = min(limit, max(time.Until(deadline)/2, shortestTry))
 	}
-	bounded, cancel := context.WithTimeout(ctx, limit)
+	bounded, cancel := tryOf(ctx, limit)
 	defer cancel()
 	result, err := request(bounded)
-	if err != nil && ctx.Err() == nil && bounded.Err() != nil {
+	// A login that fails late is no stall: another try would only ask for it again.
+	if err != nil && ctx.Err() == nil && bounded.Err() != nil && Reason(err) != Unreachable {
 		err = errStalled
 	}
 	return result, err
@@ -108,7 +109,8 @@ func isAnswer(err error) bool {
 	return reason != Passing && reason != Interrupted && reason != Unreachable
 }
 
-func retryAfter(err error) time.Duration {
+// RetryAfter returns how long the server has asked to be left alone.
+func RetryAfter(err error) time.Duration {
 	seconds, _ := apierrors.SuggestsClientDelay(err)
 	return time.Duration(seconds) * time.Second
 }

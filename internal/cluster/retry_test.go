@@ -151,14 +151,6 @@ func failForMany(t *testing.T, c *Client, fault outcome) {
 	workers.Wait()
 }
 
-func TestSlowLoginDoesNotUseUpFirstContact(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		if _, err := play(t.Context(), &Client{health: newHealth(succeeding)}, taking(time.Minute), succeeding); err != nil {
-			t.Error(err)
-		}
-	})
-}
-
 func TestOneCallsLastingFaultDoesNotFailTheNext(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := inContactWith(succeeding)

@@ -1,10 +1,7 @@
 package faultproxy
 
 import (
-	"context"
-	"crypto/tls"
 	"encoding/json"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -55,16 +52,6 @@ func Abort(http.ResponseWriter, *http.Request, http.Handler) {
 	panic(http.ErrAbortHandler)
 }
 
-// ResetConnection sends a TCP reset, which breaks every request on the connection.
-func ResetConnection(w http.ResponseWriter, r *http.Request, server http.Handler) {
-	if connection, isTCP := r.Context().Value(connectionKey{}).(*net.TCPConn); isTCP {
-		// Both fail only if the connection is broken already.
-		_ = connection.SetLinger(0)
-		_ = connection.Close()
-	}
-	Abort(w, r, server)
-}
-
 // Stall answers nothing until the client gives up.
 func Stall(w http.ResponseWriter, r *http.Request, server http.Handler) {
 	<-r.Context().Done()
@@ -103,13 +90,4 @@ func writeJSON(w http.ResponseWriter, code int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(code)
 	_ = json.NewEncoder(w).Encode(body) // A client that has gone needs no answer.
-}
-
-type connectionKey struct{}
-
-func rememberConnection(ctx context.Context, connection net.Conn) context.Context {
-	if secured, isTLS := connection.(*tls.Conn); isTLS {
-		connection = secured.NetConn()
-	}
-	return context.WithValue(ctx, connectionKey{}, connection)
 }

@@ -53,6 +53,7 @@ func Start(tb testing.TB, cluster *testcluster.Cluster) *Proxy {
 	}
 	p := &Proxy{upstream: upstream}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(p.serve))
+	server.Listener = listener{server.Listener}
 	server.EnableHTTP2 = true
 	server.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
 	server.Config.ErrorLog = silent

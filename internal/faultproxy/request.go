@@ -69,6 +69,16 @@ func Named(name string) Match {
 	}
 }
 
+// EveryOther picks the first, third and so on of the requests that are alike,
+// so that each is broken once and its repeat passes. It serves one rule.
+func EveryOther() Match {
+	picked := map[string]bool{}
+	return func(r Request) bool {
+		picked[r.String()] = !picked[r.String()]
+		return picked[r.String()]
+	}
+}
+
 // IsGet picks the reads that are not watches.
 func IsGet(r Request) bool { return r.Method == http.MethodGet && !IsWatch(r) }
 
