@@ -75,7 +75,9 @@ type waiter struct {
 	over  bool
 	err   error
 
-	cannotWatch  bool
+	cannotWatch bool
+	// putOff is when the server has said that it may take a watch again.
+	putOff       time.Time
 	fault        error
 	refusedSince time.Time
 }
@@ -119,13 +121,14 @@ func roundLength(ctx context.Context) time.Duration {
 // watch returns an empty stream in place of an error, which turns rounds into
 // polls. Those tell whether the fault matters.
 func (w *waiter) watch(ctx context.Context, from string) watch.Interface {
-	if w.cannotWatch {
+	if w.cannotWatch || time.Now().Before(w.putOff) {
 		return watch.NewEmptyWatch()
 	}
 	changes, err := w.object.Watch(ctx, from)
 	if err == nil {
 		return changes
 	}
+	w.putOff = time.Now().Add(cluster.RetryAfter(err))
 	if w.cannotWatch = apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err); w.cannotWatch {
 		report.Progress(ctx, "Polling, as a watch is refused: "+err.Error())
 	}

@@ -131,6 +131,27 @@ func TestUntilSeesADeletionThatItsWatchMissed(t *testing.T) {
 	}
 }
 
+func TestUntilPollsWhileItsWatchIsPutOff(t *testing.T) {
+	t.Parallel()
+	it := newConfigMap(t)
+	putOff := faultproxy.RetryAfter(3600, faults["429"])
+	var watches, polls atomic.Int32
+	object := handle(t, it.Ref, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if isWatch(r) {
+			watches.Add(1)
+			putOff(w, r, next)
+			return
+		}
+		if polls.Add(1) == 3 {
+			it.set("done")
+		}
+		next.ServeHTTP(w, r)
+	})
+	if _, err := Until(within(t, time.Minute), object, it.set("one"), isDone); err != nil || watches.Load() != 1 {
+		t.Errorf("got %v after %d watches", err, watches.Load())
+	}
+}
+
 func TestUntilEndsOnALastingRefusal(t *testing.T) {
 	t.Parallel()
 	it := newConfigMap(t)
