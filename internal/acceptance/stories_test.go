@@ -3,21 +3,46 @@ package acceptance
 import (
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"testing"
+
+	"terraform-provider-kubernetes/internal/faultproxy"
 )
 
 func TestStories(t *testing.T) {
 	t.Parallel()
-	topics := foldersHolding(t, "testdata/*/*.txtar")
 	ForEachCLI(t, func(t *testing.T, cli CLI) {
 		t.Parallel()
-		for _, topic := range topics {
-			t.Run(filepath.Base(topic), func(t *testing.T) {
-				t.Parallel()
-				RunStories(t, cli, topic)
-			})
+		runAllStories(t, Stage{CLI: cli, Peers: havePeers()})
+	})
+}
+
+// TestStoriesUnderLoss takes the faults to every kind and feature: each request
+// but a watch takes effect, loses its answer, and has to be sent again.
+func TestStoriesUnderLoss(t *testing.T) {
+	NeedTime(t)
+	t.Parallel()
+	var lost atomic.Int64
+	lose := faultproxy.Afterwards(doing(func() { lost.Add(1) }, faultproxy.Abort))
+	isNoWatch := func(r faultproxy.Request) bool { return !faultproxy.IsWatch(r) }
+	t.Cleanup(func() {
+		if t.Logf("answers lost: %d", lost.Load()); lost.Load() == 0 {
+			t.Error("no story went through the proxy")
 		}
 	})
+	// Other providers do not outlast this, so their stories stay out.
+	runAllStories(t, Stage{CLI: Terraform, Prepare: func(w *Workspace) {
+		w.Proxy().Inject(faultproxy.Rule{When: faultproxy.All(isNoWatch, faultproxy.EveryOther()), Fault: lose})
+	}})
+}
+
+func runAllStories(t *testing.T, stage Stage) {
+	for _, topic := range foldersHolding(t, "testdata/*/*.txtar") {
+		t.Run(filepath.Base(topic), func(t *testing.T) {
+			t.Parallel()
+			stage.RunStories(t, topic)
+		})
+	}
 }
 
 func foldersHolding(t *testing.T, pattern string) []string {

@@ -19,32 +19,44 @@ type story struct {
 
 type storyKey struct{}
 
+// A Stage is what stories are played on.
+type Stage struct {
+	CLI CLI
+	// Peers turns on the stories that need Vault or another provider.
+	Peers bool
+	// Prepare, unless nil, gets each story's workspace before its first command.
+	Prepare func(*Workspace)
+}
+
 // RunStories runs the stories of a folder as parallel subtests.
-func RunStories(t *testing.T, cli CLI, dir string) {
+func (stage Stage) RunStories(t *testing.T, dir string) {
 	t.Helper()
 	testscript.Run(t, testscript.Params{
 		Dir:                dir,
 		RequireUniqueNames: true,
-		Setup:              func(env *testscript.Env) error { return beginStory(env, cli) },
-		Condition:          func(name string) (bool, error) { return holds(name, cli) },
+		Setup:              stage.beginStory,
+		Condition:          stage.holds,
 		Cmds:               scriptCommands(),
 	})
 }
 
-func beginStory(env *testscript.Env, cli CLI) error {
+func (stage Stage) beginStory(env *testscript.Env) error {
 	tb := env.T().(testing.TB) //nolint:forcetypeassert // testscript.Run promises it.
-	w := newWorkspace(tb, cli, SharedCluster(tb), env.WorkDir)
+	w := newWorkspace(tb, stage.CLI, SharedCluster(tb), env.WorkDir)
+	if stage.Prepare != nil {
+		stage.Prepare(w)
+	}
 	env.Values[storyKey{}] = &story{Workspace: w}
 	env.Vars = append(env.Vars, w.env...)
 	env.Setenv("NS", w.Namespace)
-	env.Setenv("TF", string(cli))
+	env.Setenv("TF", string(stage.CLI))
 	env.Setenv("PROVIDER", Source)
 	env.Setenv("SERVER", w.Cluster.URL)
 	env.Setenv("WIDGET", w.Widgets().GroupResource().String())
 	if err := expandNamespace(w); err != nil {
 		return err
 	}
-	return initialise(cli, w.Dir)
+	return initialise(stage.CLI, w.Dir)
 }
 
 // expandNamespace replaces $NS in the story's files. Other dollars are HCL's.
@@ -57,14 +69,14 @@ func expandNamespace(w *Workspace) error {
 	})
 }
 
-func holds(condition string, cli CLI) (bool, error) {
+func (stage Stage) holds(condition string) (bool, error) {
 	switch condition {
 	case string(Terraform), string(Tofu):
-		return condition == string(cli), nil
+		return condition == string(stage.CLI), nil
 	case "peers":
-		return havePeers(), nil
+		return stage.Peers, nil
 	default:
-		return cli.has(Feature(condition))
+		return stage.CLI.has(Feature(condition))
 	}
 }
 

@@ -3,6 +3,8 @@ package lifecycle
 import (
 	"context"
 
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
@@ -67,6 +69,21 @@ func (c *change) isOutcomeOf(ctx context.Context, sent, live tree.Object) (bool,
 	if !ledger.Has(roles.Ours) {
 		return false, nil
 	}
+	return c.isRepeat(ctx, sent, live, ledger.Held(roles.Others))
+}
+
+// tookEffect reports whether live shows an update that failed after a try whose
+// answer was lost. A body worked out anew would take that write for someone else's.
+func (c *change) tookEffect(ctx context.Context, failure error, sent, live tree.Object) bool {
+	if !cluster.Uncertain(failure) {
+		return false
+	}
+	repeats, err := c.isRepeat(ctx, sent, live, fieldpath.NewSet())
+	return repeats && err == nil
+}
+
+// isRepeat reports whether sending a body would change none of our fields, and gain us none but the spared ones.
+func (c *change) isRepeat(ctx context.Context, sent, live tree.Object, spared *fieldpath.Set) (bool, error) {
 	c.conceal(ctx, c.config.Settings, live)
 	again, err := attempt{change: c, dryRun: true}.send(ctx, sent, live, true)
 	if cluster.Reason(err) == cluster.Invalid {
@@ -76,7 +93,8 @@ func (c *change) isOutcomeOf(ctx context.Context, sent, live tree.Object) (bool,
 	if err != nil {
 		return false, err
 	}
-	held, heldAgain := ledger.Held(roles.Ours), ownership.LedgerOf(again).Held(roles.Ours)
-	return heldAgain.Difference(held).Difference(ledger.Held(roles.Others)).Empty() && held.Difference(heldAgain).Empty() &&
+	ours := ownership.Roles{Manager: c.config.Manager}.Ours
+	held, heldAgain := ownership.LedgerOf(live).Held(ours), ownership.LedgerOf(again).Held(ours)
+	return heldAgain.Difference(held).Difference(spared).Empty() && held.Difference(heldAgain).Empty() &&
 		tree.Equal(c.document(live).Extract(held), c.document(again).Extract(held)), nil
 }

@@ -70,12 +70,17 @@ func (a attempt) update(ctx context.Context, live tree.Object) (exchange, error)
 	uid, pacer := kinds.UID(live), cluster.NewPacer()
 	for try := 1; ; try++ {
 		a.pinned = try <= pinnedTries
-		x, err := a.write(ctx, live)
-		if !lostRace(err, try) || try == mostTries || try > 1 && !pacer.Pause(ctx) {
-			return x, err
+		x, failure := a.write(ctx, live)
+		if !lostRace(failure, try) || try == mostTries || try > 1 && !pacer.Pause(ctx) {
+			return x, failure
 		}
+		var err error
 		if live, err = a.reread(ctx, uid); err != nil {
-			return exchange{}, err
+			return exchange{}, cluster.Because(failure, err)
+		}
+		if !a.dryRun && a.tookEffect(ctx, failure, x.sent, live) {
+			x.answer = live
+			return x, nil
 		}
 	}
 }
