@@ -34,6 +34,8 @@ type Rules struct {
 	Bulk tree.Paths
 	// Reserved fields hold values that only one object may have at a time.
 	Reserved tree.Paths
+	// Stock is the name of an object that the cluster makes, and records no writer of.
+	Stock string
 	// Unsent returns declared fields that would only fight a controller.
 	Unsent func(manifest tree.Object) tree.Paths
 	// HoldsData reports whether deleting the object may destroy data.
@@ -51,6 +53,7 @@ var table = map[schema.GroupKind]Rules{
 	{Kind: "Namespace"}:             {Stage: Definitions, HoldsData: always},
 	{Kind: "PersistentVolume"}:      {HoldsData: always},
 	{Kind: "PersistentVolumeClaim"}: {HoldsData: always},
+	{Kind: "ServiceAccount"}:        {Stock: "default"},
 	{Kind: "Secret"}: {
 		Stage:     Secrets,
 		Sensitive: paths("data", "stringData"),

@@ -48,8 +48,9 @@ func bodySize(e Entry) int { return e.Fields().RecursiveDifference(notBody).Size
 // BelongsToController reports whether an object is not for people to manage: it
 // has a controlling owner, or only Kubernetes's own components have written it.
 func BelongsToController(live tree.Object) bool {
-	ledger := LedgerOf(live)
-	return kinds.IsControlled(live) || len(ledger) > 0 && !ledger.Has(func(e Entry) bool { return !isComponent(e.Manager()) })
+	ref, ledger := kinds.RefOf(live), LedgerOf(live)
+	writersAreKnown := len(ledger) > 0 || ref.Name == kinds.For(ref.GroupKind()).Stock
+	return kinds.IsControlled(live) || writersAreKnown && !ledger.Has(func(e Entry) bool { return !isComponent(e.Manager()) })
 }
 
 func isComponent(manager string) bool {
