@@ -6,10 +6,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/lookup"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -27,7 +25,7 @@ var resourcesSource = source{
 	read: readResources,
 }
 
-func limitedSearchOf(config record) (lifecycle.Search, error) {
+func limitedSearchOf(config record) (cluster.Search, error) {
 	search, err := searchOf(config)
 	switch limit := config.plain["limit"].(type) {
 	case nil, tree.Unknown:
@@ -45,7 +43,7 @@ func readResources(ctx context.Context, client *cluster.Client, config record) e
 	if err != nil {
 		return err
 	}
-	all, err := lookup.Objects(ctx, client, runtimeschema.FromAPIVersionAndKind(search.APIVersion, search.Kind), search.Query)
+	all, err := lookup.Objects(ctx, client, search)
 	public, sensitive := make([]any, len(all)), make([]any, len(all))
 	for i, found := range all {
 		public[i], sensitive[i] = found.Public, found.Sensitive

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/lifecycle"
 )
 
@@ -15,10 +16,10 @@ var listSchema = newSchema(0,
 
 var listing = rpc{failure: "Cannot list", subject: manifestType}
 
-func decodeSearch(encoded *tfprotov6.DynamicValue) (lifecycle.Search, error) {
+func decodeSearch(encoded *tfprotov6.DynamicValue) (cluster.Search, error) {
 	config, err := listSchema.decode(encoded)
 	if err != nil {
-		return lifecycle.Search{}, err
+		return cluster.Search{}, err
 	}
 	return searchOf(config)
 }

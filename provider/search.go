@@ -8,7 +8,6 @@ import (
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -31,17 +30,17 @@ type searchArguments struct {
 	FieldSelector string `json:"field_selector"`
 }
 
-func searchOf(config record) (lifecycle.Search, error) {
+func searchOf(config record) (cluster.Search, error) {
 	var a searchArguments
 	if err := config.bind(&a); err != nil {
-		return lifecycle.Search{}, err
+		return cluster.Search{}, err
 	}
 	query := cluster.Query{LabelSelector: a.LabelSelector, FieldSelector: a.FieldSelector}
 	switch {
 	case !a.AllNamespaces:
 		query.Namespace = cmp.Or(a.Namespace, kinds.DefaultNamespace)
 	case a.Namespace != "":
-		return lifecycle.Search{}, at(tree.At("all_namespaces"), errors.New("this cannot go with namespace. Remove one of the two"))
+		return cluster.Search{}, at(tree.At("all_namespaces"), errors.New("this cannot go with namespace. Remove one of the two"))
 	}
-	return lifecycle.Search{APIVersion: a.APIVersion, Kind: a.Kind, Query: query}, nil
+	return cluster.Search{APIVersion: a.APIVersion, Kind: a.Kind, Query: query}, nil
 }

@@ -14,6 +14,12 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
+// A Search is a query for a kind that has not been looked up yet.
+type Search struct {
+	APIVersion, Kind string
+	Query
+}
+
 // A Query selects objects of one kind.
 type Query struct {
 	// Namespace is empty for all of them. A cluster-scoped kind ignores it.

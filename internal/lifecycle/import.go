@@ -29,15 +29,9 @@ func (e *Engine) Import(ctx context.Context, ref kinds.Ref) (Resource, error) {
 	return t.imported(Defaults, live), nil
 }
 
-// A Search selects objects to import.
-type Search struct {
-	APIVersion, Kind string
-	cluster.Query
-}
-
 // Find returns the states that importing the selected objects would give. It
 // skips those that a controller owns, which are not for people to manage.
-func (e *Engine) Find(ctx context.Context, search Search) ([]Resource, error) {
+func (e *Engine) Find(ctx context.Context, search cluster.Search) ([]Resource, error) {
 	t, err := e.target(ctx, kinds.Ref{APIVersion: search.APIVersion, Kind: search.Kind})
 	if err != nil {
 		return nil, err

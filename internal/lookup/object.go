@@ -49,14 +49,14 @@ func Object(ctx context.Context, client *cluster.Client, ref kinds.Ref, spec *wa
 	return split(live, object.Kind, kindSchema), nil
 }
 
-// Objects reads all that a query selects, in the server's order.
-func Objects(ctx context.Context, client *cluster.Client, gvk schema.GroupVersionKind, query cluster.Query) ([]Found, error) {
-	report.About(ctx, "objects of the kind "+gvk.Kind)
-	kind, err := client.Kind(ctx, gvk)
+// Objects reads all that a search selects, in the server's order.
+func Objects(ctx context.Context, client *cluster.Client, search cluster.Search) ([]Found, error) {
+	report.About(ctx, "objects of the kind "+search.Kind)
+	kind, err := client.Kind(ctx, schema.FromAPIVersionAndKind(search.APIVersion, search.Kind))
 	if err != nil {
 		return nil, err
 	}
-	objects, err := client.List(ctx, kind, query)
+	objects, err := client.List(ctx, kind, search.Query)
 	if err != nil || len(objects) == 0 {
 		return nil, err
 	}
