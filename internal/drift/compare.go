@@ -60,7 +60,7 @@ func (p place) child(step tree.Step) place {
 }
 
 func (c *comparison) value(declared, live any, at place) {
-	if declared == nil || declared == morph.Placeholder {
+	if declared == nil || declared == morph.Placeholder && live != nil {
 		return
 	}
 	if live == nil && at.lackingDepth == 0 {

@@ -21,12 +21,13 @@ func TestEditsMakeTheManifestSayWhatIsLive(t *testing.T) {
 			`{containers: [{name: a, image: a}, {name: b, image: b}]}`, `{containers: [{name: x}, {name: b, image: new}, {name: a, image: a}]}`,
 			`{containers: [{name: a, image: a}, {name: b, image: new}]}`,
 		},
-		"a removed item":          {`{containers: [{name: a}, {name: b}]}`, `{containers: [{name: b}]}`, `{containers: [{name: b}]}`},
-		"an atomic list":          {`{tolerations: [{key: a}]}`, `{tolerations: [{key: b}, {key: a}]}`, `{tolerations: [{key: b}, {key: a}]}`},
-		"inside an atomic list":   {`{tolerations: [{key: a}]}`, `{tolerations: [{key: a, value: v}]}`, `{tolerations: [{key: a, value: v}]}`},
-		"a null item is omitted":  {`{tolerations: [null, {key: a}]}`, `{tolerations: [{key: b}]}`, `{tolerations: [null, {key: b}]}`},
-		"a free-form shape":       {`{free: {a: [1]}}`, `{free: {a: {b: 1}}}`, `{free: {a: {b: 1}}}`},
-		"the placeholder matches": {`{hostname: (sensitive value in the cluster)}`, `{hostname: a}`, `{hostname: (sensitive value in the cluster)}`},
+		"a removed item":            {`{containers: [{name: a}, {name: b}]}`, `{containers: [{name: b}]}`, `{containers: [{name: b}]}`},
+		"an atomic list":            {`{tolerations: [{key: a}]}`, `{tolerations: [{key: b}, {key: a}]}`, `{tolerations: [{key: b}, {key: a}]}`},
+		"inside an atomic list":     {`{tolerations: [{key: a}]}`, `{tolerations: [{key: a, value: v}]}`, `{tolerations: [{key: a, value: v}]}`},
+		"a null item is omitted":    {`{tolerations: [null, {key: a}]}`, `{tolerations: [{key: b}]}`, `{tolerations: [null, {key: b}]}`},
+		"a free-form shape":         {`{free: {a: [1]}}`, `{free: {a: {b: 1}}}`, `{free: {a: {b: 1}}}`},
+		"a placeholder for nothing": {`{hostname: (sensitive value in the cluster)}`, `{}`, `{}`},
+		"the placeholder matches":   {`{hostname: (sensitive value in the cluster)}`, `{hostname: a}`, `{hostname: (sensitive value in the cluster)}`},
 	} {
 		declared := schematest.Object(t, c.declared)
 		var edits []tree.Edit

@@ -90,14 +90,19 @@ func isQuiet(prior, config *Resource) bool {
 		prior.HasManifest(config)
 }
 
-const nothingToKeep = "this is the placeholder for a value that was in the cluster, " +
-	"but a new object has none to keep. Put the real value here, or in manifest_wo"
+const nothingToKeep = "this is the placeholder for a value in the cluster, but there is none to keep. " +
+	"Put the real value here or in manifest_wo, or remove the field"
 
-// checkPlaceholders refuses to create an object from a configuration that lacks its values.
-func (c *change) checkPlaceholders() error {
+// checkPlaceholders refuses those for which neither manifest_wo nor the object,
+// which is nil if it is new, has a value.
+func (c *change) checkPlaceholders(object tree.Object) error {
+	schema, isLeft := c.kind.Schema, c.leftToOthers(c.config.Settings)
+	whole := morph.Merge(c.declared, c.writeOnly.values, schema)
 	var faults []error
-	for _, path := range morph.Placeholders(morph.Merge(c.declared, c.writeOnly.values, c.kind.Schema)) {
-		faults = append(faults, &report.Fault{Path: path, Message: nothingToKeep})
+	for _, path := range morph.Placeholders(whole) {
+		if object == nil || schema.Lookup(path, whole, object) == nil && !isLeft(path) && !c.isWriteOnly(path, c.writeOnly.outline) {
+			faults = append(faults, &report.Fault{Path: path, Message: nothingToKeep})
+		}
 	}
 	return errors.Join(faults...)
 }

@@ -67,10 +67,19 @@ func (c *change) create(ctx context.Context) (exchange, error) {
 	case c.config.Ownership == Create:
 		return exchange{}, c.existsError()
 	}
-	x, err := c.overwrite(ctx, live, false)
+	x, err := c.join(ctx, live, false)
 	if errors.Is(err, errVanished) || errors.Is(err, errRecreated) {
 		err = gap{error: err, patience: briefly, fixed: true}
 	}
+	return x, err
+}
+
+// join makes the first write of an adoption or a patch, or tries it out.
+func (c *change) join(ctx context.Context, live tree.Object, dryRun bool) (exchange, error) {
+	if err := c.checkPlaceholders(live); err != nil {
+		return exchange{}, err
+	}
+	x, err := c.overwrite(ctx, live, dryRun)
 	return x, withRemedy(err, adoptionRemedy)
 }
 
@@ -94,7 +103,7 @@ func (c *change) checkNeeds(ctx context.Context) error {
 }
 
 func (c *change) createNew(ctx context.Context) (exchange, error) {
-	if err := c.checkPlaceholders(); err != nil {
+	if err := c.checkPlaceholders(nil); err != nil {
 		return exchange{}, err
 	}
 	x := exchange{sent: c.whole(nil)}

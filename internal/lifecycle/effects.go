@@ -48,7 +48,7 @@ func (c *change) declares(path tree.Path, object tree.Object) bool {
 // change makes of the object as state has it, and returns nil if that is not needed or not known.
 func (c *change) replay(ctx context.Context, dryRun exchange) tree.Object {
 	seen := c.prior.lastSeen()
-	if c.history().refreshed.Load() || tree.Equal(content(seen), content(c.shape(dryRun.live, Settings{}))) {
+	if c.history().isFirstPlan() || tree.Equal(content(seen), content(c.shape(dryRun.live, Settings{}))) {
 		return nil
 	}
 	var edits []tree.Edit

@@ -53,7 +53,7 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, 
 		return Plan{Outputs: unforeseeable, Replace: true}, nil
 	}
 	if !prior.HasManifest(&config) {
-		e.run.define(prior.lastSeen(), definition{pending: true, changing: e.run.of(ref).refreshed.Load()})
+		e.run.define(prior.lastSeen(), definition{pending: true, changing: e.run.of(ref).isFirstPlan()})
 	}
 	if kinds.RefOf(config.manifest()).APIVersion == "" {
 		return Plan{Outputs: blindOutputs(&prior, &config)}, nil
@@ -76,6 +76,9 @@ func (c *change) planUpdate(ctx context.Context) (Plan, error) {
 	coarse := Plan{Outputs: c.coarseOutputs(c.priorShaped())}
 	if c.hasUnknowns() || c.engine.run.definition(c.Ref).changing && c.writes() {
 		return coarse, nil
+	}
+	if err := c.checkPlaceholders(c.prior.lastSeen()); err != nil {
+		return Plan{}, err
 	}
 	if !c.writes() {
 		return Plan{Outputs: c.fineOutputs(exchange{})}, nil
@@ -102,7 +105,7 @@ func (c *change) planUpdate(ctx context.Context) (Plan, error) {
 // plan promises as little as it can. The second, during apply, may not take
 // back what the first promised, and so keeps what the change does not touch.
 func (c *change) untriedOutputs(coarse Outputs) Outputs {
-	if c.hasUnknowns() || c.history().refreshed.Load() || c.changesVersion() {
+	if c.hasUnknowns() || c.history().isFirstPlan() || c.changesVersion() {
 		return coarse
 	}
 	return c.fineOutputs(exchange{})

@@ -23,21 +23,20 @@ func ofDryRun(err error) error {
 
 // previewCreate tries out what creating the resource will do.
 func (c *change) previewCreate(ctx context.Context) error {
-	// An object that state knows is about to be destroyed, or this would be an update.
-	replacing := c.config.Memory.Replacing || c.history().refreshed.Load()
+	replacing := c.config.Memory.Replacing || c.history().isLeaving()
 	if c.config.Ownership == Patch || c.config.Ownership == Adopt && !replacing {
 		live, err := c.Get(ctx)
 		switch {
 		case err != nil:
 			return ofDryRun(err)
 		case live != nil:
-			_, err = c.overwrite(ctx, live, true)
-			return withRemedy(ofDryRun(err), adoptionRemedy)
+			_, err = c.join(ctx, live, true)
+			return ofDryRun(err)
 		case c.config.Ownership == Patch:
 			return nil
 		}
 	}
-	if err := c.checkPlaceholders(); err != nil {
+	if err := c.checkPlaceholders(nil); err != nil {
 		return err
 	}
 	return c.previewNew(ctx, replacing)

@@ -75,9 +75,8 @@ func (r *refresh) noteLifeEvents(ctx context.Context) {
 
 func (r *refresh) atOtherVersion() bool { return r.declared["apiVersion"] != r.Ref.APIVersion }
 
-func (r *refresh) roles() ownership.Roles {
-	return ownership.Roles{Manager: r.state.Manager, Former: r.state.Memory.Authors}
-}
+// roles names no former managers, which matter only to a write.
+func (r *refresh) roles() ownership.Roles { return ownership.Roles{Manager: r.state.Manager} }
 
 func (r *refresh) result() (*Refreshed, error) {
 	var edits []tree.Edit
@@ -111,7 +110,7 @@ func (r *refresh) drifted() []drift.Difference {
 	})
 }
 
-// withOutline returns the declared manifest with a placeholder, which matches anything, for each write-only value.
+// withOutline returns the declared manifest with a placeholder, which matches any value, for each write-only value.
 func (r *refresh) withOutline() tree.Object {
 	return morph.Merge(r.declared, r.state.Memory.WriteOnly, r.kind.Schema)
 }

@@ -21,7 +21,7 @@ type run struct {
 
 // A history is what this run has done with one object.
 type history struct {
-	// refreshed also tells the two plans of a change apart: only the first follows a refresh.
+	// refreshed holds once the object of a resource in state has been found.
 	refreshed atomic.Bool
 	// awaited holds from when the object's creation is planned until it is begun.
 	awaited atomic.Bool
@@ -47,6 +47,14 @@ func (r *run) of(ref kinds.Ref) *history {
 
 // WillCreate reports whether this run has planned to create an object, and has not begun to.
 func (e *Engine) WillCreate(ref kinds.Ref) bool { return e.run.of(ref).awaited.Load() }
+
+// isFirstPlan tells the two plans of an update apart: only the first follows a
+// refresh. Under -refresh=false both pass for the second, which promises more.
+func (h *history) isFirstPlan() bool { return h.refreshed.Load() }
+
+// isLeaving reports, to the plan of a create, whether another resource holds the
+// object now. That one is then most likely being destroyed.
+func (h *history) isLeaving() bool { return h.refreshed.Load() }
 
 func (h *history) wrote(match func(write) bool) bool {
 	return slices.ContainsFunc(h.writes, match)
