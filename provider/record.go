@@ -59,7 +59,7 @@ func (r record) isNull() bool { return r.plain == nil }
 // What is unknown is left at zero, like what is null.
 func (r record) bind(into any) error {
 	static := maps.Clone(r.plain)
-	maps.DeleteFunc(static, func(name string, _ any) bool { return r.schema.valueType.AttributeTypes[name].Is(dynamic) })
+	maps.DeleteFunc(static, func(name string, v any) bool { return v == nil || r.schema.valueType.AttributeTypes[name].Is(dynamic) })
 	static = tree.Copy(static)
 	for _, path := range tree.Find(static, tree.IsUnknown) {
 		path.Set(static, nil)
