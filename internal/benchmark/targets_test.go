@@ -21,7 +21,9 @@ var (
 	stateSize = figure{"state", func(r result) float64 { return float64(r.stateSize) / megabyte }}
 	cpuTime   = figure{"CPU time", func(r result) float64 { return (r.apply.cpu + r.plan.cpu).Seconds() }}
 	requests  = figure{"requests", func(r result) float64 { return float64(r.apply.requests + r.plan.requests) }}
-	memory    = figure{"peak memory", func(r result) float64 { return float64(max(r.apply.peakMemory, r.plan.peakMemory)) / megabyte }}
+	// An apply makes up to ten more or fewer, by how many objects begin before the first create.
+	planRequests = figure{"requests of a plan", func(r result) float64 { return float64(r.plan.requests) }}
+	memory       = figure{"peak memory", func(r result) float64 { return float64(max(r.apply.peakMemory, r.plan.peakMemory)) / megabyte }}
 )
 
 // A target bounds a cell's figure divided by another cell's. With no other, the bound is in megabytes.
@@ -59,7 +61,7 @@ var targets = []target{
 	{cpuTime, checks + "/" + tenfold, checks + "/" + withCRDs, atMost(11)},
 	{requests, checks + "/" + tenfold, checks + "/" + withCRDs, atMost(11)},
 
-	{requests, checks + "/" + withCRDs, checks + "/" + withoutCRDs, atMost(1)},
+	{planRequests, checks + "/" + withCRDs, checks + "/" + withoutCRDs, atMost(1)},
 	{cpuTime, checks + "/" + withCRDs, checks + "/" + withoutCRDs, atMost(noise)},
 	{memory, checks + "/" + withCRDs, checks + "/" + withoutCRDs, atMost(noise)},
 }
