@@ -38,8 +38,7 @@ func (c *change) keepingInherited(ctx context.Context, live tree.Object) (attemp
 // clearingLeftovers tries the change without the fewest undeclared fields that
 // let it pass. It may remove what the manifest alone would not bring about and no controller holds.
 func (c *change) clearingLeftovers(ctx context.Context, live, alone tree.Object) (attempt, bool) {
-	document, ledger := c.document(live), ownership.LedgerOf(live)
-	kept := ledger.Held(c.roles().Controls).Union(ledger.Held(c.roles().Ours))
+	document, kept := c.document(live), ownership.LedgerOf(live).Held(c.roles().Controls)
 	a := attempt{change: c, leftovers: fieldpath.NewSet()}
 	for _, d := range drift.Compare(c.shape(live, Settings{}), alone, c.kind.Schema) {
 		if field := document.Field(d.Lacking); len(field) > 0 && len(field) == len(d.Lacking) && !ownership.Touches(kept, field) {
