@@ -267,5 +267,5 @@ func Unprocessable(err error) bool {
 // isNetworkFault covers a request that got no answer and an answer that broke off.
 func isNetworkFault(err error) bool {
 	_, noAnswer := errors.AsType[net.Error](err)
-	return noAnswer || errors.Is(err, errStalled) || strings.Contains(err.Error(), "error when reading response body")
+	return noAnswer || errors.Is(err, errStalled) || errors.Is(err, errGarbled) || strings.Contains(err.Error(), "error when reading response body")
 }

@@ -21,8 +21,13 @@ var (
 	inDoubt = allowance{patience: time.Second, firstTry: inContact.firstTry}
 )
 
-// pulseLife is how long one sign of life answers for the server.
-const pulseLife = 10 * time.Second
+const (
+	// pulseLife is how long one sign of life, or of death, answers for the server.
+	pulseLife = 10 * time.Second
+	// mostVainCalls is how many may fail in doubt before the server counts as
+	// down in spite of its pulse, as one does whose storage hangs.
+	mostVainCalls = 3
+)
 
 type patienceKey struct{}
 
@@ -39,7 +44,16 @@ type health struct {
 
 	mu         sync.Mutex
 	lastAnswer time.Time
-	doubted    bool
+	doubt      doubt
+}
+
+// A doubt lasts from a call that has failed in silence until the next answer.
+type doubt struct {
+	since time.Time
+	// vainCalls counts those begun since, which have failed too.
+	vainCalls   int
+	lastFault   error
+	lastFailure time.Time
 }
 
 // newHealth takes a request that any running server answers.
@@ -55,10 +69,12 @@ func newHealth(ping func(context.Context) (struct{}, error)) *health {
 // allowance returns an error if the server is down, so that the call is not worth making.
 func (h *health) allowance(ctx context.Context) (allowance, error) {
 	h.mu.Lock()
-	doubted, contacted := h.doubted, !h.lastAnswer.IsZero()
+	doubt, contacted := h.doubt, !h.lastAnswer.IsZero()
 	h.mu.Unlock()
 	switch {
-	case doubted:
+	case doubt.vainCalls >= mostVainCalls && time.Since(doubt.lastFailure) < pulseLife:
+		return inDoubt, doubt.lastFault
+	case !doubt.since.IsZero():
 		h.pulse.Expire(struct{}{}, pulseLife)
 		_, err := h.pulse.Get(ctx, struct{}{})
 		return inDoubt, err
@@ -75,12 +91,20 @@ func (h *health) allowance(ctx context.Context) (allowance, error) {
 func (h *health) answered() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.lastAnswer, h.doubted = time.Now(), false
+	h.lastAnswer, h.doubt = time.Now(), doubt{}
 }
 
 // giveUp puts the server in doubt unless it has answered another call meanwhile.
-func (h *health) giveUp(since time.Time) {
+func (h *health) giveUp(started time.Time, fault error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.doubted = h.lastAnswer.Before(since)
+	switch {
+	case !h.lastAnswer.Before(started):
+		return
+	case h.doubt.since.IsZero():
+		h.doubt.since = time.Now()
+	case !started.Before(h.doubt.since):
+		h.doubt.vainCalls++
+	}
+	h.doubt.lastFault, h.doubt.lastFailure = fault, time.Now()
 }

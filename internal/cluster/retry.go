@@ -24,7 +24,10 @@ const (
 	loginTries = 3
 )
 
-var errStalled = errors.New("the server did not answer in time")
+var (
+	errStalled = errors.New("the server did not answer in time")
+	errGarbled = errors.New("the answer cannot be read")
+)
 
 // A Pacer spaces out the tries of one task, with growing and jittered pauses.
 type Pacer struct{ backoff wait.Backoff }
@@ -73,7 +76,7 @@ func call[T any](ctx context.Context, c *Client, action string, request func(con
 		}
 		// There is always a second try: a login command may have used up the first.
 		if left() <= 0 && failure.tries > 1 {
-			c.health.giveUp(started)
+			c.health.giveUp(started, failure.cause)
 			return result, failure
 		}
 		report.Progress(ctx, fmt.Sprintf("Trying again to %s: %v", action, err))
@@ -96,9 +99,14 @@ func attempt[T any](ctx context.Context, limit time.Duration, request func(conte
 	bounded, cancel := tryOf(ctx, limit)
 	defer cancel()
 	result, err := request(bounded)
-	// A login that fails late is no stall: another try would only ask for it again.
-	if err != nil && ctx.Err() == nil && bounded.Err() != nil && Reason(err) != Unreachable {
+	_, isStatus := statusOf(err)
+	switch reason := Reason(err); {
+	case err == nil || ctx.Err() != nil || reason == Unreachable:
+	case bounded.Err() != nil:
 		err = errStalled
+	case reason == Other && !isStatus:
+		// A gateway has cut the answer short, or sent a page of its own as a success.
+		err = fmt.Errorf("%w: %w", errGarbled, err)
 	}
 	return result, err
 }

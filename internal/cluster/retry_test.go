@@ -70,6 +70,7 @@ func TestWhatIsTriedAgain(t *testing.T) {
 		uncertain bool
 	}{
 		"passing faults":          {outcomes: []outcome{unavailable, throttling, refusing, stalling, succeeding}, tries: 5},
+		"half an answer":          {outcomes: []outcome{ending(io.ErrUnexpectedEOF), conflict}, tries: 2, reason: ObjectConflict, uncertain: true},
 		"a slow answer":           {outcomes: []outcome{taking(13 * time.Second), taking(13 * time.Second)}, tries: 2},
 		"a refusal":               {outcomes: []outcome{forbidding}, tries: 1, reason: Forbidden},
 		"a refusal at start-up":   {outcomes: []outcome{refusing, forbidding, forbidding, succeeding}, tries: 4},
@@ -127,7 +128,7 @@ func TestFaultAtFirstContactIsReportedWithinFifteenSeconds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				c, started := &Client{health: newHealth(fault)}, time.Now()
-				failForMany(t, c, fault)
+				failForMany(WithPatience(t.Context(), time.Hour), t, c, fault)
 				if took := time.Since(started); took > 13*time.Second {
 					t.Errorf("it took %s", took)
 				}
@@ -136,13 +137,27 @@ func TestFaultAtFirstContactIsReportedWithinFifteenSeconds(t *testing.T) {
 	}
 }
 
+func TestServerThatAnswersOnlyItsPingIsNotWaitedForInTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, started := inContactWith(succeeding), time.Now()
+		failForMany(t.Context(), t, c, stalling)
+		if took := time.Since(started); took > 2*inContact.patience+5*time.Second {
+			t.Errorf("it took %s", took)
+		}
+		time.Sleep(pulseLife)
+		if _, err := play(t.Context(), c, succeeding); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
 // failForMany plays Terraform's ten workers, with five hundred objects between them.
-func failForMany(t *testing.T, c *Client, fault outcome) {
+func failForMany(ctx context.Context, t *testing.T, c *Client, fault outcome) {
 	var workers sync.WaitGroup
 	for range 10 {
 		workers.Go(func() {
 			for range 50 {
-				if _, err := play(WithPatience(t.Context(), time.Hour), c, fault); Reason(err) != Passing {
+				if _, err := play(ctx, c, fault); Reason(err) != Passing {
 					t.Errorf("got %v", err)
 				}
 			}

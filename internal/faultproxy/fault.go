@@ -47,6 +47,15 @@ func Afterwards(fault Fault) Fault {
 	}
 }
 
+// Halve lets a request take effect, and sends half of the answer as if that were all.
+func Halve(w http.ResponseWriter, r *http.Request, server http.Handler) {
+	answer := httptest.NewRecorder()
+	server.ServeHTTP(answer, r)
+	w.Header().Set("Content-Type", answer.Header().Get("Content-Type"))
+	w.WriteHeader(answer.Code)
+	_, _ = w.Write(answer.Body.Next(answer.Body.Len() / 2)) // A client that has gone needs no answer.
+}
+
 // Abort ends one request without an answer, and leaves its connection to the others.
 func Abort(http.ResponseWriter, *http.Request, http.Handler) {
 	panic(http.ErrAbortHandler)
