@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 var (
@@ -90,7 +91,18 @@ func decodePlanned(req *tfprotov6.ApplyResourceChangeRequest) (manifest, error) 
 }
 
 func (m manifest) store(outcome lifecycle.Outcome, resp *tfprotov6.ApplyResourceChangeResponse) {
+	if outcome.SensitiveFields != nil {
+		m.set("sensitive_fields", textsOf(outcome.SensitiveFields))
+	}
 	m.setOutputs(outcome.Outputs)
 	m.resource.Outputs = outcome.Outputs
 	resp.NewState, resp.Private, resp.NewIdentity = m.encode(), outcome.Memory.Encode(), identityOf(m.resource.Ref())
+}
+
+func textsOf(paths tree.Paths) []any {
+	texts := make([]any, len(paths))
+	for i, path := range paths {
+		texts[i] = path.String()
+	}
+	return texts
 }

@@ -67,6 +67,7 @@ func lostCreate(t *testing.T, table *faultTable) {
 	before := s.uids()
 	s.declare(ours...)
 	s.survive()
+	s.wantData("edited", "text", "one")
 	if after := s.uids(); !maps.Equal(before, after) {
 		t.Errorf("objects were replaced or deleted: %v, then %v", before, after)
 	}
@@ -94,5 +95,72 @@ func createCutShort(t *testing.T, table *faultTable) {
 	}
 	s.wantNamesakesRefused()
 	s.declare(ours...)
+	s.survive()
+}
+
+// namesakeWithoutRefresh has the tainted resource replaced with no refresh to find out whose the object is.
+func namesakeWithoutRefresh(t *testing.T, table *faultTable) {
+	const name = "other-manager"
+	s := table.scene(t, Terraform, SharedCluster(t))
+	s.declare(name)
+	injection := s.inject("cut short, name taken, no refresh", "create", writeOf(name, faultproxy.Stall))
+	s.interrupt(func() bool { return injection.Hits() > 0 }, "apply", "-auto-approve")
+	s.createNamesake(name)
+	s.foreign = append(s.foreign, name)
+
+	before := s.uids()[name]
+	wantError(t, s.suffer("-refresh=false"), name, "already exists")
+	if s.uids()[name] != before {
+		t.Error("the namesake was deleted")
+	}
+}
+
+// Admission adds this class's selector to that of a new Pod, and refuses to update any ConfigMap.
+const oneWayAdmission = `
+apiVersion: node.k8s.io/v1
+kind: RuntimeClass
+metadata: {name: $NS}
+handler: sandbox
+scheduling: {nodeSelector: {sandbox: "yes"}}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: robot}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: $NS}
+spec:
+  matchConstraints:
+    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}}
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [configmaps]}]
+  validations: [{expression: "false"}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: $NS}
+spec: {policyName: $NS, validationActions: [Deny]}
+`
+
+const sandboxedPodHCL = `
+resource "kubernetes_manifest" "pod" {
+  manifest = {
+    apiVersion = "v1", kind = "Pod", metadata = { name = "pod", namespace = var.ns }
+    spec       = { serviceAccountName = "robot", runtimeClassName = var.ns, nodeSelector = { disk = "fast" }, containers = [{ name = "app", image = "app:1" }] }
+  }
+}`
+
+// lostCreateUnderAdmission loses the answer for objects to which the same body cannot be applied again.
+func lostCreateUnderAdmission(t *testing.T, table *faultTable) {
+	s := table.scene(t, Terraform, SharedCluster(t))
+	s.Write("admission.yaml", strings.ReplaceAll(oneWayAdmission, "$NS", s.Namespace))
+	s.Kubectl("create", "--filename=admission.yaml")
+	s.await(func() bool {
+		answer, _ := s.Command("kubectl", "label", "--dry-run=server", "configmap/kube-root-ca.crt", "tried=yes").CombinedOutput()
+		return strings.Contains(string(answer), "ValidatingAdmissionPolicy")
+	})
+	s.Config(configMapHCL("it", "one") + sandboxedPodHCL)
+	s.inject("response lost, updates refused", "create", writeOf("it", faultproxy.Afterwards(faultproxy.Abort)))
+	s.inject("response lost, changed by admission", "create", writeOf("pod", faultproxy.Afterwards(faultproxy.Abort)))
 	s.survive()
 }

@@ -163,6 +163,12 @@ func (s *faultScene) suffer(args ...string) Result {
 	return result
 }
 
+func (s *faultScene) await(done func() bool) {
+	s.t.Helper()
+	check(s.t, wait.PollUntilContextTimeout(s.t.Context(), 20*time.Millisecond, 2*time.Minute, true,
+		func(context.Context) (bool, error) { return done(), nil }))
+}
+
 // interrupt starts the CLI, and presses Ctrl-C once ready holds.
 func (s *faultScene) interrupt(ready func() bool, args ...string) {
 	s.t.Helper()
@@ -170,8 +176,7 @@ func (s *faultScene) interrupt(ready func() bool, args ...string) {
 	cmd := s.Command(string(s.CLI), args...)
 	cmd.Stdout, cmd.Stderr = &printed, &printed
 	check(s.t, cmd.Start())
-	check(s.t, wait.PollUntilContextTimeout(s.t.Context(), 20*time.Millisecond, 2*time.Minute, true,
-		func(context.Context) (bool, error) { return ready(), nil }))
+	s.await(ready)
 	check(s.t, cmd.Process.Signal(os.Interrupt))
 	code := s.exitCode(cmd.Wait())
 	if s.audit(); code != exitError {

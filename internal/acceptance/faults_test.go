@@ -14,18 +14,23 @@ func TestFaults(t *testing.T) {
 	table := &faultTable{outcomes: map[string]map[string]string{}}
 	t.Cleanup(func() { t.Logf("\n%s", table) })
 	for name, test := range map[string]func(*testing.T, *faultTable){
-		"passing":            passingFaults,
-		"lasting":            lastingFaults,
-		"dead connection":    deadConnection,
-		"hung login":         hungLogin,
-		"first contact":      faultsAtFirstContact,
-		"false absence":      falseAbsence,
-		"dead group":         deadGroup,
-		"lost create":        lostCreate,
-		"create cut short":   createCutShort,
-		"Ctrl-C":             interruptions,
-		"expired credential": expiredCredential,
-		"restart":            restarts,
+		"passing":                  passingFaults,
+		"lasting":                  lastingFaults,
+		"dead connection":          deadConnection,
+		"hung login":               hungLogin,
+		"first contact":            faultsAtFirstContact,
+		"false absence":            falseAbsence,
+		"dead group":               deadGroup,
+		"lost create":              lostCreate,
+		"create cut short":         createCutShort,
+		"namesake without refresh": namesakeWithoutRefresh,
+		"create under admission":   lostCreateUnderAdmission,
+		"update cut short":         updateCutShort,
+		"write-only cut short":     writeOnlyCutShort,
+		"lost transfer":            lostTransfer,
+		"Ctrl-C":                   interruptions,
+		"expired credential":       expiredCredential,
+		"restart":                  restarts,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -56,6 +61,7 @@ func suiting(p runPhase, faults []objectFault) (suited []objectFault) {
 }
 
 func inWait(p runPhase) bool    { return p.waits }
+func notInWait(p runPhase) bool { return !p.waits }
 func inWrite(p runPhase) bool   { return p.applying && !p.waits }
 func notInPlan(p runPhase) bool { return p.name != "plan" }
 
@@ -69,6 +75,7 @@ var passing = []objectFault{
 	{name: "stalled", title: "stalled response", times: 1, fault: faultproxy.Stall},
 	{name: "stalled-body", title: "stalled body", times: 1, fault: faultproxy.AfterHeaders(faultproxy.Stall)},
 	{name: "cut-off", title: "body cut off", times: 3, fault: faultproxy.AfterHeaders(faultproxy.Abort)},
+	{name: "halved", title: "half a body, ended cleanly", times: 1, fault: faultproxy.Halve, suits: notInWait},
 	{name: "expired", title: "expired watch", times: 2, fault: faultproxy.ExpireWatch, suits: inWait},
 	{name: "lost", title: "write done, response lost", times: 1, fault: faultproxy.Afterwards(faultproxy.Abort), suits: inWrite},
 	{name: "lost-stalled", title: "write done, response stalled", times: 1, fault: faultproxy.Afterwards(faultproxy.Stall), suits: inWrite},

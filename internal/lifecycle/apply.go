@@ -28,6 +28,8 @@ type Outcome struct {
 	Memory Memory
 	// Unwritten means that the arguments in state stay as they were.
 	Unwritten bool
+	// SensitiveFields, unless nil, takes the place of that argument all the same.
+	SensitiveFields tree.Paths
 }
 
 // Update carries out a planned update. It returns an outcome beside any error.
@@ -46,7 +48,7 @@ func (e *Engine) Update(ctx context.Context, prior, planned Resource) (Outcome, 
 		return err
 	})
 	if err != nil {
-		return Outcome{Outputs: prior.Outputs, Memory: afterFailure(c, prior.Memory, err), Unwritten: true}, inServersWords(err)
+		return afterFailure(c, &prior, err), inServersWords(err)
 	}
 	live, err := c.settle(ctx, x.answer)
 	outcome := c.outcome(x, live)
@@ -85,18 +87,6 @@ func (c *change) exclusively(send func() (exchange, error)) (exchange, error) {
 	return x, err
 }
 
-// afterFailure prepares the next run for a write that may have taken effect unheard.
-func afterFailure(c *change, memory Memory, err error) Memory {
-	if c == nil || !cluster.Uncertain(err) {
-		return memory
-	}
-	memory.WaitPending = c.config.Wait != nil
-	if memory.WriteOnly != nil || c.writeOnly.outline != nil {
-		memory.WriteOnly = morph.Merge(memory.WriteOnly, c.writeOnly.outline, c.kind.Schema)
-	}
-	return memory
-}
-
 // outcome fills the planned outputs from the object as it was last seen.
 func (c *change) outcome(x exchange, live tree.Object) Outcome {
 	shaped := c.shape(live, c.config.Settings)
@@ -109,6 +99,9 @@ func (c *change) outcome(x exchange, live tree.Object) Outcome {
 	}
 	if x.sent == nil {
 		return Outcome{Outputs: outputs, Memory: c.prior.Memory}
+	}
+	if x.reenacted != nil {
+		x.answer = x.reenacted
 	}
 	return Outcome{Outputs: outputs, Memory: Memory{Format: memoryFormat, Accepted: c.accepted(x.sent, x.answer), WriteOnly: c.writeOnly.outline}}
 }

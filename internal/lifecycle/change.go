@@ -67,7 +67,7 @@ func (c *change) changes() []drift.Change {
 
 // writes reports whether an update has anything to send.
 func (c *change) writes() bool {
-	return len(c.changes()) > 0 || c.writeOnly.due || c.prior.Manager != c.config.Manager || !c.reverted().Empty()
+	return len(c.changes()) > 0 || c.writeOnly.due || c.prior.Manager != c.config.Manager || !c.discarded().Empty()
 }
 
 // waits reports whether the wait block has anything to wait for.
@@ -82,8 +82,8 @@ func waitIsDue(prior, config *Resource) bool {
 // isQuiet reports whether an update leaves the cluster and the outputs alone,
 // as far as can be told without asking the cluster anything.
 func isQuiet(prior, config *Resource) bool {
-	reverts := config.RevertManualEdits && len(prior.Memory.ManualEdits) > 0
-	return !config.Unknown && !reverts && !writeOnlyIsDue(prior, config) && !waitIsDue(prior, config) &&
+	discards := config.RevertManualEdits && len(prior.Memory.ManualEdits) > 0 || prior.Memory.Strays != nil
+	return !config.Unknown && !discards && !writeOnlyIsDue(prior, config) && !waitIsDue(prior, config) &&
 		prior.Manager == config.Manager &&
 		reflect.DeepEqual(prior.SensitiveFields, config.SensitiveFields) &&
 		reflect.DeepEqual(prior.ComputedFields, config.ComputedFields) &&

@@ -30,9 +30,9 @@ func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error)
 		return err
 	})
 	if _, unheard := errors.AsType[unheardError](err); unheard {
-		// Without a uid, the next refresh finds out.
-		x.answer = x.sent
-		return new(c.outcome(x, x.sent)), err
+		// The next refresh finds out.
+		x.answer = unheardObject(x.sent)
+		return new(c.outcome(x, x.answer)), err
 	}
 	if err != nil {
 		return nil, inServersWords(err)

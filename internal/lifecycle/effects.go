@@ -57,7 +57,7 @@ func (c *change) replay(ctx context.Context, dryRun exchange) tree.Object {
 			edits = append(edits, tree.Edit{Path: place, Value: change.Path.Get(c.after)})
 		}
 	}
-	for _, removal := range c.removals(c.reverted(), seen) {
+	for _, removal := range c.removals(c.discarded(), seen) {
 		edits = append(edits, tree.Edit{Path: removal.Path})
 	}
 	body := c.kind.Sendable(tree.WithoutNulls(tree.Edited(seen, edits)))

@@ -99,7 +99,12 @@ func (c *change) fineOutputs(dryRun exchange) Outputs {
 			morph.Unsettle(shaped, touched.Path)
 		}
 	}
-	return c.view(c.config.Settings, c.declared, c.writeOnly.outline).outputs(shaped)
+	outputs := c.view(c.config.Settings, c.declared, c.writeOnly.outline).outputs(shaped)
+	if c.writeOnly.due && tree.Equal(c.prior.WriteOnlyVersion, c.config.WriteOnlyVersion) {
+		// Terraform applies only a plan that differs from state, and nothing else may.
+		outputs.SensitiveObject = tree.Unknown{}
+	}
+	return outputs
 }
 
 // declaredTouches returns the places in seen that the configuration changes or awaits.
@@ -113,7 +118,7 @@ func (c *change) declaredTouches(seen tree.Object) []drift.Change {
 	for _, path := range morph.Placeholders(morph.Outline(c.writeOnly.sentValues(), c.kind.Schema)) {
 		touches = append(touches, c.translated(drift.Change{Path: path}, c.writeOnly.values, seen))
 	}
-	touches = append(touches, c.removals(c.reverted(), seen)...)
+	touches = append(touches, c.removals(c.discarded(), seen)...)
 	if c.waits() {
 		touches = append(touches, drift.Change{Path: status})
 		for _, field := range c.config.Wait.Fields {

@@ -66,7 +66,7 @@ func (c *change) examine(ctx context.Context, live tree.Object, refusal error) (
 		return attempt{}, &immutableError{fields: c.changedWithin(causePaths(refusal)), reason: "The server says: " + inServersWords(refusal).Error()}
 	}
 	for _, probeErr := range []error{createErr, err} {
-		if reason := cluster.Reason(probeErr); reason == cluster.Passing || reason == cluster.Interrupted {
+		if isNoVerdict(probeErr) {
 			return attempt{}, probeErr
 		}
 	}

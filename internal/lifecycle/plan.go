@@ -73,6 +73,7 @@ func (c *change) planUpdate(ctx context.Context) (Plan, error) {
 	if !c.manualEdits().Empty() {
 		warnOfManualEdits(ctx, c.prior, c.config)
 	}
+	c.warnOfStrays(ctx)
 	coarse := Plan{Outputs: c.coarseOutputs(c.priorShaped())}
 	if c.hasUnknowns() || c.engine.run.definition(c.Ref).changing && c.writes() {
 		return coarse, nil

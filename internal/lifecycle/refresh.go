@@ -85,7 +85,7 @@ func (r *refresh) result() (*Refreshed, error) {
 			r.state.Memory = Memory{Format: memoryFormat, Accepted: r.inheritedBaseline()}
 		}
 		edits = r.driftEdits()
-		if err := r.noteManualEdits(); err != nil {
+		if err := errors.Join(r.noteManualEdits(), r.noteStrays()); err != nil {
 			return nil, err
 		}
 	}

@@ -24,6 +24,8 @@ type exchange struct {
 	leftovers *fieldpath.Set
 	// replayed is the answer of [change.replay], or nil.
 	replayed tree.Object
+	// reenacted stands in for a lost answer, and lacks what others have changed since. It may be nil.
+	reenacted tree.Object
 }
 
 // An attempt is one try at an exchange.
@@ -130,11 +132,16 @@ func (a attempt) write(ctx context.Context, live tree.Object) (x exchange, err e
 	return x, err
 }
 
+// A transferError is the failure of a write before its body was sent.
+type transferError struct{ error }
+
+func (e transferError) Unwrap() error { return e.error }
+
 // sendAfter writes a new ledger, and then the body.
 func (a attempt) sendAfter(ctx context.Context, x exchange, ledger ownership.Ledger) (tree.Object, error) {
 	transferred, err := a.SetManagedFields(ctx, x.live, ledger.Entries(), a.config.Manager)
 	if err != nil {
-		return nil, err
+		return nil, transferError{err}
 	}
 	answer, err := a.sendYielding(ctx, x.sent, transferred)
 	if err != nil && !cluster.Uncertain(err) {

@@ -18,7 +18,7 @@ type writeOnly struct {
 
 // writeOnlyIsDue goes by the version, since nothing can tell whether the values have changed.
 func writeOnlyIsDue(prior, config *Resource) bool {
-	return prior == nil || !tree.Equal(prior.WriteOnlyVersion, config.WriteOnlyVersion) ||
+	return prior == nil || !tree.Equal(prior.WriteOnlyVersion, config.WriteOnlyVersion) || prior.Memory.WriteOnlyPending ||
 		prior.Memory.WriteOnly == nil && config.WriteOnly != nil
 }
 

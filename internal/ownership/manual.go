@@ -16,7 +16,7 @@ const (
 	rolloutRestart = "kubectl-rollout"
 )
 
-// A Survey looks for what people have added to an object by hand.
+// A Survey looks for the undeclared fields of an object.
 type Survey struct {
 	Live     Document
 	Declared Document
@@ -49,6 +49,15 @@ func (s Survey) ManualEdits() map[string]*fieldpath.Set {
 		}
 	}
 	return edits
+}
+
+// Strays returns the undeclared fields that only we hold.
+func (s Survey) Strays() *fieldpath.Set {
+	ledger := LedgerOf(s.Live.Root)
+	others := ledger.Held(s.Roles.Others)
+	return Filter(ledger.Held(s.Roles.Ours), func(field fieldpath.Path) bool {
+		return s.Live.Holds(field) && !s.Declared.Holds(field) && !Touches(others, field)
+	})
 }
 
 func (s Survey) isManual(e Entry) bool {
