@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -24,9 +25,9 @@ var (
 const (
 	// pulseLife is how long one sign of life, or of death, answers for the server.
 	pulseLife = 10 * time.Second
-	// mostVainCalls is how many may fail in doubt before the server counts as
-	// down in spite of its pulse, as one does whose storage hangs.
-	mostVainCalls = 3
+	// mostStalls is how many calls may stall in doubt before the server counts
+	// as down in spite of its pulse, as one does whose storage hangs.
+	mostStalls = 3
 )
 
 type patienceKey struct{}
@@ -50,10 +51,9 @@ type health struct {
 // A doubt lasts from a call that has failed in silence until the next answer.
 type doubt struct {
 	since time.Time
-	// vainCalls counts those begun since, which have failed too.
-	vainCalls   int
-	lastFault   error
-	lastFailure time.Time
+	// stalls counts the calls begun since that have ended in one.
+	stalls    int
+	lastStall time.Time
 }
 
 // newHealth takes a request that any running server answers.
@@ -72,8 +72,8 @@ func (h *health) allowance(ctx context.Context) (allowance, error) {
 	doubt, contacted := h.doubt, !h.lastAnswer.IsZero()
 	h.mu.Unlock()
 	switch {
-	case doubt.vainCalls >= mostVainCalls && time.Since(doubt.lastFailure) < pulseLife:
-		return inDoubt, doubt.lastFault
+	case doubt.stalls >= mostStalls && time.Since(doubt.lastStall) < pulseLife:
+		return inDoubt, errStalled
 	case !doubt.since.IsZero():
 		h.pulse.Expire(struct{}{}, pulseLife)
 		_, err := h.pulse.Get(ctx, struct{}{})
@@ -100,11 +100,10 @@ func (h *health) giveUp(started time.Time, fault error) {
 	defer h.mu.Unlock()
 	switch {
 	case !h.lastAnswer.Before(started):
-		return
 	case h.doubt.since.IsZero():
 		h.doubt.since = time.Now()
-	case !started.Before(h.doubt.since):
-		h.doubt.vainCalls++
+	case !started.Before(h.doubt.since) && errors.Is(fault, errStalled):
+		h.doubt.stalls++
+		h.doubt.lastStall = time.Now()
 	}
-	h.doubt.lastFault, h.doubt.lastFailure = fault, time.Now()
 }

@@ -81,6 +81,10 @@ func call[T any](ctx context.Context, c *Client, action string, request func(con
 		}
 		report.Progress(ctx, fmt.Sprintf("Trying again to %s: %v", action, err))
 		if !pacer.pauseAfter(ctx, min(RetryAfter(err), max(left(), 0))) {
+			// An operation's timeout ends just before the patience that it sets.
+			if time.Since(started) >= inContact.patience {
+				c.health.giveUp(started, failure.cause)
+			}
 			return result, failure
 		}
 		if errors.Is(err, errStalled) {

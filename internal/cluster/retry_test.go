@@ -151,6 +151,28 @@ func TestServerThatAnswersOnlyItsPingIsNotWaitedForInTurn(t *testing.T) {
 	})
 }
 
+func TestOneKindsErrorsDoNotFailAnother(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := inContactWith(succeeding)
+		failForMany(t.Context(), t, c, unavailable)
+		if _, err := play(t.Context(), c, succeeding); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestTimeoutIsNotWaitedOutInTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := inContactWith(refusing)
+		ctx, cancel := context.WithTimeout(WithPatience(t.Context(), time.Hour), time.Hour-time.Minute)
+		defer cancel()
+		_, _ = play(ctx, c, refusing)
+		if tries, err := play(t.Context(), c, refusing); len(tries) > 0 {
+			t.Errorf("got %v after %d tries", err, len(tries))
+		}
+	})
+}
+
 // failForMany plays Terraform's ten workers, with five hundred objects between them.
 func failForMany(ctx context.Context, t *testing.T, c *Client, fault outcome) {
 	var workers sync.WaitGroup
