@@ -103,8 +103,7 @@ func namesakeWithoutRefresh(t *testing.T, table *faultTable) {
 	const name = "other-manager"
 	s := table.scene(t, Terraform, SharedCluster(t))
 	s.declare(name)
-	injection := s.inject("cut short, name taken, no refresh", "create", writeOf(name, faultproxy.Stall))
-	s.interrupt(func() bool { return injection.Hits() > 0 }, "apply", "-auto-approve")
+	s.cutShort("cut short, name taken, no refresh", "create", name, instead)
 	s.createNamesake(name)
 	s.foreign = append(s.foreign, name)
 
@@ -113,6 +112,15 @@ func namesakeWithoutRefresh(t *testing.T, table *faultTable) {
 	if s.uids()[name] != before {
 		t.Error("the namesake was deleted")
 	}
+}
+
+// writeOnlyWithoutRefresh leaves the replacement's delete no way to know what was sent.
+func writeOnlyWithoutRefresh(t *testing.T, table *faultTable) {
+	s := table.scene(t, Terraform, SharedCluster(t))
+	s.Config(configMapHCL("it", "one", `manifest_wo = { data = { word = "private-one" } }`))
+	s.cutShort("cut short, write done, no refresh", "create", "it", faultproxy.Afterwards)
+	wantError(t, s.suffer("-refresh=false"), "it", "Run again without -refresh=false")
+	s.survive()
 }
 
 // Admission adds this class's selector to that of a new Pod, and refuses to update any ConfigMap.

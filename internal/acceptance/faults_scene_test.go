@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -183,6 +184,17 @@ func (s *faultScene) interrupt(ready func() bool, args ...string) {
 		s.t.Fatalf("the interrupted run ended with status %d:\n%s", code, &printed)
 	}
 }
+
+// cutShort presses Ctrl-C while an apply's write to one object is held. The hold
+// comes [instead] of the write, or [faultproxy.Afterwards].
+func (s *faultScene) cutShort(title, phase, name string, place func(faultproxy.Fault) faultproxy.Fault) {
+	s.t.Helper()
+	var held atomic.Bool
+	s.inject(title, phase, writeOf(name, place(doing(func() { held.Store(true) }, faultproxy.Stall))))
+	s.interrupt(held.Load, "apply", "-auto-approve")
+}
+
+func instead(fault faultproxy.Fault) faultproxy.Fault { return fault }
 
 // wantError requires that the error about the object of that name matches a pattern.
 func wantError(t *testing.T, result Result, name, pattern string) {

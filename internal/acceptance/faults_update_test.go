@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -57,8 +58,7 @@ func writeOnlyCutShort(t *testing.T, table *faultTable) {
 	s.Config(withEntry("it", `word = "old"`))
 	s.Apply()
 	s.Config(configMapHCL("it", "one", `manifest_wo = { data = { word = "new" } }`))
-	injection := s.inject("cut short, write-only value unsent", "update", writeOf("it", faultproxy.Stall))
-	s.interrupt(func() bool { return injection.Hits() > 0 }, "apply", "-auto-approve")
+	s.cutShort("cut short, write-only value unsent", "update", "it", instead)
 	s.survive()
 	s.wantData("it", "word", "new")
 }
@@ -73,4 +73,64 @@ func lostTransfer(t *testing.T, table *faultTable) {
 	s.inject("transfer lost and overtaken", "update", writeOf("it", doing(overtake, faultproxy.Status(http.StatusServiceUnavailable))))
 	s.survive()
 	s.wantData("it", "extra", "")
+}
+
+// lostThenRefused has an update take effect unheard, and all its repeats end in a verdict.
+func lostThenRefused(t *testing.T, table *faultTable) {
+	s := table.scene(t, Terraform, SharedCluster(t))
+	s.declare("it")
+	s.Apply()
+	s.Config(configMapHCL("it", "one", `manifest_wo = { data = { word = "private-one" } }`))
+	lost := s.inject("response lost, repeats refused", "update", writeOf("it", faultproxy.Afterwards(faultproxy.Abort)))
+	s.proxy.Inject(writeOf("it", faultproxy.Status(http.StatusConflict)))
+	isRepeat := func(r faultproxy.Request) bool { return lost.Hits() > 0 && !faultproxy.IsGet(r) }
+	s.proxy.Inject(faultproxy.Rule{When: isRepeat, Fault: faultproxy.Status(http.StatusBadRequest)})
+	s.suffer()
+	s.proxy.Reset()
+	s.Succeed("apply", "-refresh-only", "-auto-approve")
+	if strings.Contains(s.Read("terraform.tfstate"), "private-one") {
+		t.Error("state holds the write-only value")
+	}
+	s.survive()
+}
+
+const podTemplateHCL = `
+resource "kubernetes_manifest" "it" {
+  sensitive_fields = ["template.spec.containers[0].env[0].value"]
+  manifest = {
+    apiVersion = "v1", kind = "PodTemplate", metadata = { name = "it", namespace = var.ns }
+    template   = { spec = { containers = [{ name = "app", image = "app:1", env = [%s{ name = "USER", value = "ann" }] }] } }
+  }
+}`
+
+// insertionCutShort changes which item a sensitive path's index means.
+func insertionCutShort(t *testing.T, table *faultTable) {
+	s := table.scene(t, Terraform, SharedCluster(t))
+	s.Config(fmt.Sprintf(podTemplateHCL, ""))
+	s.Apply()
+	s.Config(fmt.Sprintf(podTemplateHCL, `{ name = "WORD", value = sensitive("private-one") }, `))
+	s.cutShort("cut short, sensitive item inserted", "update", "it", faultproxy.Afterwards)
+	if printed := s.Succeed("apply", "-auto-approve").Printed(); strings.Contains(printed, "private-one") {
+		t.Errorf("the secret is printed: %s", printed)
+	}
+	s.NoChanges()
+}
+
+// renameCutShort leaves fields with a manager that state does not name.
+func renameCutShort(t *testing.T, table *faultTable) {
+	patch := func(manager, text string) string {
+		return configMapHCL("it", text, `ownership = "patch"`, fmt.Sprintf("field_manager { name = %q }", manager))
+	}
+	s := table.scene(t, Terraform, SharedCluster(t))
+	s.write("it", "helm", map[string]string{"theirs": "kept"})
+	s.Config(patch("old", "one"))
+	s.Apply()
+	for _, next := range []string{patch("old", "two"), ""} {
+		s.Config(patch("new", "one"))
+		s.cutShort("cut short, manager renamed", "update", "it", faultproxy.Afterwards)
+		s.Config(next)
+		s.Converge()
+	}
+	s.wantData("it", "text", "")
+	s.wantData("it", "theirs", "kept")
 }

@@ -86,8 +86,7 @@ type explainedError struct {
 
 func (e explainedError) Unwrap() error { return e.error }
 
-// Because puts an explanation in a failure's place, and keeps it [Uncertain] if it was.
-func Because(failure, explanation error) error {
+func because(failure, explanation error) error {
 	return explainedError{error: explanation, uncertain: Uncertain(failure)}
 }
 

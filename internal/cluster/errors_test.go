@@ -85,7 +85,7 @@ func TestReason(t *testing.T) {
 
 func TestUncertaintyOutlivesAnExplanation(t *testing.T) {
 	for _, uncertain := range []bool{false, true} {
-		err := Because(&Error{cause: page(404), uncertain: uncertain}, &Error{cause: errStalled, uncertain: !uncertain})
+		err := because(&Error{cause: page(404), uncertain: uncertain}, &Error{cause: errStalled, uncertain: !uncertain})
 		if Uncertain(err) != uncertain || Reason(err) != Passing {
 			t.Errorf("got %v, uncertain: %t; want %t", err, Uncertain(err), uncertain)
 		}

@@ -45,7 +45,7 @@ func (o Object) do(ctx context.Context, verb string, send request) (tree.Object,
 		// The kind has gone since it was looked up, or the 404 is not the server's.
 		o.Client.Forget(o.Kind.GroupVersionKind)
 		if _, lookupErr := o.Client.Kind(ctx, o.Kind.GroupVersionKind); lookupErr != nil {
-			return nil, Because(err, lookupErr)
+			return nil, because(err, lookupErr)
 		}
 	}
 	if err != nil || answer == nil {

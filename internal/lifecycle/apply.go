@@ -41,14 +41,16 @@ func (e *Engine) Update(ctx context.Context, prior, planned Resource) (Outcome, 
 	defer cancel()
 	var c *change
 	var x exchange
-	err := e.throughGaps(ctx, prior.Ref(), planned.Timeouts.Update, func() (err error) {
-		if c, err = e.prepare(ctx, &prior, &planned); err == nil {
+	err := e.throughGaps(ctx, prior.Ref(), planned.Timeouts.Update, func() error {
+		prepared, err := e.prepare(ctx, &prior, &planned)
+		if err == nil {
+			c = prepared
 			x, err = c.update(ctx)
 		}
 		return err
 	})
 	if err != nil {
-		return afterFailure(c, &prior, err), inServersWords(err)
+		return afterFailure(c, &prior), inServersWords(err)
 	}
 	live, err := c.settle(ctx, x.answer)
 	outcome := c.outcome(x, live)

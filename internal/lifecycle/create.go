@@ -13,7 +13,14 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-const adoptionRemedy = "An adoption never replaces: match the live value, or import the object and see replace_on_immutable."
+const (
+	adoptionRemedy = "An adoption never replaces: match the live value, or import the object and see replace_on_immutable."
+	staysOut       = "The object was there before, so it stays out of state until an apply succeeds."
+)
+
+// A taintingError is a failed create whose object is ours all the same, or may
+// be. The exchange beside it has an answer for state to hold.
+type taintingError struct{ error }
 
 // Create carries out a planned create. An outcome beside an error means that
 // the object exists, or may, so that state must hold it.
@@ -29,10 +36,11 @@ func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error)
 		}
 		return err
 	})
-	if _, unheard := errors.AsType[unheardError](err); unheard {
-		// The next refresh finds out.
-		x.answer = unheardObject(x.sent)
+	if _, taints := errors.AsType[taintingError](err); taints {
 		return new(c.outcome(x, x.answer)), err
+	}
+	if err != nil && c != nil && c.history().inDoubt.Load() {
+		return nil, &report.Noted{Err: inServersWords(err), Note: "The write may have taken effect. " + staysOut}
 	}
 	if err != nil {
 		return nil, inServersWords(err)
@@ -40,7 +48,7 @@ func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error)
 	live, err := c.settle(ctx, x.answer)
 	if err != nil && x.live != nil {
 		// Terraform would taint the resource, and then destroy an object that was there before.
-		return nil, &report.Noted{Err: err, Note: "The object was there before, so it stays out of state until an apply succeeds."}
+		return nil, &report.Noted{Err: err, Note: staysOut}
 	}
 	return new(c.outcome(x, live)), err
 }
@@ -61,6 +69,8 @@ func (c *change) create(ctx context.Context) (exchange, error) {
 		return c.createNew(ctx)
 	case kinds.IsTerminating(live) && c.config.Ownership != Patch:
 		return exchange{}, gap{patience: startUp, error: fmt.Errorf("an object of that name is still being deleted, and waits for %s", holders(live))}
+	case c.config.Ownership == Create && c.history().keptUID.Load() == kinds.UID(live):
+		return c.resume(ctx, live)
 	case c.config.Ownership == Create && ownership.LedgerOf(live).Has(c.roles().Ours):
 		// Terraform does not order this after the destroy of the object's previous address.
 		return exchange{}, gap{error: c.existsError(), patience: catchUp, fixed: true}
@@ -81,6 +91,17 @@ func (c *change) join(ctx context.Context, live tree.Object, dryRun bool) (excha
 	}
 	x, err := c.overwrite(ctx, live, dryRun)
 	return x, withRemedy(err, adoptionRemedy)
+}
+
+// resume ends a replacement whose destroy has kept the object, as after a failed wait.
+func (c *change) resume(ctx context.Context, live tree.Object) (exchange, error) {
+	x, err := c.overwrite(ctx, live, false)
+	if err != nil {
+		sent := c.whole(live)
+		err = withRemedy(err, `With deletion_policy = "keep" it is never replaced. Undo the change, or delete the object yourself.`)
+		return exchange{sent: sent, answer: live, reenacted: sent}, taintingError{err}
+	}
+	return exchange{sent: x.sent, answer: x.answer}, nil
 }
 
 // checkNeeds holds a write back while an object that it depends on is missing.

@@ -33,10 +33,12 @@ type Memory struct {
 	WaitPending bool `json:"wait_pending,omitempty"`
 	// WriteOnlyPending means that manifest_wo was due in an update that may not have taken effect.
 	WriteOnlyPending bool `json:"write_only_pending,omitempty"`
-	// Unfinished means that the last update failed, and may have left us holding
-	// undeclared fields. Strays has those that the last refresh found, in the FieldsV1 format.
+	// Unfinished means that a failed update may have left us holding undeclared
+	// fields. Strays has those that the last refresh found, in the FieldsV1 format.
 	Unfinished bool        `json:"unfinished,omitempty"`
 	Strays     tree.Object `json:"strays,omitempty"`
+	// OtherNames are the field managers that failed updates may have moved our fields to.
+	OtherNames []string `json:"other_names,omitempty"`
 	// Replacing passes from the plan that asks for a replacement to the plan of
 	// the new object. It never reaches state.
 	Replacing bool `json:"replacing,omitempty"`

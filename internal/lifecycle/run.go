@@ -28,6 +28,10 @@ type history struct {
 
 	// lastUID is that of the object that this run has last written under the name.
 	lastUID atomic.Value
+	// keptUID is that of the object that a destroy has left in place under deletion_policy = "keep".
+	keptUID atomic.Value
+	// inDoubt holds once a write may have taken effect although it failed, whatever later tries met.
+	inDoubt atomic.Bool
 
 	// writing orders the writes and deletions of the object, and guards writes.
 	writing sync.Mutex

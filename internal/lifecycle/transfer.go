@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
@@ -31,8 +32,8 @@ func (a attempt) claimed(live tree.Object, ledger ownership.Ledger) *fieldpath.S
 	if a.takesOver() {
 		claimed = claimed.Union(ownership.Filter(yielded, after.Holds))
 	}
-	if a.isRenamed() {
-		claimed = claimed.Union(ledger.Held(ownership.Roles{Manager: a.prior.Manager}.Ours))
+	for _, name := range a.formerNames() {
+		claimed = claimed.Union(ledger.Held(ownership.Roles{Manager: name}.Ours))
 	}
 	// What a patch shares, it shares with the object's owner.
 	if a.prior != nil && a.config.Ownership != Patch {
@@ -95,6 +96,7 @@ func (a attempt) simulate(ctx context.Context, x exchange, ledger ownership.Ledg
 // undoTransfer gives the fields back after a refused write, or a later one would remove them unannounced.
 func (a attempt) undoTransfer(ctx context.Context, original, transferred tree.Object) {
 	if _, err := a.SetManagedFields(ctx, transferred, ownership.LedgerOf(original).Entries(), a.config.Manager); err != nil {
+		a.history().inDoubt.Store(true)
 		report.Progress(ctx, "Could not give the transferred fields back: "+err.Error())
 	}
 }
@@ -108,10 +110,20 @@ func (c *change) roles() ownership.Roles {
 			roles.Former = append(roles.Former, c.prior.Memory.Authors...)
 		}
 	}
-	if c.isRenamed() {
-		roles.Former = append(roles.Former, c.prior.Manager)
-	}
+	roles.Former = append(roles.Former, c.formerNames()...)
 	return roles
+}
+
+// formerNames returns the other field managers under which this resource may hold fields.
+func (c *change) formerNames() []string {
+	if c.prior == nil {
+		return nil
+	}
+	names := slices.Clone(c.prior.Memory.OtherNames)
+	if c.isRenamed() {
+		names = append(names, c.prior.Manager)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == c.config.Manager })
 }
 
 // takesOver reports whether this is our first write to an object that others made.

@@ -3,11 +3,10 @@ package lifecycle
 import (
 	"context"
 	"fmt"
-	"reflect"
+	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
-	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
@@ -16,36 +15,36 @@ import (
 
 // afterFailure returns a state that is right whether a failed update has taken
 // effect in whole, in part or not at all. The change is nil if it was never begun.
-func afterFailure(c *change, prior *Resource, err error) Outcome {
+func afterFailure(c *change, prior *Resource) Outcome {
 	outcome := Outcome{Outputs: prior.Outputs, Memory: prior.Memory, Unwritten: true}
-	if c == nil {
+	if c == nil || !c.history().inDoubt.Load() {
 		return outcome
 	}
 	memory := &outcome.Memory
-	memory.Unfinished = true
-	if !cluster.Uncertain(err) {
-		return outcome
-	}
-	memory.WaitPending, memory.WriteOnlyPending = c.config.Wait != nil, c.writeOnly.due
+	memory.Unfinished, memory.WaitPending, memory.WriteOnlyPending = true, c.config.Wait != nil, c.writeOnly.due
 	if memory.WriteOnly != nil || c.writeOnly.outline != nil {
 		memory.WriteOnly = morph.Merge(memory.WriteOnly, c.writeOnly.outline, c.kind.Schema)
+	}
+	if c.isRenamed() && !slices.Contains(memory.OtherNames, c.config.Manager) {
+		memory.OtherNames = append(memory.OtherNames, c.config.Manager)
 	}
 	outcome.SensitiveFields = c.sensitiveEitherWay()
 	return outcome
 }
 
 // sensitiveEitherWay returns the paths that are sensitive before the change or
-// after it, or nil if it leaves them alone.
+// after it, or nil if those before will do.
 func (c *change) sensitiveEitherWay() tree.Paths {
-	if reflect.DeepEqual(c.prior.SensitiveFields, c.config.SensitiveFields) {
-		return nil
-	}
-	paths := c.sensitiveFields(c.prior.Settings)
+	before := c.sensitiveFields(c.prior.Settings)
+	paths := slices.Clone(before)
 	for _, path := range c.sensitiveFields(c.config.Settings) {
 		// Its indexes count the items of a manifest that state does not hold.
 		if pattern := path.Pattern(); !paths.Contain(pattern) {
 			paths = append(paths, pattern)
 		}
+	}
+	if len(paths) == len(before) {
+		return nil
 	}
 	return paths
 }

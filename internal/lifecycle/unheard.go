@@ -2,22 +2,21 @@ package lifecycle
 
 import (
 	"context"
+	"errors"
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// An unheardError is a create that may have taken effect, with no way to find out.
-type unheardError struct{ error }
-
-// unheardObject stands in state for the outcome of such a create. Its mark is an
-// empty uid, since the delete of a replacement is sent no private state.
-func unheardObject(sent tree.Object) tree.Object {
-	object := tree.Copy(sent)
-	kinds.UIDPath.Set(object, "")
-	return object
+// unheard ends a create that may have taken effect, for the next refresh to find
+// out. Its mark is an empty uid, since the delete of a replacement is sent no private state.
+func unheard(x exchange, err error) (exchange, error) {
+	x.answer = tree.Copy(x.sent)
+	kinds.UIDPath.Set(x.answer, "")
+	return x, taintingError{err}
 }
 
 func (r *Resource) isUnheard() bool { return kinds.UIDPath.Get(r.lastSeen()) == "" }
@@ -25,12 +24,12 @@ func (r *Resource) isUnheard() bool { return kinds.UIDPath.Get(r.lastSeen()) == 
 // recognise settles a create that failed after a try whose answer was lost.
 func (c *change) recognise(ctx context.Context, x exchange, failure error) (exchange, error) {
 	if isNoVerdict(failure) {
-		return x, unheardError{failure}
+		return unheard(x, failure)
 	}
 	live, err := c.Get(ctx)
 	switch {
 	case err != nil:
-		return x, unheardError{err}
+		return unheard(x, err)
 	case live == nil && isConflict(failure):
 		return x, gap{error: errVanished, patience: briefly, fixed: true}
 	case live == nil:
@@ -39,7 +38,7 @@ func (c *change) recognise(ctx context.Context, x exchange, failure error) (exch
 	x.reenacted, err = c.reenactCreate(ctx, x.sent, live)
 	switch {
 	case err != nil:
-		return x, unheardError{err}
+		return unheard(x, err)
 	case x.reenacted == nil && c.config.Ownership == Adopt:
 		return x, gap{error: c.existsError(), patience: briefly, fixed: true}
 	case x.reenacted == nil:
@@ -69,6 +68,10 @@ func (t target) confirms(ctx context.Context, prior Resource, live tree.Object) 
 	if err != nil {
 		return false, &report.Noted{Err: err, Note: "Its create was cut short, and this dry run was to tell whether the object came from that. " +
 			"If you know that it did, remove the resource from state and import it."}
+	}
+	if reenacted == nil && prior.Memory.Format == 0 && ownership.LedgerOf(live).Has(c.roles().Ours) {
+		// Only private state knows what manifest_wo has sent.
+		return false, errors.New("its create was cut short, and only a refresh can tell whether the object came from that. Run again without -refresh=false")
 	}
 	if reenacted == nil {
 		report.Warn(ctx, report.Warning{

@@ -23,14 +23,18 @@ type unpatching struct {
 
 // unpatch removes a patch's fields. Those that the object cannot be without stay, and become nobody's.
 func (t target) unpatch(ctx context.Context, prior Resource, live tree.Object) error {
-	u := unpatching{target: t, roles: ownership.Roles{Manager: prior.Manager}, live: live}
 	t.conceal(ctx, prior.Settings, live)
 	report.Conceal(ctx, morph.Resolve(prior.Memory.WriteOnly, t.kind.Schema, live))
-	err := u.remove(ctx)
-	if isConflict(err) {
-		return gap{error: err, patience: briefly, fixed: true}
+	for _, manager := range append([]string{prior.Manager}, prior.Memory.OtherNames...) {
+		err := unpatching{target: t, roles: ownership.Roles{Manager: manager}, live: live}.remove(ctx)
+		if isConflict(err) {
+			return gap{error: err, patience: briefly, fixed: true}
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (u unpatching) remove(ctx context.Context) error {

@@ -78,7 +78,7 @@ func (a attempt) update(ctx context.Context, live tree.Object) (exchange, error)
 		}
 		var err error
 		if live, err = a.reread(ctx, uid); err != nil {
-			return exchange{}, cluster.Because(failure, err)
+			return exchange{}, err
 		}
 		if !a.dryRun && a.tookEffect(ctx, failure, x.sent, live) {
 			x.answer = live
@@ -128,6 +128,9 @@ func (a attempt) write(ctx context.Context, live tree.Object) (x exchange, err e
 		x.answer, err = a.tryAfter(ctx, transfer, x, ledger)
 	default:
 		x.answer, err = a.sendAfter(ctx, x, ledger)
+	}
+	if !a.dryRun && cluster.Uncertain(err) {
+		a.history().inDoubt.Store(true)
 	}
 	return x, err
 }
