@@ -30,13 +30,15 @@ type Rules struct {
 	Sensitive tree.Paths
 	// Alias is a field that the server folds into another and never stores.
 	Alias *Alias
+	// Mirror is a pair of fields that the server fills from each other.
+	Mirror *Mirror
 	// Bulk is left out of a managed object's copy in state.
 	Bulk tree.Paths
 	// Reserved fields hold values that only one object may have at a time.
 	Reserved tree.Paths
 	// Stock is the name of an object that the cluster makes, and records no writer of.
 	Stock string
-	// Unsent returns declared fields that would only fight a controller.
+	// Unsent returns declared fields that say nothing, and would only do harm.
 	Unsent func(manifest tree.Object) tree.Paths
 	// HoldsData reports whether deleting the object may destroy data.
 	HoldsData func(object tree.Object) bool
@@ -65,6 +67,7 @@ var table = map[schema.GroupKind]Rules{
 		Reserved: paths("spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[*].nodePort"),
 	},
 	{Group: "apps", Kind: "StatefulSet"}:                      {HoldsData: deletesClaims},
+	{Group: "storage.k8s.io", Kind: "StorageClass"}:           {Unsent: emptyParameters},
 	{Group: "rbac.authorization.k8s.io", Kind: "ClusterRole"}: {Unsent: aggregatedRules},
 	{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}: {
 		Stage:     Definitions,
@@ -89,6 +92,10 @@ func For(kind schema.GroupKind) Rules {
 	if rules.HoldsData == nil {
 		// Nobody knows what an operator deletes along with a custom resource.
 		rules.HoldsData = func(tree.Object) bool { return !BuiltIn(kind.Group) }
+	}
+	if BuiltIn(kind.Group) {
+		// Every kind that holds a pod's spec has it.
+		rules.Mirror = podAccount
 	}
 	if rules.Unsent == nil {
 		rules.Unsent = func(tree.Object) tree.Paths { return nil }
@@ -134,6 +141,14 @@ func deletesClaims(set tree.Object) bool {
 func aggregatedRules(role tree.Object) tree.Paths {
 	if role["aggregationRule"] != nil && tree.IsZero(role["rules"]) {
 		return tree.Paths{tree.At("rules")}
+	}
+	return nil
+}
+
+// emptyParameters keeps `parameters: {}`, which is not stored, from passing for a change to an immutable field.
+func emptyParameters(class tree.Object) tree.Paths {
+	if tree.IsZero(class["parameters"]) {
+		return tree.Paths{tree.At("parameters")}
 	}
 	return nil
 }

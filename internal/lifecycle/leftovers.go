@@ -19,6 +19,36 @@ func (a attempt) passes(ctx context.Context, live tree.Object) bool {
 	return err == nil
 }
 
+// reflections returns the server's copies of mirrored fields, from which it
+// would put back a value that the change takes away. It returns nil if there are none.
+func (c *change) reflections(live tree.Object) *fieldpath.Set {
+	copies := fieldpath.NewSet()
+	for _, change := range c.changes() {
+		if copied := c.reflectionOf(change.Path); copied != nil {
+			if place, found := c.kind.Schema.Translate(copied, c.after, live); found && place.Get(live) != nil {
+				copies.Insert(c.document(live).Field(place))
+			}
+		}
+	}
+	if copies = copies.Difference(ownership.LedgerOf(live).Held(c.roles().Controls)); copies.Empty() {
+		return nil
+	}
+	return copies
+}
+
+// reflectionOf returns the undeclared twin of a changed field, if the server would read it.
+func (c *change) reflectionOf(changed tree.Path) tree.Path {
+	mirror, parent := c.kind.Rules.Mirror, changed[:len(changed)-1]
+	if mirror == nil || c.prior == nil || !tree.IsZero(parent.Child(mirror.Current).Get(c.after)) {
+		return nil
+	}
+	twin, isMirrored := mirror.TwinOf(changed[len(changed)-1])
+	if !isMirrored || !c.kind.Schema.At(parent).Names(string(twin)) || parent.Child(twin).Get(c.after) != nil {
+		return nil
+	}
+	return parent.Child(twin)
+}
+
 // keepingInherited tries the change with the fields that another provider sent
 // and the manifest drops left in place. Most are that provider's own defaults,
 // which are no reason to replace a Job.

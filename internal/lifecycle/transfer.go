@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"context"
-	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
@@ -81,6 +80,37 @@ func (c *change) tryAlone(ctx context.Context, live tree.Object) (tree.Object, e
 	}
 }
 
+// A transferError is the failure of a write before its body was sent.
+type transferError struct{ error }
+
+func (e transferError) Unwrap() error { return e.error }
+
+// sendAfter writes a new ledger, and then the body.
+func (a attempt) sendAfter(ctx context.Context, x exchange, ledger ownership.Ledger) (tree.Object, error) {
+	transferred, err := a.SetManagedFields(ctx, x.live, ledger.Entries(), a.config.Manager)
+	if err != nil {
+		return nil, transferError{err}
+	}
+	answer, err := a.sendYielding(ctx, x.sent, transferred)
+	if err != nil && !cluster.Uncertain(err) {
+		a.undoTransfer(ctx, x.live, transferred)
+	}
+	return answer, err
+}
+
+// tryAfter is the dry run of sendAfter. Only an apply finds conflicts, so it begins with one.
+func (a attempt) tryAfter(ctx context.Context, transfer ownership.Transfer, x exchange, ledger ownership.Ledger) (tree.Object, error) {
+	answer, err := a.sendYielding(ctx, x.sent, x.live)
+	removesNothing := ownership.Filter(transfer.Claimed, a.document(x.sent).Holds).Equals(transfer.Claimed)
+	if removesNothing || err != nil && !cluster.Unprocessable(err) {
+		return answer, err
+	}
+	if simulated, refusal := a.simulate(ctx, x, ledger); cluster.Reason(refusal) != cluster.Forbidden {
+		return simulated, refusal
+	}
+	return answer, err
+}
+
 // simulate stands in for the dry run of an apply that follows a transfer, which
 // would not remove the transferred fields. It overwrites the object with what the two would leave.
 func (a attempt) simulate(ctx context.Context, x exchange, ledger ownership.Ledger) (tree.Object, error) {
@@ -99,43 +129,4 @@ func (a attempt) undoTransfer(ctx context.Context, original, transferred tree.Ob
 		a.history().inDoubt.Store(true)
 		report.Progress(ctx, "Could not give the transferred fields back: "+err.Error())
 	}
-}
-
-// roles says who yields to this change.
-func (c *change) roles() ownership.Roles {
-	roles := ownership.Roles{Manager: c.config.Manager}
-	if c.takesOver() {
-		roles.Former = []string{ownership.OldProviders}
-		if c.prior != nil {
-			roles.Former = append(roles.Former, c.prior.Memory.Authors...)
-		}
-	}
-	roles.Former = append(roles.Former, c.formerNames()...)
-	return roles
-}
-
-// formerNames returns the other field managers under which this resource may hold fields.
-func (c *change) formerNames() []string {
-	if c.prior == nil {
-		return nil
-	}
-	names := slices.Clone(c.prior.Memory.OtherNames)
-	if c.isRenamed() {
-		names = append(names, c.prior.Manager)
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == c.config.Manager })
-}
-
-// takesOver reports whether this is our first write to an object that others made.
-func (c *change) takesOver() bool {
-	if c.prior == nil {
-		return c.config.Ownership == Adopt
-	}
-	return (c.prior.Memory.TakeOver || c.prior.Manifest == nil) && c.config.Ownership != Patch
-}
-
-// isRenamed is false for a patch on an imported object: the default name in its state was never ours.
-func (c *change) isRenamed() bool {
-	return c.prior != nil && c.prior.Manager != c.config.Manager &&
-		(c.config.Ownership != Patch || c.prior.Ownership == Patch || !c.prior.Memory.TakeOver)
 }

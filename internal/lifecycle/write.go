@@ -55,7 +55,7 @@ var (
 // overwrite writes to an object that exists, or tries that out. If the server
 // finds the result invalid, it looks for a way that the server takes.
 func (c *change) overwrite(ctx context.Context, live tree.Object, dryRun bool) (exchange, error) {
-	x, refusal := attempt{change: c, dryRun: dryRun}.update(ctx, live)
+	x, refusal := attempt{change: c, dryRun: dryRun, leftovers: c.reflections(live)}.update(ctx, live)
 	if !c.mayBeImmutable(refusal) {
 		return x, refusal
 	}
@@ -133,37 +133,6 @@ func (a attempt) write(ctx context.Context, live tree.Object) (x exchange, err e
 		a.history().inDoubt.Store(true)
 	}
 	return x, err
-}
-
-// A transferError is the failure of a write before its body was sent.
-type transferError struct{ error }
-
-func (e transferError) Unwrap() error { return e.error }
-
-// sendAfter writes a new ledger, and then the body.
-func (a attempt) sendAfter(ctx context.Context, x exchange, ledger ownership.Ledger) (tree.Object, error) {
-	transferred, err := a.SetManagedFields(ctx, x.live, ledger.Entries(), a.config.Manager)
-	if err != nil {
-		return nil, transferError{err}
-	}
-	answer, err := a.sendYielding(ctx, x.sent, transferred)
-	if err != nil && !cluster.Uncertain(err) {
-		a.undoTransfer(ctx, x.live, transferred)
-	}
-	return answer, err
-}
-
-// tryAfter is the dry run of sendAfter. Only an apply finds conflicts, so it begins with one.
-func (a attempt) tryAfter(ctx context.Context, transfer ownership.Transfer, x exchange, ledger ownership.Ledger) (tree.Object, error) {
-	answer, err := a.sendYielding(ctx, x.sent, x.live)
-	removesNothing := ownership.Filter(transfer.Claimed, a.document(x.sent).Holds).Equals(transfer.Claimed)
-	if removesNothing || err != nil && !cluster.Unprocessable(err) {
-		return answer, err
-	}
-	if simulated, refusal := a.simulate(ctx, x, ledger); cluster.Reason(refusal) != cluster.Forbidden {
-		return simulated, refusal
-	}
-	return answer, err
 }
 
 // sendYielding applies a body, by force if all those that it conflicts with yield.
