@@ -60,36 +60,3 @@ func outlinedUnit(path tree.Path, fitted tree.Object, schema *openapi.Schema) tr
 	}
 	return unit
 }
-
-// Merge returns over laid on base, as server-side apply would lay it. The
-// items of base keep their indexes.
-func Merge(base, over tree.Object, schema *openapi.Schema) tree.Object {
-	merged := tree.Copy(base)
-	if merged == nil {
-		merged = tree.Object{}
-	}
-	for key, child := range over {
-		merged[key] = mergeValue(merged[key], child, schema.Child(tree.Key(key)))
-	}
-	return merged
-}
-
-func mergeValue(base, over any, schema *openapi.Schema) any {
-	baseObject, isObject := base.(tree.Object)
-	if overObject, both := over.(tree.Object); isObject && both {
-		return Merge(baseObject, overObject, schema)
-	}
-	merged, isList := base.([]any)
-	overList, both := over.([]any)
-	if !isList || !both || schema.IsAtomic(over) {
-		return tree.Copy(over)
-	}
-	for i, at := range schema.Pair(overList, merged) {
-		if at != openapi.Unpaired {
-			merged[at] = mergeValue(merged[at], overList[i], schema.Items)
-		} else if overList[i] != nil {
-			merged = append(merged, tree.Copy(overList[i]))
-		}
-	}
-	return merged
-}

@@ -27,8 +27,7 @@ type change struct {
 	before, after tree.Object
 }
 
-// prepare fits the configuration to its kind. If that fails with
-// [morph.Misfits], the change is returned too.
+// prepare fits the configuration to its kind. If it does not fit, the change is returned too.
 func (e *Engine) prepare(ctx context.Context, prior, config *Resource) (*change, error) {
 	report.Conceal(ctx, config.WriteOnly)
 	t, err := e.target(ctx, kinds.RefOf(config.manifest()))
@@ -39,6 +38,7 @@ func (e *Engine) prepare(ctx context.Context, prior, config *Resource) (*change,
 	declared, misfits := t.kind.Fit(config.manifest())
 	c.declared = declared
 	misfits = append(misfits, c.fitWriteOnly()...)
+	misfits = append(misfits, c.displacedLists()...)
 	t.conceal(ctx, config.Settings, declared)
 	if prior != nil {
 		report.Conceal(ctx, prior.SensitiveObject)
@@ -47,7 +47,7 @@ func (e *Engine) prepare(ctx context.Context, prior, config *Resource) (*change,
 	if len(misfits) > 0 {
 		return c, misfits
 	}
-	return c, nil
+	return c, c.checkSensitiveFields()
 }
 
 func (c *change) compareWithPrior() {

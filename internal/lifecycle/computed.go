@@ -19,7 +19,8 @@ func (c *change) noLongerComputed(seen tree.Object) []tree.Edit {
 	wasLeft, isLeft := c.leftToOthers(c.prior.Settings), c.leftToOthers(c.config.Settings)
 	var edits []tree.Edit
 	for _, d := range drift.Compare(c.before, seen, c.kind.Schema) {
-		if wasLeft(d.Path) && !isLeft(d.Path) && !c.prior.Memory.Accepted.Has(d) {
+		place, found := c.follow(d.Path)
+		if wasLeft(d.Path) && (!found || !isLeft(place)) && !c.prior.Memory.Accepted.Has(d) {
 			edits = append(edits, d.Edit())
 		}
 	}
@@ -48,12 +49,12 @@ func (c *change) keepComputed(live tree.Object) []tree.Edit {
 	schema, isLeft := c.kind.Schema, c.leftToOthers(c.config.Settings)
 	for _, d := range drift.Compare(c.before, live, schema) {
 		place, found := c.follow(d.Path)
-		if !found || place[:len(place)-1].Get(c.after) == nil || !isLeft(d.Path) || c.prior.Memory.Accepted.Has(d) {
+		if !found || place[:len(place)-1].Get(c.after) == nil || !isLeft(place) || c.prior.Memory.Accepted.Has(d) {
 			continue
 		}
 		// Of an atomic value, all that is computed is the configuration's or the cluster's, never a mix.
 		depth := len(schema.Unit(place, c.after))
-		for !isLeft(d.Path[:depth]) {
+		for !isLeft(place[:depth]) {
 			depth++
 		}
 		if tree.Equal(d.Path[:depth].Get(c.before), place[:depth].Get(c.after)) {

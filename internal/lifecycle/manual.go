@@ -68,14 +68,16 @@ func (c *change) reverted() *fieldpath.Set {
 	return c.manualEdits()
 }
 
-// stillManual spares an edit that a controller has come to share since the plan.
+// stillManual spares an edit that a controller has come to share since the plan,
+// and one that was made since, unless it is inside a list item that goes.
 func (a attempt) stillManual(declared, live tree.Object) *fieldpath.Set {
 	manual, reverted := fieldpath.NewSet(), a.reverted()
 	if reverted.Empty() {
 		return manual
 	}
+	items := ownership.Filter(reverted, func(field fieldpath.Path) bool { return field[len(field)-1].FieldName == nil })
 	for _, fields := range a.survey(a.config.Settings, declared, live, a.roles()).ManualEdits() {
-		manual = manual.Union(ownership.Within(fields, reverted))
+		manual = manual.Union(fields.Intersection(reverted)).Union(ownership.Within(fields, items))
 	}
 	return manual
 }

@@ -19,6 +19,9 @@ type Plan struct {
 
 var unforeseeable = Outputs{Object: tree.Unknown{}, SensitiveObject: tree.Unknown{}}
 
+var errPatchBecomesOwner = errors.New(`this resource has only patched it, and without ownership = "patch" a destroy would delete it whole. ` +
+	`To take it over, set ownership = "adopt"`)
+
 // PlanCreate plans a new object. The server's opinion of it serves for diagnostics only.
 func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) {
 	ref := kinds.RefOf(config.manifest())
@@ -44,11 +47,15 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, error) {
 	ref := prior.Ref()
 	report.About(ctx, ref.String())
+	moved := movedParts(ref, config.manifest())
+	if prior.Ownership == Patch && config.Ownership == Create && !config.Unknown && len(moved) == 0 {
+		return Plan{}, errPatchBecomesOwner
+	}
 	if isQuiet(&prior, &config) {
 		warnOfManualEdits(ctx, &prior, &config)
 		return Plan{Outputs: prior.Outputs}, nil
 	}
-	if moved := movedParts(ref, config.manifest()); len(moved) > 0 {
+	if len(moved) > 0 {
 		warnOfReplacement(ctx, ref, fmt.Sprintf("An object's %s cannot change.", strings.Join(moved, " and ")))
 		return Plan{Outputs: unforeseeable, Replace: true}, nil
 	}
@@ -74,6 +81,7 @@ func (c *change) planUpdate(ctx context.Context) (Plan, error) {
 		warnOfManualEdits(ctx, c.prior, c.config)
 	}
 	c.warnOfStrays(ctx)
+	c.warnOfUnsentFields(ctx)
 	coarse := Plan{Outputs: c.coarseOutputs(c.priorShaped())}
 	if c.hasUnknowns() || c.engine.run.definition(c.Ref).changing && c.writes() {
 		return coarse, nil

@@ -81,27 +81,6 @@ func (t target) fit(manifest tree.Object) tree.Object {
 	return fitted
 }
 
-// sensitiveFields returns the sensitive paths into a fitted manifest. The
-// kind's own hold unless the list is empty, or says which of them it means.
-func (t target) sensitiveFields(s Settings) tree.Paths {
-	named, usual := t.kind.Stored(s.SensitiveFields), t.kind.Stored(t.kind.Rules.Sensitive)
-	if s.SensitiveFields != nil && len(named) == 0 || slices.ContainsFunc(named, usual.Overlap) {
-		return named
-	}
-	return append(named, usual...)
-}
-
-// conceal keeps the sensitive values of the given objects out of messages.
-func (t target) conceal(ctx context.Context, s Settings, objects ...tree.Object) {
-	for _, object := range objects {
-		for _, pattern := range t.sensitiveFields(s) {
-			for _, place := range pattern.Pattern().Expand(object) {
-				report.Conceal(ctx, place.Get(object))
-			}
-		}
-	}
-}
-
 // volatile changes with every write, by anyone, and would make every refresh a change.
 var volatile = tree.Paths{tree.At("metadata", "resourceVersion"), tree.At("metadata", "generation")}
 

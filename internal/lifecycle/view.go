@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"slices"
+
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 	"terraform-provider-kubernetes/openapi"
@@ -23,15 +25,20 @@ func (t target) view(s Settings, declared, writeOnly tree.Object) view {
 func (v view) outputs(shaped tree.Object) Outputs {
 	shaped = tree.Copy(shaped)
 	for _, path := range morph.Placeholders(v.writeOnly) {
-		place, found := v.schema.Translate(path, v.writeOnly, shaped)
-		if !found {
-			// The item may have been renamed, with its value.
-			place = path.Pattern()
-		}
-		morph.Blank(shaped, place.Expand(shaped))
+		morph.Blank(shaped, v.writeOnlyIn(shaped, path))
 	}
 	public, sensitive := morph.Split(shaped, v.sensitiveIn(shaped))
 	return Outputs{Object: public, SensitiveObject: sensitive}
+}
+
+// writeOnlyIn finds the places in an object that may hold a write-only value.
+// Its list item may have been renamed or copied, so the same field counts in undeclared items too.
+func (v view) writeOnlyIn(object tree.Object, path tree.Path) tree.Paths {
+	own, found := v.schema.Translate(path, v.writeOnly, object)
+	return slices.DeleteFunc(path.Pattern().Expand(object), func(place tree.Path) bool {
+		_, isDeclared := v.schema.Translate(place, object, v.declared)
+		return found && isDeclared && !slices.Equal(place, own)
+	})
 }
 
 // sensitiveIn finds the sensitive places in an object whose list items may have

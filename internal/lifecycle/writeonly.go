@@ -1,7 +1,11 @@
 package lifecycle
 
 import (
+	"context"
+	"slices"
+
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
@@ -42,6 +46,38 @@ func (c *change) fitWriteOnly() morph.Misfits {
 		misfits[i].Message += " (in manifest_wo)"
 	}
 	return misfits
+}
+
+const displacedList = "manifest_wo sets this list too, and would take its place: its items have no key by which to merge them. " +
+	"Put the whole list into manifest_wo alone"
+
+// displacedLists refuses a manifest of which manifest_wo would silently drop a part.
+func (c *change) displacedLists() morph.Misfits {
+	if c.writeOnly.values == nil {
+		return nil
+	}
+	var misfits morph.Misfits
+	for _, list := range morph.Displaced(c.declared, c.writeOnly.values, c.kind.Schema) {
+		misfits = append(misfits, morph.Misfit{Fault: report.Fault{Path: list, Message: displacedList}})
+	}
+	return misfits
+}
+
+// warnOfUnsentFields explains why a field that manifest_wo has gained is not sent, and one that it has lost still is.
+func (c *change) warnOfUnsentFields(ctx context.Context) {
+	if c.writeOnly.due || tree.HasUnknown(c.config.WriteOnly) {
+		return
+	}
+	sent, configured := c.writeOnly.outline, morph.Outline(c.writeOnly.values, c.kind.Schema)
+	exceeds := func(a, b tree.Object) bool {
+		return slices.ContainsFunc(morph.Placeholders(a), func(path tree.Path) bool { return c.kind.Schema.Lookup(path, a, b) == nil })
+	}
+	if exceeds(sent, configured) || exceeds(configured, sent) {
+		report.Warn(ctx, report.Warning{
+			Summary: c.Ref.String() + " keeps its earlier write-only fields",
+			Detail:  "manifest_wo has other fields than when it was last sent. To send it again, change manifest_wo_version.",
+		})
+	}
 }
 
 // stillWriteOnly takes out of an outline the fields that have moved into the manifest.
