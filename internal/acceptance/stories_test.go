@@ -17,9 +17,9 @@ func TestStories(t *testing.T) {
 	})
 }
 
-// TestStoriesUnderLoss takes the faults to every kind and feature: each request
+// TestLostAnswers takes the faults to every kind and feature: each request
 // but a watch takes effect, loses its answer, and has to be sent again.
-func TestStoriesUnderLoss(t *testing.T) {
+func TestLostAnswers(t *testing.T) {
 	NeedTime(t)
 	t.Parallel()
 	var lost atomic.Int64
