@@ -28,12 +28,17 @@ func (c *change) sideEffects(dryRun exchange, seen tree.Object) []drift.Change {
 		parent, found := c.kind.Schema.Translate(path[:len(path)-1], answer, seen)
 		// For a new list item, such as a webhook's sidecar, this is its list.
 		place, _ := c.kind.Schema.Translate(path, answer, seen)
-		replayed := dryRun.replayed != nil && isNewKey(place, seen)
-		if found && !replayed && parent.Get(seen) != nil && !tree.Equal(place.Get(seen), path.Get(answer)) {
+		if found && !c.cameSincePlan(place, dryRun.replayed, seen) && parent.Get(seen) != nil && !tree.Equal(place.Get(seen), path.Get(answer)) {
 			effects = append(effects, drift.Change{Path: place})
 		}
 	}
 	return append(effects, c.newKeys(dryRun.replayed, seen)...)
+}
+
+// cameSincePlan reports whether the first plan, as far as a replay tells, saw no
+// effect at a place. New keys are for the replay alone to find.
+func (c *change) cameSincePlan(place tree.Path, replayed, seen tree.Object) bool {
+	return replayed != nil && (isNewKey(place, seen) || tree.Equal(place.Get(seen), c.kind.Schema.Lookup(place, seen, replayed)))
 }
 
 func anyone(ownership.Entry) bool { return true }
