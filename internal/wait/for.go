@@ -44,11 +44,11 @@ func For(ctx context.Context, object cluster.Object, live tree.Object, request R
 	return last, explain(ctx, object.Client, last, err)
 }
 
-// explain adds what the cluster knows to an error whose cause lies with the
-// object rather than with the connection.
+// explain adds what the cluster knows to a timeout, or to an object's own
+// failure. A timeout whose last request failed counts, as that may be chance.
 func explain(ctx context.Context, client *cluster.Client, live tree.Object, err error) error {
-	timeout, timedOut := errors.AsType[*TimeoutError](err)
-	if _, failed := errors.AsType[*failure](err); !failed && (!timedOut || timeout.fault != nil) {
+	_, timedOut := errors.AsType[*TimeoutError](err)
+	if _, failed := errors.AsType[*failure](err); !failed && !timedOut {
 		return err
 	}
 	if timedOut {
