@@ -45,6 +45,7 @@ func mergeValue(base, over any, schema *openapi.Schema) any {
 func Displaced(base, over tree.Object, schema *openapi.Schema) tree.Paths {
 	var displaced tree.Paths
 	merged := Merge(base, over, schema)
+	unknown := tree.Find(merged, tree.IsUnknown)
 	for _, leaf := range tree.Find(base, tree.IsScalar) {
 		unit := schema.Unit(leaf, base)
 		depth := slices.IndexFunc(leaf[len(unit):], func(step tree.Step) bool { _, isItem := step.(tree.Index); return isItem })
@@ -52,7 +53,7 @@ func Displaced(base, over tree.Object, schema *openapi.Schema) tree.Paths {
 			continue
 		}
 		list := leaf[:len(unit)+depth]
-		if !displaced.Contain(list) && !repeats(list.Get(merged), list.Get(base)) {
+		if !displaced.Contain(list) && !unknown.Cover(list) && !repeats(list.Get(merged), list.Get(base)) {
 			displaced = append(displaced, list)
 		}
 	}

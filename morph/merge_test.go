@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"terraform-provider-kubernetes/internal/schematest"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 func TestDisplaced(t *testing.T) {
@@ -20,5 +21,9 @@ func TestDisplaced(t *testing.T) {
 		if got := Displaced(schematest.Object(t, c.base), schematest.Object(t, c.over), spec).String(); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
+	}
+	base := schematest.Object(t, `{containers: [{name: a, args: [x]}]}`)
+	if got := Displaced(base, tree.Object{"containers": tree.Unknown{}}, spec); got != nil {
+		t.Errorf("an unknown value displaces %s", got)
 	}
 }

@@ -93,13 +93,15 @@ func (c *change) join(ctx context.Context, live tree.Object, dryRun bool) (excha
 	return x, withRemedy(err, adoptionRemedy)
 }
 
-// resume ends a replacement whose destroy has kept the object, as after a failed wait.
+// resume goes on with an object that a destroy of this apply has kept: the
+// resource was tainted by a failed wait, or has a new address.
 func (c *change) resume(ctx context.Context, live tree.Object) (exchange, error) {
 	x, err := c.overwrite(ctx, live, false)
 	if err != nil {
 		sent := c.whole(live)
 		err = withRemedy(err, `With deletion_policy = "keep" it is never replaced. Undo the change, or delete the object yourself.`)
-		return exchange{sent: sent, answer: live, reenacted: sent}, taintingError{err}
+		// Live may hold secrets that only the earlier configuration named.
+		return exchange{sent: sent, answer: withUID(sent, kinds.UID(live))}, taintingError{err}
 	}
 	return exchange{sent: x.sent, answer: x.answer}, nil
 }

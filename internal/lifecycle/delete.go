@@ -24,7 +24,9 @@ var propagation = map[DeletionPolicy]metav1.DeletionPropagation{
 // Delete destroys a resource, and returns once its object is gone.
 func (e *Engine) Delete(ctx context.Context, prior Resource) error {
 	if prior.DeletionPolicy == Keep {
-		e.run.of(prior.Ref()).keptUID.Store(prior.uid())
+		if prior.Ownership != Patch {
+			e.run.of(prior.Ref()).keptUID.Store(prior.uid())
+		}
 		return nil
 	}
 	ctx, cancel := withTimeout(ctx, prior.Timeouts.Delete)

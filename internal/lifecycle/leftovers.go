@@ -24,13 +24,20 @@ func (a attempt) passes(ctx context.Context, live tree.Object) bool {
 func (c *change) reflections(live tree.Object) *fieldpath.Set {
 	copies := fieldpath.NewSet()
 	for _, change := range c.changes() {
-		if copied := c.reflectionOf(change.Path); copied != nil {
-			if place, found := c.kind.Schema.Translate(copied, c.after, live); found && place.Get(live) != nil {
-				copies.Insert(c.document(live).Field(place))
-			}
+		copied := c.reflectionOf(change.Path)
+		place, found := c.kind.Schema.Translate(copied, c.after, live)
+		if copied == nil || !found || place.Get(live) == nil {
+			continue
+		}
+		if harmless := place.Get(live) == c.kind.Rules.Mirror.Default && tree.IsZero(change.Path.Get(c.after)); !harmless {
+			copies.Insert(c.document(live).Field(place))
 		}
 	}
-	if copies = copies.Difference(ownership.LedgerOf(live).Held(c.roles().Controls)); copies.Empty() {
+	spared := c.roles().Controls
+	if c.config.Ownership == Patch {
+		spared = c.roles().Others
+	}
+	if copies = copies.Difference(ownership.LedgerOf(live).Held(spared)); copies.Empty() {
 		return nil
 	}
 	return copies
@@ -82,6 +89,9 @@ func (c *change) clearingLeftovers(ctx context.Context, live, alone tree.Object)
 		if fewer := (attempt{change: c, leftovers: a.leftovers.Difference(fieldpath.NewSet(field))}); fewer.passes(ctx, live) {
 			a = fewer
 		}
+	}
+	if copies := c.reflections(live); copies != nil {
+		a.leftovers = a.leftovers.Union(copies)
 	}
 	if manual := document.Outermost(ownership.Within(c.manualEdits(), a.leftovers)); len(manual) > 0 {
 		report.Warn(ctx, report.Warning{

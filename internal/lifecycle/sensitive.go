@@ -47,6 +47,9 @@ func (c *change) checkSensitiveFields() error {
 	return errors.Join(faults...)
 }
 
+// shortestSlip keeps short keys, such as key and kid, from passing for each other.
+const shortestSlip = 6
+
 // meantBy returns the place that a path misses for want of brackets around a key
 // with dots, or nil. Where the kind would hide all keys, a misspelling counts too.
 func (t target) meantBy(path tree.Path, manifest tree.Object) tree.Path {
@@ -65,7 +68,7 @@ func (t target) meantBy(path tree.Path, manifest tree.Object) tree.Path {
 	}
 	written, keys := strings.Join(parts, "."), tree.Keys(parent)
 	at := slices.Index(keys, written)
-	if at < 0 && t.kind.Rules.Sensitive.Cover(path) {
+	if at < 0 && len(written) >= shortestSlip && t.kind.Rules.Sensitive.Cover(path) {
 		at = slices.IndexFunc(keys, func(key string) bool { return suggest.IsSlip(key, written) })
 	}
 	if at < 0 {

@@ -14,9 +14,14 @@ import (
 // unheard ends a create that may have taken effect, for the next refresh to find
 // out. Its mark is an empty uid, since the delete of a replacement is sent no private state.
 func unheard(x exchange, err error) (exchange, error) {
-	x.answer = tree.Copy(x.sent)
-	kinds.UIDPath.Set(x.answer, "")
+	x.answer = withUID(x.sent, "")
 	return x, taintingError{err}
+}
+
+func withUID(body tree.Object, uid string) tree.Object {
+	object := tree.Copy(body)
+	kinds.UIDPath.Set(object, uid)
+	return object
 }
 
 func (r *Resource) isUnheard() bool { return kinds.UIDPath.Get(r.lastSeen()) == "" }

@@ -63,7 +63,8 @@ func (c *change) displacedLists() morph.Misfits {
 	return misfits
 }
 
-// warnOfUnsentFields explains why a field that manifest_wo has gained is not sent, and one that it has lost still is.
+// warnOfUnsentFields explains, beside another change, why a field that
+// manifest_wo has gained is not sent, and one that it has lost still is.
 func (c *change) warnOfUnsentFields(ctx context.Context) {
 	if c.writeOnly.due || tree.HasUnknown(c.config.WriteOnly) {
 		return
