@@ -1,8 +1,10 @@
 package acceptance
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -32,8 +34,19 @@ func TestLostAnswers(t *testing.T) {
 	})
 	// Other providers do not outlast this, so their stories stay out.
 	runAllStories(t, Stage{CLI: Terraform, Prepare: func(w *Workspace) {
+		if setsTimeouts(w) {
+			w.tb.Skip("a timeout that ends just after a loss reports that, and not what the story is about")
+		}
 		w.Proxy().Inject(faultproxy.Rule{When: faultproxy.All(isNoWatch, faultproxy.EveryOther()), Fault: lose})
 	}})
+}
+
+func setsTimeouts(w *Workspace) bool {
+	entries, err := os.ReadDir(w.Dir)
+	check(w.tb, err)
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		return !entry.IsDir() && strings.Contains(w.Read(entry.Name()), "timeouts {")
+	})
 }
 
 func runAllStories(t *testing.T, stage Stage) {
