@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -43,11 +44,19 @@ func (c *change) mayBeImmutable(err error) bool {
 	return c.config.Ownership != Patch && cluster.Unprocessable(err) && (cluster.Reason(err) == cluster.Invalid || asked)
 }
 
+// A new CRD would take a manifest that drops a stored version, but only because all its objects would be gone.
+var storedVersions = tree.At("status", "storedVersions")
+
+const stillStored = "Objects may still be stored in that version. Keep it in spec.versions until they have been migrated."
+
 // examine tells apart, by dry runs and never by the text of a message, three
 // reasons why an update is invalid. The manifest may be invalid in itself. It
 // may need a new object, which gives an [immutableError]. Or fields that nobody
 // declared may be in its way: it then returns an attempt that passes.
 func (c *change) examine(ctx context.Context, live tree.Object, refusal error) (attempt, error) {
+	if slices.ContainsFunc(causePaths(refusal), storedVersions.Covers) {
+		return attempt{}, &report.Noted{Err: inServersWords(refusal), Note: stillStored}
+	}
 	_, createErr := c.TryCreate(ctx, c.withoutReserved(c.kind.Sendable(c.whole(live)), live))
 	if cluster.Reason(createErr) == cluster.Invalid {
 		return attempt{}, createErr
