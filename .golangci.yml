@@ -90,13 +90,7 @@ linters:
         no-test-code:
           files:
             - "!$test"
-            - "!**/internal/{acceptance,faultproxy,testcluster}/**"
+            - "!**/internal/test/**"
           deny:
-            - pkg: terraform-provider-kubernetes/internal/acceptance
-              desc: it is for tests
-            - pkg: terraform-provider-kubernetes/internal/faultproxy
-              desc: it is for tests
-            - pkg: terraform-provider-kubernetes/internal/faultproxy
-              desc: it is for tests
-            - pkg: terraform-provider-kubernetes/internal/testcluster
+            - pkg: terraform-provider-kubernetes/internal/test
               desc: it is for tests

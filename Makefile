@@ -52,8 +52,8 @@ export CHECKPOINT_DISABLE := 1
 	GOBIN="$(CURDIR)/$@/bin" go install github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs@v$*
 
 # Stories spend much of their time waiting, so more run at once than a small machine has cores.
-ACCEPTANCE    = go test ./internal/acceptance -count=$(COUNT) -parallel=6 -timeout=60m
-UNIT_PACKAGES = $(shell go list ./... | grep -v /internal/acceptance$$)
+ACCEPTANCE    = go test ./internal/test/acceptance -count=$(COUNT) -parallel=6 -timeout=60m
+UNIT_PACKAGES = $(shell go list ./... | grep -v /internal/test/acceptance$$)
 
 .PHONY: help build install mirror dist demo docs docs-check test test-all unit acceptance acceptance-all acceptance-oldest corpus bench lint
 
@@ -86,7 +86,7 @@ dist: $(GORELEASER) ## Write release packages to dist/ (PLATFORMS="linux_amd64 .
 	cp terraform-registry-manifest.json dist/$(BINARY)_$(VERSION)_manifest.json
 
 demo: mirror $(TERRAFORM) $(CLUSTER) ## Watch it catch and repair drift on a throwaway cluster
-	@go run ./internal/testcluster/cmd/withcluster scripts/demo examples/hcl bin/mirror
+	@go run ./internal/test/testcluster/cmd/withcluster scripts/demo examples/hcl bin/mirror
 
 docs: mirror $(TERRAFORM) $(PLUGINDOCS) ## Generate the manual's reference pages
 	scripts/docs write $(SOURCE) bin/mirror
@@ -117,7 +117,7 @@ corpus: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; 
 
 bench: CORPUS ?= $(wildcard ../shared/corpus)
 bench: $(TERRAFORM) $(CLUSTER) $(PROVIDERS) ## Measure it beside other providers (WORKLOAD="apps ...", CONTENDER=, SCALE=0.1, PROFILE=folder, CORPUS=)
-	go test ./internal/benchmark -v -count=1 -timeout=60m -run='TestBenchmark/$(call any_of,$(WORKLOAD))/$(call any_of,$(CONTENDER))' \
+	go test ./internal/test/benchmark -v -count=1 -timeout=60m -run='TestBenchmark/$(call any_of,$(WORKLOAD))/$(call any_of,$(CONTENDER))' \
 	  -scale=$(SCALE) -corpus="$(call absolute,$(CORPUS))" -profile="$(call absolute,$(PROFILE))" \
 	  -peers="$(call search_path,$(PROVIDERS),plugins)"
 

@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/proptest"
-	"terraform-provider-kubernetes/internal/schematest"
+	"terraform-provider-kubernetes/internal/test/proptest"
+	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 	"terraform-provider-kubernetes/openapi"

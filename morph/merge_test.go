@@ -3,7 +3,7 @@ package morph
 import (
 	"testing"
 
-	"terraform-provider-kubernetes/internal/schematest"
+	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

@@ -3,7 +3,7 @@ package morph_test
 import (
 	"testing"
 
-	"terraform-provider-kubernetes/internal/schematest"
+	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 	"terraform-provider-kubernetes/openapi"

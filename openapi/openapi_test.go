@@ -11,7 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"terraform-provider-kubernetes/internal/schematest"
+	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/openapi"
 )

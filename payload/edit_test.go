@@ -10,7 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
-	"terraform-provider-kubernetes/internal/proptest"
+	"terraform-provider-kubernetes/internal/test/proptest"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
 )

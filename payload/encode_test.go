@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
-	"terraform-provider-kubernetes/internal/proptest"
+	"terraform-provider-kubernetes/internal/test/proptest"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
 )

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/lifecycle"
-	"terraform-provider-kubernetes/internal/schematest"
+	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-kubernetes/internal/bundle"
-	"terraform-provider-kubernetes/internal/proptest"
+	"terraform-provider-kubernetes/internal/test/proptest"
 )
 
 var documents = []string{

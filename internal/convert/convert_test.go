@@ -17,7 +17,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/convert"
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/proptest"
+	"terraform-provider-kubernetes/internal/test/proptest"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
 )

@@ -8,8 +8,8 @@ import (
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/lifecycle"
-	"terraform-provider-kubernetes/internal/proptest"
-	"terraform-provider-kubernetes/internal/testcluster"
+	"terraform-provider-kubernetes/internal/test/proptest"
+	"terraform-provider-kubernetes/internal/test/testcluster"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
 	"terraform-provider-kubernetes/internal/ownership"
-	"terraform-provider-kubernetes/internal/schematest"
+	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

@@ -13,9 +13,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/faultproxy"
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/testcluster"
+	"terraform-provider-kubernetes/internal/test/faultproxy"
+	"terraform-provider-kubernetes/internal/test/testcluster"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

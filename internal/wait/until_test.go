@@ -14,9 +14,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/faultproxy"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/test/faultproxy"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

@@ -1,0 +1,93 @@
+package acceptance
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"sync"
+	"testing"
+
+	"terraform-provider-kubernetes/internal/test/testcluster"
+)
+
+// repository is its top folder, as seen from this package's tests.
+const repository = "../../.."
+
+var peerMirrors = flag.String("peers", "", "filesystem mirrors of other providers, listed as in PATH; turns on the tests that need them or Vault")
+
+var slow = flag.Bool("slow", false, "turns on the tests that sit through long timeouts and restarts")
+
+// What the tests of one run share. Each part is made on first use, so a run of
+// one test pays for nothing else.
+var (
+	suiteDir      string
+	cliConfig     = sync.OnceValues(installProviders)
+	sharedCluster *testcluster.Cluster
+	startShared   = sync.OnceValue(func() (err error) {
+		sharedCluster, err = testcluster.Start(context.Background())
+		return err
+	})
+)
+
+// Main runs a package's tests, and then removes what they shared. TestMain calls it.
+func Main(m *testing.M) (err error) {
+	if suiteDir, err = os.MkdirTemp("", "acceptance-"); err != nil {
+		return err
+	}
+	m.Run()
+	if sharedCluster != nil {
+		if err := sharedCluster.Stop(); err != nil {
+			return fmt.Errorf("stopping the shared cluster: %w", err)
+		}
+	}
+	return os.RemoveAll(suiteDir)
+}
+
+// SharedCluster returns the cluster of all tests that keep to names of their own.
+func SharedCluster(tb testing.TB) *testcluster.Cluster {
+	tb.Helper()
+	check(tb, startShared())
+	return sharedCluster
+}
+
+// FreshCluster starts a cluster for one test, which may break or restart it.
+func FreshCluster(tb testing.TB) *testcluster.Cluster {
+	tb.Helper()
+	cluster, err := testcluster.Start(tb.Context())
+	check(tb, err)
+	tb.Cleanup(func() {
+		if err := cluster.Stop(); err != nil {
+			tb.Error(err)
+		}
+	})
+	return cluster
+}
+
+// NeedPeers skips a test that needs Vault or another provider, unless the run
+// was given -peers. In such a run, a missing peer fails the test.
+func NeedPeers(tb testing.TB) {
+	tb.Helper()
+	if !havePeers() {
+		tb.Skip("needs Vault or another provider: run make test-all")
+	}
+}
+
+// NeedTime skips a slow test, unless the run was given -slow.
+func NeedTime(tb testing.TB) {
+	tb.Helper()
+	if !*slow {
+		tb.Skip("is slow: run make test-all")
+	}
+}
+
+func havePeers() bool {
+	return *peerMirrors != ""
+}
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatalf("%v", err)
+	}
+}
