@@ -1,14 +1,12 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"math"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/tools/pager"
 
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
@@ -30,48 +28,63 @@ type Query struct {
 	Limit int64
 }
 
+// pageSize is kubectl's. It bounds the memory that [Client.Each] needs.
+const pageSize = 500
+
 // List returns the objects that a query selects, in the server's order.
 func (c *Client) List(ctx context.Context, kind Kind, query Query) ([]tree.Object, error) {
+	var objects []tree.Object
+	err := c.Each(ctx, kind, query, func(object tree.Object) error {
+		objects = append(objects, object)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return objects, nil
+}
+
+// Each calls visit with every object that a query selects, once and in the
+// server's order, while it holds only one page of them. It stops at the first
+// error, and returns one from visit as it is.
+func (c *Client) Each(ctx context.Context, kind Kind, query Query, visit func(tree.Object) error) error {
 	if !kind.Namespaced {
 		query.Namespace = ""
 	}
 	if err := kinds.CheckName(query.Namespace); err != nil {
-		return nil, err
+		return err
 	}
-	var fetched int64
-	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		page, err := call(ctx, c, "list "+kind.Resource, func(ctx context.Context) (*unstructured.UnstructuredList, error) {
-			return c.resource(kind, query.Namespace).List(ctx, options)
-		})
+	left := cmp.Or(query.Limit, math.MaxInt64)
+	options := metav1.ListOptions{LabelSelector: query.LabelSelector, FieldSelector: query.FieldSelector, Limit: min(pageSize, left)}
+	for {
+		page, err := c.page(ctx, kind, query.Namespace, options)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if fetched += int64(len(page.Items)); query.Limit > 0 && fetched >= query.Limit {
-			page.SetContinue("")
+		for _, item := range page.Items {
+			if err := visit(item.Object); err != nil {
+				return err
+			}
+			if left--; left == 0 {
+				return nil
+			}
 		}
-		return page, nil
-	})
-	if query.Limit > 0 {
-		pages.PageSize = min(pages.PageSize, query.Limit)
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return nil
+		}
 	}
-	list, _, err := pages.List(ctx, metav1.ListOptions{LabelSelector: query.LabelSelector, FieldSelector: query.FieldSelector})
-	if err != nil {
-		return nil, err
-	}
-	return itemsOf(list, query.Limit)
 }
 
-func itemsOf(list runtime.Object, limit int64) ([]tree.Object, error) {
-	var objects []tree.Object
-	err := meta.EachListItem(list, func(item runtime.Object) error {
-		object, isUnstructured := item.(*unstructured.Unstructured)
-		if !isUnstructured {
-			return errors.New("the server listed something that is no object")
-		}
-		if limit == 0 || int64(len(objects)) < limit {
-			objects = append(objects, object.Object)
-		}
-		return nil
-	})
-	return objects, err
+// page fetches one page of a list. When a long list outlives the server's
+// snapshot, the server offers to go on from the same object in a newer one.
+func (c *Client) page(ctx context.Context, kind Kind, namespace string, options metav1.ListOptions) (*unstructured.UnstructuredList, error) {
+	fetch := func(ctx context.Context) (*unstructured.UnstructuredList, error) {
+		return c.resource(kind, namespace).List(ctx, options)
+	}
+	page, err := call(ctx, c, "list "+kind.Resource, fetch)
+	if status, _ := statusOf(err); status.Reason == metav1.StatusReasonExpired && status.Continue != "" {
+		options.Continue = status.Continue
+		return call(ctx, c, "list "+kind.Resource, fetch)
+	}
+	return page, err
 }
