@@ -1,13 +1,4 @@
-// Package payload is the border between the forms that a manifest comes in,
-// Terraform values and YAML or JSON text, and the plain values of package tree
-// that the rest of the provider works on.
+// Package payload reads and writes Terraform's wire format. It is the border
+// between Terraform's values and the plain ones of package tree, which the rest
+// of the provider works on. Its subpackages do the same for YAML and JSON text.
 package payload
-
-import "fmt"
-
-// MaxDepth bounds how deeply a value may nest. Terraform's cost grows with
-// size times depth, and the deepest CRDs in use stay under a fifth of this.
-const MaxDepth = 256
-
-// ErrTooDeep refuses a value that nests past [MaxDepth].
-var ErrTooDeep = fmt.Errorf("the value nests more than %d levels deep; flatten it, or put the deep part in a string", MaxDepth)

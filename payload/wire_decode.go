@@ -68,8 +68,8 @@ func (d decoder) value(t tftypes.Type, depth int) (any, error) {
 		return tree.Unknown{}, d.Skip()
 	case code == msgpcode.Nil:
 		return nil, d.Skip()
-	case depth > MaxDepth:
-		return nil, ErrTooDeep
+	case depth > tree.MaxDepth:
+		return nil, tree.ErrTooDeep
 	}
 	switch t.(type) {
 	case tftypes.Object, tftypes.Map:

@@ -102,10 +102,10 @@ func TestWhatJSONCannotHoldIsRefused(t *testing.T) {
 		t.Error("infinity was accepted")
 	}
 	var deep any = "x"
-	for range payload.MaxDepth + 2 {
+	for range tree.MaxDepth + 2 {
 		deep = []any{deep}
 	}
-	if _, err := payload.Encode(deep, dynamic).Decode(dynamic); !errors.Is(err, payload.ErrTooDeep) {
-		t.Errorf("got %v, want %v", err, payload.ErrTooDeep)
+	if _, err := payload.Encode(deep, dynamic).Decode(dynamic); !errors.Is(err, tree.ErrTooDeep) {
+		t.Errorf("got %v, want %v", err, tree.ErrTooDeep)
 	}
 }

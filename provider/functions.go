@@ -11,7 +11,7 @@ import (
 	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // A function is called with known arguments, one for each parameter and then the variadic ones.
@@ -76,7 +76,7 @@ func decodeMany(arguments []any) (any, error) { return decodeAll(arguments[0]) }
 
 // decodeAll asks for no name, which a configuration may yet merge in.
 func decodeAll(text any) ([]any, error) {
-	documents, err := payload.ReadStream(tree.Text(text))
+	documents, err := stream.ReadStream(tree.Text(text))
 	objects := make([]any, len(documents))
 	for i, document := range documents {
 		if ref := kinds.RefOf(document.Object); ref.APIVersion == "" || ref.Kind == "" {
@@ -98,7 +98,7 @@ func encodeObjects(arguments []any) (any, error) {
 			return nil, fmt.Errorf("the value must be an object or a list of objects, but has %s in the place of one", tree.Describe(object))
 		}
 		var err error
-		if documents[i], err = payload.EncodeYAML(object); err != nil {
+		if documents[i], err = stream.EncodeYAML(object); err != nil {
 			return nil, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 func signatures() map[string]*tfprotov6.Function {
@@ -56,7 +57,7 @@ func (f function) evaluate(encoded []*tfprotov6.DynamicValue) (*tfprotov6.Dynami
 			parameter = f.variadic
 		}
 		if isOversized(encoded[i]) && parameter.Type.Is(tftypes.String) {
-			return nil, payload.ErrTooLarge
+			return nil, stream.ErrTooLarge
 		}
 		var err error
 		if arguments[i], err = payload.Wire(encoded[i].MsgPack).Decode(parameter.Type); err != nil {

@@ -11,7 +11,7 @@ import (
 	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/internal/wait"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // A manifest is a kubernetes_manifest's record, and what it means.
@@ -44,7 +44,7 @@ func documentOf(r record, name string) (any, error) {
 	case nil, tree.Unknown, tree.Object:
 		return v, nil
 	case string:
-		object, err := payload.ReadObject(v)
+		object, err := stream.ReadObject(v)
 		if err != nil {
 			return nil, at(tree.At(name), err)
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/lifecycle"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/yamledit"
 )
 
 var reading = rpc{failure: "Cannot read", subject: manifestType}
@@ -45,7 +45,7 @@ func (m manifest) refresh(refreshed *lifecycle.Refreshed) error {
 		m.set("manifest", refreshed.Manifest)
 	case len(refreshed.Drift) == 0:
 	case isText:
-		edited, err := payload.EditText(text, refreshed.Drift)
+		edited, err := yamledit.Apply(text, refreshed.Drift)
 		m.set("manifest", edited)
 		return err
 	default:

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // A record is a configuration, plan or state, decoded once. It keeps each
@@ -38,7 +39,7 @@ func (s schema) decode(encoded *tfprotov6.DynamicValue) (record, error) {
 // isOversized tells before decoding, which takes several times a value's size in memory.
 func isOversized(encoded *tfprotov6.DynamicValue) bool {
 	const stringHeader = 5 // bytes, in MessagePack
-	return len(encoded.MsgPack) > payload.MaxStreamSize+stringHeader
+	return len(encoded.MsgPack) > stream.MaxStreamSize+stringHeader
 }
 
 // blank returns a record of nulls and empty blocks.

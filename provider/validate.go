@@ -12,7 +12,7 @@ import (
 	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 var validating = rpc{failure: "Invalid", subject: manifestType}
@@ -23,7 +23,7 @@ func (*server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Valida
 	resp.Diagnostics = validating.run(ctx, func(ctx context.Context) error {
 		if isOversized(req.Config) {
 			return fmt.Errorf("its arguments are larger than %d MiB, where the API server takes 3 MiB. Split the object, or keep its bulk elsewhere",
-				payload.MaxStreamSize>>20)
+				stream.MaxStreamSize>>20)
 		}
 		config, err := decodeManifest(req.Config, nil)
 		if config.isNull() {

@@ -11,7 +11,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // A Bundle holds the objects of a stream as JSON text, which costs Terraform
@@ -26,7 +26,7 @@ func Split(text, namespace string) (Bundle, error) {
 	if err := CheckNamespace(namespace); err != nil {
 		return Bundle{}, err
 	}
-	documents, err := payload.ReadStream(text)
+	documents, err := stream.ReadStream(text)
 	if err != nil {
 		return Bundle{}, err
 	}
@@ -40,9 +40,9 @@ func Split(text, namespace string) (Bundle, error) {
 	return stage(documents, catalog, namespace)
 }
 
-func stage(documents []payload.Document, catalog kinds.Catalog, namespace string) (Bundle, error) {
+func stage(documents []stream.Document, catalog kinds.Catalog, namespace string) (Bundle, error) {
 	stages := map[kinds.Stage]map[string]string{kinds.Definitions: {}, kinds.Objects: {}, kinds.Secrets: {}, kinds.Hooks: {}}
-	seen := map[string]payload.Document{}
+	seen := map[string]stream.Document{}
 	for _, document := range documents {
 		ref := catalog.Place(document.Object, namespace)
 		key := keyOf(ref)
@@ -50,7 +50,7 @@ func stage(documents []payload.Document, catalog kinds.Catalog, namespace string
 			return Bundle{}, document.Errorf("%s is also in document %d, line %d; remove one of the two", ref, first.Number, first.Line)
 		}
 		seen[key] = document
-		text, err := payload.EncodeJSON(document.Object)
+		text, err := stream.EncodeJSON(document.Object)
 		if err != nil {
 			return Bundle{}, document.Errorf("%w", err)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 const resourceType = "kubernetes_manifest"
@@ -33,7 +33,7 @@ func (r *resource) block() ([]byte, error) {
 func (r *resource) manifest() (string, error) {
 	const depth = 1 // inside the resource block
 	if len(unnormalized(r.Object)) > 0 {
-		text, err := payload.EncodeYAML(r.Object)
+		text, err := stream.EncodeYAML(r.Object)
 		if r.holdsSecrets() {
 			return call("sensitive", stringExpression(text, depth)), err
 		}

@@ -10,7 +10,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // A Source is one stream of manifests, with a name for messages.
@@ -38,7 +38,7 @@ type Result struct {
 
 // A resource is one object on its way to a block.
 type resource struct {
-	payload.Document
+	stream.Document
 	source    string
 	ref       kinds.Ref
 	rules     kinds.Rules
@@ -71,7 +71,7 @@ func read(sources []Source) ([]*resource, kinds.Catalog, error) {
 	var resources []*resource
 	catalog := kinds.Catalog{}
 	for _, source := range sources {
-		documents, err := payload.ReadOutlined(source.Text)
+		documents, err := stream.ReadOutlined(source.Text)
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", source.Name, err)
 		}

@@ -19,7 +19,7 @@ import (
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/test/proptest"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 func TestAnyObjectEvaluatesToItself(t *testing.T) {
@@ -28,7 +28,7 @@ func TestAnyObjectEvaluatesToItself(t *testing.T) {
 		{APIVersion: "v1", Kind: "Secret", Name: "s"},
 		{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition", Name: "c"},
 	}
-	encoders := []func(any) (string, error){payload.EncodeYAML, payload.EncodeJSON}
+	encoders := []func(any) (string, error){stream.EncodeYAML, stream.EncodeJSON}
 	proptest.Check(t, 1500, func(t *rapid.T) {
 		object := rapid.SampledFrom(refs).Draw(t, "ref").Stub()
 		object["data"] = proptest.Object(3).Draw(t, "data")
@@ -60,7 +60,7 @@ func FuzzConvert(f *testing.F) {
 			}
 			return
 		}
-		documents, err := payload.ReadStream(text)
+		documents, err := stream.ReadStream(text)
 		got := evaluate(t, result.HCL)
 		if err != nil || len(got) != len(documents) {
 			t.Fatalf("%d resources for %d objects, %v", len(got), len(documents), err)
@@ -175,7 +175,7 @@ func evaluate(t rapid.TB, source []byte) []tree.Object {
 		if manifest.Type() == cty.String {
 			text = []byte(manifest.AsString())
 		}
-		object, err := payload.ReadObject(string(text))
+		object, err := stream.ReadObject(string(text))
 		if err != nil {
 			t.Fatalf("%v in\n%s", err, source)
 		}

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // standardStream is the path that means standard input, or standard output.
@@ -86,9 +86,9 @@ func readFile(path string, stdin io.Reader) (Source, error) {
 
 // readSource stops just past the limit, which is enough for the text to be refused.
 func readSource(name string, reader io.Reader) (Source, error) {
-	text, err := io.ReadAll(io.LimitReader(reader, payload.MaxStreamSize+1))
-	if err == nil && len(text) > payload.MaxStreamSize {
-		err = payload.ErrTooLarge
+	text, err := io.ReadAll(io.LimitReader(reader, stream.MaxStreamSize+1))
+	if err == nil && len(text) > stream.MaxStreamSize {
+		err = stream.ErrTooLarge
 	}
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", name, err)

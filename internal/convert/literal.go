@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // maxInlineList is the longest list of scalars, in bytes, that stays on one line.
@@ -15,7 +15,7 @@ const maxInlineList = 80
 // to [format], except in heredocs, which it does not touch.
 type literal struct {
 	value   any
-	outline *payload.Outline
+	outline *stream.Outline
 	path    tree.Path
 	depth   int // of the line on which the expression starts
 	// sensitive selects the scalars to wrap in sensitive().
@@ -52,7 +52,7 @@ func (l literal) scalar() string {
 		return stringExpression(text, l.depth)
 	}
 	// HCL writes numbers and bools as JSON does, and what was read from text can be encoded.
-	text, _ := payload.EncodeJSON(l.value)
+	text, _ := stream.EncodeJSON(l.value)
 	return text
 }
 

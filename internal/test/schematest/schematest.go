@@ -11,7 +11,7 @@ import (
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/openapi"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 var documents sync.Map
@@ -50,7 +50,7 @@ func parse(apiVersion string) (*openapi.Document, error) {
 // Object reads YAML, in which the string "?" stands for an unknown value.
 func Object(tb testing.TB, yaml string) tree.Object {
 	tb.Helper()
-	wrapped, err := payload.ReadObject("it: " + yaml)
+	wrapped, err := stream.ReadObject("it: " + yaml)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package payload_test
+package stream_test
 
 import (
 	"testing"
@@ -9,10 +9,10 @@ import (
 
 	"terraform-provider-kubernetes/internal/test/proptest"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
-var encoders = map[string]func(any) (string, error){"JSON": payload.EncodeJSON, "YAML": payload.EncodeYAML}
+var encoders = map[string]func(any) (string, error){"JSON": stream.EncodeJSON, "YAML": stream.EncodeYAML}
 
 func TestEncodeLayout(t *testing.T) {
 	value := tree.Object{"z": []any{tree.Object{"on": "0644"}, 0.5, nil}, "html": "a<b & é", "lines": "x\ny\n", "nfd": "e\u0301😀"}
@@ -44,7 +44,7 @@ func TestEncodedTextReadsBackThroughTerraform(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if got, err := payload.ReadObject(norm.NFC.String(text)); err != nil || !tree.Equal(got, object) {
+				if got, err := stream.ReadObject(norm.NFC.String(text)); err != nil || !tree.Equal(got, object) {
 					t.Fatalf("%q reads as %#v, %v", text, got, err)
 				}
 			})

@@ -1,4 +1,4 @@
-package payload
+package stream
 
 import (
 	"fmt"
@@ -17,10 +17,7 @@ const MaxStreamSize = 64 << 20
 // ErrTooLarge refuses a text of more than [MaxStreamSize].
 var ErrTooLarge = fmt.Errorf("the text is larger than %d MiB; split it into several files", MaxStreamSize>>20)
 
-const (
-	separator     = "---"
-	byteOrderMark = "\uFEFF"
-)
+const separator = "---"
 
 // decodeText returns the UTF-8 that raw stands for, without a byte order mark.
 func decodeText(raw string) (string, error) {

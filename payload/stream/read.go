@@ -1,4 +1,6 @@
-package payload
+// Package stream reads and writes manifests as YAML or JSON text, with the
+// values that kubectl would read.
+package stream
 
 import (
 	"cmp"
@@ -29,17 +31,37 @@ func (d Document) Errorf(format string, args ...any) error {
 // ReadStream returns the objects of a YAML or JSON stream, with the values that
 // kubectl reads. Where kubectl would silently drop or garble text, it is refused.
 func ReadStream(text string) ([]Document, error) {
-	return new(streamReader).read(text)
+	return new(reader).read(text)
 }
 
 // ReadOutlined is [ReadStream] for callers that need the author's key order and comments.
 func ReadOutlined(text string) ([]Document, error) {
-	return (&streamReader{outlined: true}).read(text)
+	return (&reader{outlined: true}).read(text)
 }
 
 // ReadObject returns the one object that a YAML or JSON text holds.
 func ReadObject(text string) (tree.Object, error) {
-	return new(streamReader).readOne(text)
+	return new(reader).readOne(text)
+}
+
+// A Located object comes with the part of the text that holds it.
+type Located struct {
+	Object tree.Object
+	// Text starts at Offset, in bytes of the stream as UTF-8 without a byte order mark.
+	Text   string
+	Offset int
+	IsJSON bool
+}
+
+// Locate is [ReadObject] for callers that go on to edit the text.
+func Locate(text string) (Located, error) {
+	var r reader
+	object, err := r.readOne(text)
+	if err != nil {
+		return Located{}, err
+	}
+	_, fault := parseJSON(r.last)
+	return Located{Object: object, Text: r.last.text, Offset: r.last.offset, IsJSON: fault == nil}, nil
 }
 
 // A parsed document is not yet known to be an object.
@@ -50,8 +72,8 @@ type parsed struct {
 	outline func() *Outline
 }
 
-// A streamReader reads one stream.
-type streamReader struct {
+// A reader reads one stream.
+type reader struct {
 	outlined bool
 
 	documents []Document
@@ -63,7 +85,7 @@ type streamReader struct {
 	loose []string
 }
 
-func (r *streamReader) readOne(text string) (tree.Object, error) {
+func (r *reader) readOne(text string) (tree.Object, error) {
 	const wayOut = "Give each object its own resource, with for_each over provider::kubernetes::manifest_bundle(text)"
 	documents, err := r.read(text)
 	switch {
@@ -80,7 +102,7 @@ func (r *streamReader) readOne(text string) (tree.Object, error) {
 	return documents[0].Object, nil
 }
 
-func (r *streamReader) read(raw string) ([]Document, error) {
+func (r *reader) read(raw string) ([]Document, error) {
 	text, err := decodeText(raw)
 	if err != nil {
 		return nil, err
@@ -97,7 +119,7 @@ func (r *streamReader) read(raw string) ([]Document, error) {
 	return r.documents, nil
 }
 
-func (r *streamReader) readSection(s section) error {
+func (r *reader) readSection(s section) error {
 	found, fault := r.parse(s)
 	found = slices.DeleteFunc(found, func(document parsed) bool { return document.value == nil })
 	if r.outlined {
@@ -120,7 +142,7 @@ func (r *streamReader) readSection(s section) error {
 }
 
 // parse returns the documents of a section, up to the first fault.
-func (r *streamReader) parse(s section) ([]parsed, *TextError) {
+func (r *reader) parse(s section) ([]parsed, *TextError) {
 	if fault := s.checkSeparator(); fault != nil {
 		return nil, fault
 	}
@@ -128,7 +150,7 @@ func (r *streamReader) parse(s section) ([]parsed, *TextError) {
 		return r.parseYAML(s)
 	}
 	asJSON, jsonFault := parseJSON(s)
-	if jsonFault == nil || errors.Is(jsonFault, ErrTooDeep) {
+	if jsonFault == nil || errors.Is(jsonFault, tree.ErrTooDeep) {
 		return asJSON, jsonFault
 	}
 	// YAML's flow style starts with a brace too.
@@ -139,10 +161,10 @@ func (r *streamReader) parse(s section) ([]parsed, *TextError) {
 	return asYAML, yamlFault
 }
 
-func (r *streamReader) add(p parsed) error {
+func (r *reader) add(p parsed) error {
 	document := Document{Number: r.count, Line: p.line}
-	if nestsPast(p.value, MaxDepth) {
-		return document.Errorf("%w", ErrTooDeep)
+	if nestsPast(p.value, tree.MaxDepth) {
+		return document.Errorf("%w", tree.ErrTooDeep)
 	}
 	if r.outlined || isList(p.value) {
 		document.Outline = p.outline()
@@ -152,7 +174,7 @@ func (r *streamReader) add(p parsed) error {
 }
 
 // expand adds a value as the given document or, if it is a List, its items.
-func (r *streamReader) expand(document Document, value any) error {
+func (r *reader) expand(document Document, value any) error {
 	object, isObject := value.(tree.Object)
 	if !isObject {
 		return document.Errorf("found %s where an object with apiVersion, kind and metadata is expected", tree.Describe(value))
@@ -168,7 +190,7 @@ func (r *streamReader) expand(document Document, value any) error {
 	return nil
 }
 
-func (r *streamReader) expandList(list Document) error {
+func (r *reader) expandList(list Document) error {
 	r.sawList = true
 	items, ok := list.Object["items"].([]any)
 	if !ok && list.Object["items"] != nil {

@@ -1,4 +1,4 @@
-package payload
+package yamledit
 
 import (
 	"cmp"
@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"terraform-provider-kubernetes/payload/internal/syntax"
 )
 
 // A source is YAML text that is being edited. The parser tells only where a
@@ -28,8 +30,6 @@ type splice struct {
 }
 
 var (
-	lineBreak = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
-
 	// These match at an offset, for [source.skip].
 	blanks       = regexp.MustCompile(`^[ \t]*`)
 	blankLines   = regexp.MustCompile(`^\s*`)
@@ -47,11 +47,11 @@ var (
 )
 
 func newSource(text string) *source {
-	s := &source{text: text, newline: "\n", lines: []int{len(text) - len(strings.TrimPrefix(text, byteOrderMark))}}
+	s := &source{text: text, newline: "\n", lines: []int{len(text) - len(strings.TrimPrefix(text, syntax.ByteOrderMark))}}
 	if strings.Contains(text, "\r\n") {
 		s.newline = "\r\n"
 	}
-	for _, at := range lineBreak.FindAllStringIndex(text, -1) {
+	for _, at := range syntax.LineBreak.FindAllStringIndex(text, -1) {
 		s.lines = append(s.lines, at[1])
 	}
 	return s

@@ -1,4 +1,4 @@
-package payload_test
+package yamledit_test
 
 import (
 	"fmt"
@@ -12,7 +12,8 @@ import (
 
 	"terraform-provider-kubernetes/internal/test/proptest"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
+	"terraform-provider-kubernetes/payload/yamledit"
 )
 
 // changes maps field paths to their new values, and to nil for a removal.
@@ -75,11 +76,11 @@ var editCases = map[string]struct {
 	},
 }
 
-func TestEditText(t *testing.T) {
+func TestApply(t *testing.T) {
 	for name, test := range editCases {
 		for ending, newline := range map[string]string{"LF": "\n", "CRLF": "\r\n"} {
 			t.Run(name+"/"+ending, func(t *testing.T) {
-				got, err := payload.EditText(strings.ReplaceAll(test.text, "\n", newline), test.changes.edits())
+				got, err := yamledit.Apply(strings.ReplaceAll(test.text, "\n", newline), test.changes.edits())
 				if diff := cmp.Diff(strings.ReplaceAll(test.want, "\n", newline), got); err != nil || diff != "" {
 					t.Errorf("%v\n%s", err, diff)
 				}
@@ -88,8 +89,8 @@ func TestEditText(t *testing.T) {
 	}
 }
 
-func TestEditTextKeepsJSON(t *testing.T) {
-	got, err := payload.EditText("{\n  \"b\": 1,\n  \"a\": [1, 2]\n}\n", changes{"a[0]": nil, "b": "<"}.edits())
+func TestApplyKeepsJSON(t *testing.T) {
+	got, err := yamledit.Apply("{\n  \"b\": 1,\n  \"a\": [1, 2]\n}\n", changes{"a[0]": nil, "b": "<"}.edits())
 	if want := `{"a":[2],"b":"<"}`; err != nil || got != want {
 		t.Errorf("got %s, %v, want %s", got, err, want)
 	}
@@ -100,16 +101,16 @@ func TestEditedTextReadsBackAndKeepsItsOtherLines(t *testing.T) {
 	proptest.Check(t, 1000, func(t *rapid.T) {
 		text := head + drawYAML(t) + foot
 		newline := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
-		have, err := payload.ReadObject(text)
+		have, err := stream.ReadObject(text)
 		if err != nil {
 			t.Fatalf("%v in\n%s", err, text)
 		}
 		edits := rapid.SliceOfN(anyEdit(have), 1, 3).Draw(t, "edits")
-		edited, err := payload.EditText(strings.ReplaceAll(text, "\n", newline), edits)
+		edited, err := yamledit.Apply(strings.ReplaceAll(text, "\n", newline), edits)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := payload.ReadObject(edited); err != nil || !tree.Equal(got, tree.Edited(have, edits)) {
+		if got, err := stream.ReadObject(edited); err != nil || !tree.Equal(got, tree.Edited(have, edits)) {
 			t.Fatalf("%q became %q, which reads as %v, %v", text, edited, got, err)
 		}
 		for _, kept := range []string{head, foot} {

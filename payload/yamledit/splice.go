@@ -1,4 +1,4 @@
-package payload
+package yamledit
 
 import (
 	"slices"
@@ -7,15 +7,16 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload/internal/syntax"
 )
 
 // replace writes a new value for an entry, in the style of the old one where it can.
 func (r *revision) replace(e entry, value any) {
 	old := e.value
 	flow := r.flowOnly || isFlow(e.parent) || isFlow(old) && len(old.Content) > 0
-	node := yamlNode(value, flow)
+	node := syntax.Node(value, flow)
 	if quotes := old.Style & (yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle); node.Tag == "!!str" && quotes != 0 &&
-		!needsEscapes(node.Value) && !strings.Contains(node.Value, "\n") {
+		!syntax.NeedsEscapes(node.Value) && !strings.Contains(node.Value, "\n") {
 		node.Style = quotes
 	}
 	text := emitted(node)
@@ -93,7 +94,7 @@ func (r *revision) insertAfter(e entry, added any) {
 		r.splice(end, end, ", "+bracketed[1:len(bracketed)-1])
 		return
 	}
-	node := yamlNode(added, r.flowOnly)
+	node := syntax.Node(added, r.flowOnly)
 	node.Style = 0
 	end, column := r.skip(end, pastLine), r.column(e.start)
 	r.splice(end, end, strings.Repeat(" ", column)+indent(emitted(node), column)+"\n")
@@ -135,13 +136,13 @@ func (r *revision) removeFromFlow(entries []entry, lastKept int) {
 
 // render returns the text of a value whose first character stands at column.
 func (r *revision) render(value any, flow bool, column int) string {
-	return indent(emitted(yamlNode(value, flow || r.flowOnly)), column)
+	return indent(emitted(syntax.Node(value, flow || r.flowOnly)), column)
 }
 
 // emitted returns a node's text without the last line break. A node that cannot
 // be written gives none, which fails the check of the revised text.
 func emitted(node *yaml.Node) string {
-	text, _ := emit(node)
+	text, _ := syntax.Emit(node)
 	return strings.TrimSuffix(strings.TrimSuffix(text, "\n...\n"), "\n")
 }
 

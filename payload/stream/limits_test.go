@@ -1,4 +1,4 @@
-package payload_test
+package stream_test
 
 import (
 	"errors"
@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 func TestReadStreamRefusesPastItsLimits(t *testing.T) {
@@ -17,23 +18,23 @@ func TestReadStreamRefusesPastItsLimits(t *testing.T) {
 		text string
 		want error
 	}{
-		"size":                  {strings.Repeat("#", payload.MaxStreamSize+1), payload.ErrTooLarge},
-		"deep JSON":             {nested(`{"a":`, "}", payload.MaxDepth+1), payload.ErrTooDeep},
-		"bottomless JSON":       {nested(`{"a":`, "}", 1_000_000), payload.ErrTooDeep},
-		"deep YAML":             {nested("{a: ", "}", payload.MaxDepth+1), payload.ErrTooDeep},
-		"bottomless flow":       {"a: " + nested("[", "]", 1_000_000), payload.ErrTooDeep},
-		"bottomless block":      {"a:\n" + nested("- ", "", 1_000_000), payload.ErrTooDeep},
-		"deep through an alias": {"a: &a " + nested("[", "]", 200) + "\nb: " + strings.Replace(nested("[", "]", 200), "1", "*a", 1), payload.ErrTooDeep},
-		"aliases of aliases":    {laughs(30), payload.ErrAliases},
-		"aliases of a string":   {"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 900) + "]", payload.ErrAliases},
+		"size":                  {strings.Repeat("#", stream.MaxStreamSize+1), stream.ErrTooLarge},
+		"deep JSON":             {nested(`{"a":`, "}", tree.MaxDepth+1), tree.ErrTooDeep},
+		"bottomless JSON":       {nested(`{"a":`, "}", 1_000_000), tree.ErrTooDeep},
+		"deep YAML":             {nested("{a: ", "}", tree.MaxDepth+1), tree.ErrTooDeep},
+		"bottomless flow":       {"a: " + nested("[", "]", 1_000_000), tree.ErrTooDeep},
+		"bottomless block":      {"a:\n" + nested("- ", "", 1_000_000), tree.ErrTooDeep},
+		"deep through an alias": {"a: &a " + nested("[", "]", 200) + "\nb: " + strings.Replace(nested("[", "]", 200), "1", "*a", 1), tree.ErrTooDeep},
+		"aliases of aliases":    {laughs(30), stream.ErrAliases},
+		"aliases of a string":   {"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 900) + "]", stream.ErrAliases},
 		"aliases in each document": {
-			strings.Repeat("---\na: &a "+strings.Repeat("x", 10_000)+"\nb: ["+strings.Repeat("*a,", 50)+"]\n", 1000), payload.ErrAliases,
+			strings.Repeat("---\na: &a "+strings.Repeat("x", 10_000)+"\nb: ["+strings.Repeat("*a,", 50)+"]\n", 1000), stream.ErrAliases,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			_, err := payload.ReadStream(test.text)
+			_, err := stream.ReadStream(test.text)
 			runtime.ReadMemStats(&after)
 			if !errors.Is(err, test.want) {
 				t.Errorf("got %v, want %v", err, test.want)
@@ -47,11 +48,11 @@ func TestReadStreamRefusesPastItsLimits(t *testing.T) {
 
 func TestReadStreamAcceptsUpToItsLimits(t *testing.T) {
 	for name, text := range map[string]string{
-		"JSON":    nested(`{"a":`, "}", payload.MaxDepth),
-		"YAML":    nested("{a: ", "}", payload.MaxDepth),
+		"JSON":    nested(`{"a":`, "}", tree.MaxDepth),
+		"YAML":    nested("{a: ", "}", tree.MaxDepth),
 		"aliases": laughs(2),
 	} {
-		if _, err := payload.ReadObject(text); err != nil {
+		if _, err := stream.ReadObject(text); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -1,7 +1,6 @@
-package payload
+package syntax
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -16,31 +15,8 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-var errUnknownText = errors.New("a value that is not known yet cannot be written as text")
-
-// EncodeJSON returns v as compact JSON with sorted keys.
-func EncodeJSON(v any) (string, error) {
-	if tree.HasUnknown(v) {
-		return "", errUnknownText
-	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil {
-		return "", fmt.Errorf("writing JSON: %w", err)
-	}
-	return escapeUnnormalized(strings.TrimSuffix(text.String(), "\n"), jsonEscape), nil
-}
-
-// EncodeYAML returns v as YAML in kubectl's layout, which kubectl reads back as v.
-func EncodeYAML(v any) (string, error) {
-	if tree.HasUnknown(v) {
-		return "", errUnknownText
-	}
-	return emit(yamlNode(v, false))
-}
-
-func emit(node *yaml.Node) (string, error) {
+// Emit returns the text of a node in kubectl's layout.
+func Emit(node *yaml.Node) (string, error) {
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
@@ -76,6 +52,11 @@ func escapeUnnormalized(text string, escape func(rune) string) string {
 	})
 }
 
+// EscapeJSON protects JSON text from being normalized by Terraform.
+func EscapeJSON(text string) string {
+	return escapeUnnormalized(text, jsonEscape)
+}
+
 func jsonEscape(r rune) string {
 	if utf16.RuneLen(r) == 1 {
 		return fmt.Sprintf(`\u%04x`, r)
@@ -88,20 +69,20 @@ func yamlEscape(r rune) string {
 	return strings.Trim(strconv.QuoteRuneToASCII(r), "'")
 }
 
-// yamlNode returns the syntax of v. In flow style it takes one line, and is
+// Node returns the syntax of v. In flow style it takes one line, and is
 // valid wherever a value may stand.
-func yamlNode(v any, flow bool) *yaml.Node {
+func Node(v any, flow bool) *yaml.Node {
 	node := &yaml.Node{}
 	switch v := v.(type) {
 	case tree.Object:
 		node.Kind = yaml.MappingNode
 		for _, key := range tree.Keys(v) {
-			node.Content = append(node.Content, stringNode(key, flow), yamlNode(v[key], flow))
+			node.Content = append(node.Content, stringNode(key, flow), Node(v[key], flow))
 		}
 	case []any:
 		node.Kind = yaml.SequenceNode
 		for _, item := range v {
-			node.Content = append(node.Content, yamlNode(item, flow))
+			node.Content = append(node.Content, Node(item, flow))
 		}
 	case string:
 		return stringNode(v, flow)
@@ -129,13 +110,14 @@ var (
 
 func stringNode(text string, flow bool) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	if oldBool.MatchString(text) || oldSyntax.MatchString(text) || needsEscapes(text) ||
+	if oldBool.MatchString(text) || oldSyntax.MatchString(text) || NeedsEscapes(text) ||
 		flow && strings.ContainsAny(text, "\n,:?[]{}") {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node
 }
 
-func needsEscapes(text string) bool {
+// NeedsEscapes reports whether a string survives only in double quotes.
+func NeedsEscapes(text string) bool {
 	return fragile.MatchString(text) || !norm.NFC.IsNormalString(text)
 }

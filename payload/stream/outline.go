@@ -1,4 +1,4 @@
-package payload
+package stream
 
 import (
 	"encoding/json"
@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload/internal/syntax"
 )
 
 // An Outline is what a text says about a value besides the value: where it
@@ -107,7 +108,7 @@ func (s section) outlineNode(node *yaml.Node, commented bool) *Outline {
 		outline.addComments(node)
 	}
 	commented = commented && node.Kind != yaml.AliasNode
-	if node = resolved(node); node.Kind == yaml.MappingNode {
+	if node = syntax.Resolved(node); node.Kind == yaml.MappingNode {
 		s.outlinePairs(outline, node, commented)
 		return outline
 	}
@@ -120,7 +121,7 @@ func (s section) outlineNode(node *yaml.Node, commented bool) *Outline {
 func (s section) outlinePairs(outline *Outline, mapping *yaml.Node, commented bool) {
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key, value := pair[0], pair[1]
-		if isMergeKey(key) {
+		if syntax.IsMergeKey(key) {
 			s.outlineMerge(outline, key, value, commented)
 			continue
 		}
@@ -128,15 +129,15 @@ func (s section) outlinePairs(outline *Outline, mapping *yaml.Node, commented bo
 		if commented {
 			child.addComments(key)
 		}
-		outline.put(tree.Key(keyText(key)), child)
+		outline.put(tree.Key(syntax.KeyText(key)), child)
 	}
 }
 
 // outlineMerge gives the comments of a merge key to the first key that it brings in.
 func (s section) outlineMerge(outline *Outline, key, value *yaml.Node, commented bool) {
 	known := len(outline.keys)
-	for _, source := range mergeSources(value) {
-		s.outlinePairs(outline, resolved(source), commented && source.Kind != yaml.AliasNode)
+	for _, source := range syntax.MergeSources(value) {
+		s.outlinePairs(outline, syntax.Resolved(source), commented && source.Kind != yaml.AliasNode)
 	}
 	if commented && len(outline.keys) > known {
 		first := outline.Child(tree.Key(outline.keys[known]))
@@ -157,7 +158,7 @@ func commentLines(text string) []string {
 		return nil
 	}
 	var comments []string
-	for _, line := range lineBreak.Split(text, -1) {
+	for _, line := range syntax.LineBreak.Split(text, -1) {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
 			comments = append(comments, line)
 		}

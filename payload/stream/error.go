@@ -1,4 +1,4 @@
-package payload
+package stream
 
 import (
 	"cmp"
@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	yamlv2 "go.yaml.in/yaml/v2"
+
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload/internal/syntax"
 )
 
 // A TextError says what is wrong where in a stream. It never quotes a value,
@@ -88,7 +91,7 @@ func (s section) syntaxFault(reported error) *TextError {
 		return faultAt(s.lineAt(at[0]), "kubectl reads no %YAML or %TAG directive; remove this line")
 	}
 	// The parser gives no line for a fault on its first, so the text starts on its second.
-	shifted := section{text: "\n" + strings.TrimPrefix(s.source(), byteOrderMark), line: s.line - 1}
+	shifted := section{text: "\n" + strings.TrimPrefix(syntax.Source(s.text), syntax.ByteOrderMark), line: s.line - 1}
 	decoder := yamlv2.NewDecoder(strings.NewReader(shifted.text))
 	var err error
 	for err == nil {
@@ -108,7 +111,7 @@ func (s section) syntaxFault(reported error) *TextError {
 func (s section) yamlFault(err error, line int) *TextError {
 	message := err.Error()
 	if strings.Contains(message, tooDeepForParser) {
-		return &TextError{Line: line, Err: ErrTooDeep}
+		return &TextError{Line: line, Err: tree.ErrTooDeep}
 	}
 	if strings.Contains(message, "excessive aliasing") {
 		return &TextError{Line: line, Err: ErrAliases}

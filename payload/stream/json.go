@@ -1,4 +1,4 @@
-package payload
+package stream
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	kjson "sigs.k8s.io/json"
+
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 var (
@@ -44,7 +46,7 @@ func jsonFault(s section, err error) *TextError {
 		return faultAt(s.line, "a number is too large for 64 bits; put it in quotes")
 	}
 	if strings.Contains(err.Error(), tooDeepForParser) {
-		return &TextError{Line: s.line, Err: ErrTooDeep}
+		return &TextError{Line: s.line, Err: tree.ErrTooDeep}
 	}
 	// A decoder's offsets drift from one value to the next. These do not.
 	_, offset := kjson.SyntaxErrorOffset(kjson.UnmarshalCaseSensitivePreserveInts([]byte(s.text), new(any)))

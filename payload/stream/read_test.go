@@ -1,4 +1,4 @@
-package payload_test
+package stream_test
 
 import (
 	"errors"
@@ -12,7 +12,7 @@ import (
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // streams maps a name to a text, and to its objects as lines of JSON.
@@ -50,10 +50,10 @@ func TestReadStream(t *testing.T) {
 		"UTF-16LE": utf16(unicode.LittleEndian),
 		"UTF-16BE": utf16(unicode.BigEndian),
 	}
-	for name, stream := range streams {
+	for name, test := range streams {
 		for saving, save := range savings {
 			t.Run(name+"/"+saving, func(t *testing.T) {
-				if diff := cmp.Diff(stream.want, jsonLines(t, readStream(t, save(stream.text)))); diff != "" {
+				if diff := cmp.Diff(test.want, jsonLines(t, readStream(t, save(test.text)))); diff != "" {
 					t.Error(diff)
 				}
 			})
@@ -62,13 +62,13 @@ func TestReadStream(t *testing.T) {
 }
 
 func TestReadStreamAgreesWithKubectl(t *testing.T) {
-	for name, stream := range streams {
+	for name, test := range streams {
 		t.Run(name, func(t *testing.T) {
 			var want, got []tree.Object
-			for _, document := range readStream(t, stream.text) {
+			for _, document := range readStream(t, test.text) {
 				got = append(got, document.Object)
 			}
-			decoder := utilyaml.NewYAMLOrJSONDecoder(strings.NewReader(stream.text), 4096)
+			decoder := utilyaml.NewYAMLOrJSONDecoder(strings.NewReader(test.text), 4096)
 			for {
 				var raw rawObject
 				if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
@@ -165,7 +165,7 @@ func TestReadStreamErrors(t *testing.T) {
 		"JSON cut short":    {"{\"a\":\n\"hunter2", "line 4: the JSON ends too soon"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := payload.ReadStream("first: 1\n---\n" + test.text)
+			_, err := stream.ReadStream("first: 1\n---\n" + test.text)
 			if err == nil || !strings.HasPrefix(err.Error(), "document 2, "+test.want) || strings.Contains(err.Error(), "hunter2") {
 				t.Errorf("got %v, want document 2, %s, and no value", err, test.want)
 			}
@@ -187,26 +187,26 @@ func TestReadObjectErrors(t *testing.T) {
 		"a: 1\r---\rb: 2\r":             "LF or CRLF",
 		"{\"a\":1}\n{\"b\":\n1 2}":      "document 2, line 3: invalid JSON",
 	} {
-		if _, err := payload.ReadObject(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := stream.ReadObject(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
 }
 
-func readStream(t *testing.T, text string) []payload.Document {
+func readStream(t *testing.T, text string) []stream.Document {
 	t.Helper()
-	documents, err := payload.ReadStream(text)
+	documents, err := stream.ReadStream(text)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return documents
 }
 
-func jsonLines(t *testing.T, documents []payload.Document) string {
+func jsonLines(t *testing.T, documents []stream.Document) string {
 	t.Helper()
 	var lines []string
 	for _, document := range documents {
-		line, err := payload.EncodeJSON(document.Object)
+		line, err := stream.EncodeJSON(document.Object)
 		if err != nil {
 			t.Fatal(err)
 		}

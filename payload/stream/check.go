@@ -1,10 +1,13 @@
-package payload
+package stream
 
 import (
 	"fmt"
 	"regexp"
 
 	"go.yaml.in/yaml/v3"
+
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload/internal/syntax"
 )
 
 const (
@@ -40,8 +43,8 @@ func (c syntaxCheck) document(document *yaml.Node) *TextError {
 // weigh checks a node and returns its size with all aliases expanded.
 func (c syntaxCheck) weigh(node *yaml.Node, depth int) (int, *TextError) {
 	switch {
-	case depth > MaxDepth:
-		return 0, &TextError{Line: c.lineOf(node), Err: ErrTooDeep}
+	case depth > tree.MaxDepth:
+		return 0, &TextError{Line: c.lineOf(node), Err: tree.ErrTooDeep}
 	case node.Kind == yaml.AliasNode:
 		return c.weighAlias(node)
 	case node.Tag == "!!float" && notFinite.MatchString(node.Value):
@@ -78,7 +81,7 @@ func (c syntaxCheck) weighAlias(alias *yaml.Node) (int, *TextError) {
 }
 
 func (c syntaxCheck) key(key *yaml.Node) *TextError {
-	switch target := resolved(key); {
+	switch target := syntax.Resolved(key); {
 	case target.Kind != yaml.ScalarNode:
 		return faultAt(c.lineOf(key), "a key is a list or an object; if this is a {{ template }}, render it first or put it in quotes")
 	case target.Tag == "!!null":

@@ -1,4 +1,4 @@
-package payload
+package yamledit
 
 import (
 	"maps"
@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload/internal/syntax"
 )
 
 // A revision walks a document's syntax beside the value that it has and the
@@ -32,10 +33,12 @@ type entry struct {
 	removed    bool
 }
 
-// apply returns the section's text, revised. The caller checks that it reads as it should.
-func (r revision) apply(s section) string {
-	document, _ := s.syntax() // The section has been read once already.
-	text := s.text
+// apply returns a document's text, revised. The caller checks that it reads as it should.
+func (r revision) apply(text string) string {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(syntax.Source(text)), &document); err != nil {
+		return text
+	}
 	unterminated := !strings.HasSuffix(text, "\n")
 	r.source, r.intact = newSource(text), map[*yaml.Node]bool{}
 	if unterminated {
@@ -107,9 +110,9 @@ func (r *revision) reviseMapping(node *yaml.Node, path tree.Path, have, want tre
 	// A merge, or a pair that a later one overrides, stays as it is or goes.
 	revised := map[string]bool{}
 	for i, e := range entries {
-		switch key := keyText(e.key); {
+		switch key := syntax.KeyText(e.key); {
 		case e.removed:
-		case isMergeKey(e.key) || giver[key] != i:
+		case syntax.IsMergeKey(e.key) || giver[key] != i:
 			entries[i].removed = !r.keep(e.value)
 		default:
 			r.revise(e, path.Child(tree.Key(key)), have[key], want[key])
@@ -126,12 +129,12 @@ func (r *revision) reviseMapping(node *yaml.Node, path tree.Path, have, want tre
 
 // keysGiven returns the key of a pair or, for a merge, the keys that it brings in.
 func keysGiven(key, value *yaml.Node) []string {
-	if !isMergeKey(key) {
-		return []string{keyText(key)}
+	if !syntax.IsMergeKey(key) {
+		return []string{syntax.KeyText(key)}
 	}
 	var keys []string
-	for _, source := range mergeSources(value) {
-		for pair := range slices.Chunk(resolved(source).Content, 2) {
+	for _, source := range syntax.MergeSources(value) {
+		for pair := range slices.Chunk(syntax.Resolved(source).Content, 2) {
 			keys = append(keys, keysGiven(pair[0], pair[1])...)
 		}
 	}

@@ -1,0 +1,52 @@
+package stream
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"terraform-provider-kubernetes/payload/internal/syntax"
+)
+
+// parseYAML reads a section twice. Values come from kubectl's library, which
+// knows no positions and expands aliases blindly, so the syntax is checked first.
+func (r *reader) parseYAML(s section) ([]parsed, *TextError) {
+	root, fault := s.root()
+	if root == nil {
+		return nil, fault
+	}
+	check := syntaxCheck{section: s, aliased: &r.aliased, weights: map[*yaml.Node]int{}}
+	if fault := check.document(root); fault != nil {
+		return nil, fault
+	}
+	line := s.lineOf(root)
+	value, err := syntax.Value(syntax.Source(s.text))
+	if err != nil {
+		return nil, s.yamlFault(err, line)
+	}
+	return []parsed{{value: value, line: line, outline: func() *Outline { return s.outlineYAML(root) }}}, nil
+}
+
+// root returns the section's document node, or nil if it has none.
+func (s section) root() (*yaml.Node, *TextError) {
+	decoder := yaml.NewDecoder(strings.NewReader(syntax.Source(s.text)))
+	var document yaml.Node
+	err := decoder.Decode(&document)
+	if errors.Is(err, io.EOF) {
+		return nil, nil
+	}
+	if err != nil || !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
+		return nil, s.syntaxFault(err)
+	}
+	return &document, nil
+}
+
+// lineOf returns the stream's line on which a node's content starts.
+func (s section) lineOf(node *yaml.Node) int {
+	if node.Kind == yaml.DocumentNode {
+		node = node.Content[0]
+	}
+	return s.line + node.Line - 1
+}
