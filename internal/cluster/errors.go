@@ -48,6 +48,9 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("%v. Grant that right, or use other credentials", e.cause)
 	case Interrupted:
 		return fmt.Sprintf("stopped while trying to %s at %s: %v", e.action, e.host, e.cause)
+	case StaleEntries:
+		return fmt.Sprintf("could not %s, because its metadata.managedFields name an API version that it cannot be converted to: %v. "+
+			"Change the apiVersion of those entries with `kubectl edit --show-managed-fields`", e.action, e.cause)
 	case TooLarge:
 		return fmt.Sprintf("%v. Split the object, or keep its bulk elsewhere", e.cause)
 	}
@@ -117,6 +120,7 @@ const (
 	TooLarge               // the object is over the server's limit
 	FieldConflict          // other managers own fields that an apply would change
 	ObjectConflict         // the object exists already, or a precondition does not hold
+	StaleEntries           // an apply cannot convert the object to a version that its managedFields name
 )
 
 // byMessage sorts the failures that the API server gives no reason of their
@@ -130,6 +134,9 @@ var byMessage = []struct {
 	{regexp.MustCompile(`provided (port|IP) is already allocated`), Refused},
 	{regexp.MustCompile(`failed calling webhook|conversion webhook for .* failed`), WebhookDown},
 	{regexp.MustCompile(`(?s)^failed to create typed patch object.*field not declared in schema`), NoField},
+	// The CRD has dropped the version of an entry, or the object does not fit that version's schema.
+	{regexp.MustCompile(`request to convert CR to an invalid group/version`), StaleEntries},
+	{regexp.MustCompile(`(?s)^(\.|errors:|failed to (prune fields|convert (old|new) object):).*(field not declared in schema|: expected )`), StaleEntries},
 	{regexp.MustCompile(`^failed to (create typed|convert new object|create manager)`), Invalid},
 	{regexp.MustCompile(`request is too large|message larger than max`), TooLarge},
 	{regexp.MustCompile(`error looking up service account .* not found`), NoAccount},

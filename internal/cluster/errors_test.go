@@ -58,6 +58,13 @@ func TestReason(t *testing.T) {
 			answered(500, `Internal error occurred: failed calling webhook "check.example.com": connection refused`),
 			answered(500, "conversion webhook for example.com/v1, Kind=Widget failed: EOF"),
 		},
+		StaleEntries: {
+			answered(500, "request to convert CR to an invalid group/version: example.com/v1"),
+			answered(500, ".spec.mode: field not declared in schema"),
+			answered(500, "errors:\n  .spec.mode: field not declared in schema\n  .spec.size: expected string, got 1"),
+			answered(500, "failed to convert new object: .spec.mode: field not declared in schema"),
+			answered(500, "failed to prune fields: failed to convert merged object to last applied version: .spec.mode: field not declared in schema"),
+		},
 		Refused: {
 			answered(400, `admission webhook "check.example.com" denied the request: no`),
 			answered(500, `admission webhook "check.example.com" denied the request: failed calling webhook`),
