@@ -3,7 +3,6 @@ package payload
 import (
 	"encoding/json"
 	"fmt"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -156,13 +155,8 @@ func notationOf(t tftypes.Type) any {
 	return nil
 }
 
-// parsedTypes pays off because one type comes with several calls for each
-// resource, and the instances of a for_each mostly share theirs.
-var parsedTypes sync.Map
-
 func parseType(text string) (tftypes.Type, error) {
-	known, _ := parsedTypes.Load(text)
-	if t, isKnown := known.(tftypes.Type); isKnown {
+	if t := parsedTypes.get(text); t != nil {
 		return t, nil
 	}
 	var notation any
@@ -170,7 +164,7 @@ func parseType(text string) (tftypes.Type, error) {
 		return nil, fmt.Errorf("a type from Terraform cannot be read: %w", err)
 	}
 	t := typeFrom(notation)
-	parsedTypes.Store(text, t)
+	parsedTypes.put(text, t)
 	return t, nil
 }
 
