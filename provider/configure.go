@@ -24,10 +24,11 @@ func (*server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.Valida
 	resp := &tfprotov6.ValidateProviderConfigResponse{PreparedConfig: req.Config}
 	resp.Diagnostics = configuring.run(ctx, func(context.Context) error {
 		config, err := providerSchema.decode(req.Config)
-		if err == nil {
-			_, err = driftOptions(config)
+		if err != nil {
+			return err
 		}
-		return err
+		_, err = driftOptions(config)
+		return errors.Join(err, checkOneKubeconfig(config))
 	})
 	return resp, nil
 }
@@ -61,14 +62,16 @@ func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 // connectionOf reads the provider block, and the environment for what the block leaves null.
 func connectionOf(config record, getenv func(string) string) (cluster.Connection, error) {
 	var arguments struct {
+		ConfigRaw   *string        `json:"config_raw"`
+		ConfigPath  *string        `json:"config_path"`
 		ConfigPaths []string       `json:"config_paths"`
 		Insecure    *bool          `json:"insecure"`
 		Exec        []cluster.Exec `json:"exec"`
 	}
-	if err := config.bind(&arguments); err != nil {
+	if err := errors.Join(config.bind(&arguments), checkOneKubeconfig(config)); err != nil {
 		return cluster.Connection{}, err
 	}
-	var connection cluster.Connection
+	connection := cluster.Connection{ConfigRaw: arguments.ConfigRaw}
 	for _, argument := range textArguments {
 		text, isSet := config.plain[argument.name].(string)
 		if !isSet {
@@ -79,16 +82,38 @@ func connectionOf(config record, getenv func(string) string) (cluster.Connection
 	if len(arguments.Exec) > 0 {
 		connection.Exec = &arguments.Exec[0]
 	}
-	connection.ConfigPaths = configPaths(tree.Text(config.plain, "config_path"), arguments.ConfigPaths, getenv)
+	if connection.ConfigRaw == nil {
+		connection.ConfigPaths = configPaths(arguments.ConfigPath, arguments.ConfigPaths, connection.Host != "", getenv)
+	}
 	var err error
 	connection.Insecure, err = insecure(arguments.Insecure, getenv("KUBE_INSECURE"))
 	return connection, err
 }
 
+func checkOneKubeconfig(config record) error {
+	_, hasText := config.plain["config_raw"].(string)
+	paths, _ := config.plain["config_paths"].([]any)
+	if hasText && (tree.Text(config.plain, "config_path") != "" || len(paths) > 0) {
+		return at(tree.At("config_raw"), errors.New("config_raw cannot be used together with config_path or config_paths. Remove one of them, or set it to null"))
+	}
+	return nil
+}
+
 // configPaths takes the first source that names any: the block before the
-// environment, and in each the single path before the list.
-func configPaths(path string, paths []string, getenv func(string) string) []string {
-	for _, source := range [][]string{{path}, paths, {getenv("KUBE_CONFIG_PATH")}, filepath.SplitList(getenv("KUBE_CONFIG_PATHS"))} {
+// environment, and in each the single path before the list. An empty config_path
+// turns KUBE_CONFIG_PATH off, unless nothing else would name a cluster.
+func configPaths(path *string, paths []string, hasHost bool, getenv func(string) string) []string {
+	pathVariable, pathsVariable := []string{getenv("KUBE_CONFIG_PATH")}, filepath.SplitList(getenv("KUBE_CONFIG_PATHS"))
+	var sources [][]string
+	switch {
+	case path == nil:
+		sources = [][]string{paths, pathVariable, pathsVariable}
+	case hasHost:
+		sources = [][]string{{*path}, paths, pathsVariable}
+	default:
+		sources = [][]string{{*path}, paths, pathsVariable, pathVariable}
+	}
+	for _, source := range sources {
 		if named := slices.DeleteFunc(source, func(path string) bool { return path == "" }); len(named) > 0 {
 			return named
 		}

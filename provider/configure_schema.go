@@ -18,7 +18,7 @@ type textArgument struct {
 }
 
 var textArguments = []textArgument{
-	{"host", "KUBE_HOST", "The API server's URL. Without a scheme it is `https`.", false,
+	{"host", "KUBE_HOST", "The API server's URL. Without a scheme it is `https`, or `http` for a server that speaks nothing else, such as `kubectl proxy`.", false,
 		func(c *cluster.Connection) *string { return &c.Host }},
 	{"cluster_ca_certificate", "KUBE_CLUSTER_CA_CERT_DATA", "The PEM certificates of the authorities that the server's certificate is checked against.", false,
 		func(c *cluster.Connection) *string { return &c.CACertificate }},
@@ -62,12 +62,13 @@ func providerMembers() []member {
 	members := []member{
 		optional("config_path", tftypes.String, orVariable("A kubeconfig file; `~` expands. None is read unless one is named.", "KUBE_CONFIG_PATH")),
 		optional("config_paths", stringList, orVariable("Kubeconfig files, merged as kubectl merges them. `config_path` comes first.", "KUBE_CONFIG_PATHS")),
+		optional("config_raw", tftypes.String, "The text of a kubeconfig, in place of a file. It may be ephemeral, or unknown until apply. No message quotes any part of it.").sensitive(),
 		optional("insecure", tftypes.Bool, orVariable("Whether to skip checking the server's certificate.", "KUBE_INSECURE")),
 		optional("ignore_annotations", stringList, "Regular expressions for the keys of annotations whose drift is ignored, in every object."),
 		optional("ignore_labels", stringList, "Regular expressions for the keys of labels whose drift is ignored, in every object."),
 		block("exec", "A command that prints a credential, and is run again when that expires.",
 			required("api_version", tftypes.String, "The version of the credential, such as `client.authentication.k8s.io/v1`."),
-			required("command", tftypes.String, "The program to run."),
+			required("command", tftypes.String, "The program to run: a name to look for on `PATH`, or a path such as `./login.sh`."),
 			optional("args", stringList, "Its arguments.").sensitive(),
 			optional("env", stringMap, "Further environment variables for it.").sensitive(),
 		),

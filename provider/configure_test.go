@@ -43,3 +43,36 @@ func TestConnectionComesFromTheBlockThenTheEnvironment(t *testing.T) {
 	want.Exec = &cluster.Exec{APIVersion: "v", Command: "login", Args: []string{"now"}, Env: map[string]string{"A": "1"}}
 	check()
 }
+
+func TestWhichKubeconfigIsRead(t *testing.T) {
+	for name, test := range map[string]struct {
+		block tree.Object
+		paths []string
+	}{
+		"a host":                     {tree.Object{"host": "own"}, []string{"variable"}},
+		"an empty path, with a host": {tree.Object{"config_path": "", "host": "own"}, nil},
+		"an empty path alone":        {tree.Object{"config_path": ""}, []string{"variable"}},
+		"a text":                     {tree.Object{"config_raw": "text"}, nil},
+		"a text and an empty path":   {tree.Object{"config_raw": "text", "config_path": ""}, nil},
+	} {
+		config := providerSchema.blank()
+		for argument, value := range test.block {
+			config.set(argument, value)
+		}
+		got, err := connectionOf(config, func(name string) string { return map[string]string{"KUBE_CONFIG_PATH": "variable"}[name] })
+		if diff := cmp.Diff(test.paths, got.ConfigPaths); err != nil || diff != "" {
+			t.Errorf("%s: %v, -want +got:\n%s", name, err, diff)
+		}
+	}
+}
+
+func TestTextAndFileExcludeEachOther(t *testing.T) {
+	for argument, value := range (tree.Object{"config_path": "file", "config_paths": []any{"file"}}) {
+		config := providerSchema.blank()
+		config.set("config_raw", "text")
+		config.set(argument, value)
+		if _, err := connectionOf(config, func(string) string { return "" }); err == nil {
+			t.Errorf("config_raw is accepted beside %s", argument)
+		}
+	}
+}

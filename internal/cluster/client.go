@@ -24,9 +24,11 @@ type Client struct {
 	host string
 	// credential describes, without giving it away, what we log in with.
 	credential string
-	rest       rest.Interface
-	dynamic    dynamic.Interface
-	health     *health
+	// censor keeps a secret kubeconfig out of errors.
+	censor  censor
+	rest    rest.Interface
+	dynamic dynamic.Interface
+	health  *health
 
 	kinds   *lazy.Cache[schema.GroupVersion, []Kind]
 	schemas *openapi.Catalog
@@ -46,13 +48,18 @@ func Connect(connection Connection) (*Client, error) {
 	// The server's priority and fairness protects it, and Terraform's
 	// parallelism bounds us. Zero would mean five requests a second.
 	config.QPS = -1
-	restClient, err := restClientFor(config)
+	host, hidden := withoutPassword(config.Host), censor{}
+	if connection.ConfigRaw != nil {
+		host, hidden = "the cluster of config_raw", censorOf(config)
+	}
+	restClient, err := restClientFor(config, hidden, connection.mayBePlain(config))
 	if err != nil {
-		return nil, fmt.Errorf("cannot set up the connection to %s: %w", withoutPassword(config.Host), err)
+		return nil, fmt.Errorf("cannot set up the connection to %s: %w", host, hidden.hideIn(err))
 	}
 	c := &Client{
-		host:       withoutPassword(config.Host),
-		credential: describeCredential(config),
+		host:       host,
+		credential: hidden.hide(describeCredential(config)),
+		censor:     hidden,
 		rest:       singleTry{restClient},
 		dynamic:    dynamic.New(singleTry{restClient}),
 	}
@@ -63,7 +70,7 @@ func Connect(connection Connection) (*Client, error) {
 }
 
 func (c *Client) ping(ctx context.Context) (struct{}, error) {
-	return struct{}{}, c.rest.Get().AbsPath("/version").Do(ctx).Error()
+	return struct{}{}, c.censor.hideIn(c.rest.Get().AbsPath("/version").Do(ctx).Error())
 }
 
 // ServerVersion returns the API server's build information.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -21,11 +21,14 @@ import (
 
 // ErrNoConnection means that nothing says which cluster to use.
 var ErrNoConnection = errors.New(`the provider has no cluster to connect to. ` +
-	`Set config_path (such as "~/.kube/config") or host in the provider block, ` +
+	`Set config_path (such as "~/.kube/config"), config_raw or host in the provider block, ` +
 	`or KUBE_CONFIG_PATH or KUBE_HOST in the environment. KUBECONFIG is not read, so that no cluster is chosen by accident`)
 
 // A Connection says how to reach a cluster. What it sets overrides the kubeconfigs that it names.
 type Connection struct {
+	// ConfigRaw is the text of a kubeconfig, and takes the place of ConfigPaths.
+	// All of it is secret, even the server's address.
+	ConfigRaw   *string
 	ConfigPaths []string
 	Context     string
 	AuthInfo    string
@@ -60,70 +63,23 @@ func (c Connection) restConfig(inCluster func() (*rest.Config, error)) (*rest.Co
 	if reflect.DeepEqual(c, Connection{UserAgent: c.UserAgent}) {
 		return inCluster()
 	}
-	if c.Host == "" && len(c.ConfigPaths) == 0 {
-		return nil, ErrNoConnection
-	}
-	kubeconfig, err := loadKubeconfigs(c.ConfigPaths)
-	if err != nil {
-		return nil, err
-	}
 	overrides, err := c.overrides()
 	if err != nil {
 		return nil, err
 	}
-	// Not the deferred loader, which falls back to in-cluster credentials. The
-	// loading rules let the OIDC provider store a refreshed token.
-	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig.Config, c.Context, overrides, kubeconfig.rules).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, fmt.Errorf("the kubeconfig %s selects no cluster: set config_context, or give the file a current-context",
-			strings.Join(c.ConfigPaths, ", "))
+	var config *rest.Config
+	switch {
+	case c.ConfigRaw != nil:
+		config, err = fromText(*c.ConfigRaw, overrides)
+	case c.Host != "" || len(c.ConfigPaths) > 0:
+		config, err = fromFiles(c.ConfigPaths, overrides)
+	default:
+		config, err = fromPod(overrides)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the connection settings do not work: %w", err)
+		return nil, err
 	}
-	return config, c.setProxy(config)
-}
-
-func inClusterConfig() (*rest.Config, error) {
-	config, err := rest.InClusterConfig()
-	if errors.Is(err, rest.ErrNotInCluster) || errors.Is(err, os.ErrNotExist) {
-		return nil, ErrNoConnection
-	}
-	return config, err
-}
-
-type kubeconfig struct {
-	*clientcmdapi.Config
-	rules *clientcmd.ClientConfigLoadingRules
-}
-
-// loadKubeconfigs merges files as kubectl does. Some of several may be missing, but not all.
-func loadKubeconfigs(paths []string) (kubeconfig, error) {
-	var missing error
-	rules := &clientcmd.ClientConfigLoadingRules{WarnIfAllMissing: true, Warner: func(err error) { missing = err }}
-	for _, path := range paths {
-		expanded, err := expandHome(path)
-		if err != nil {
-			return kubeconfig{}, err
-		}
-		rules.Precedence = append(rules.Precedence, expanded)
-	}
-	config, err := rules.Load()
-	if err = cmp.Or(err, missing); err != nil {
-		return kubeconfig{}, fmt.Errorf("cannot read the kubeconfig: %w. Check config_path or KUBE_CONFIG_PATH", err)
-	}
-	return kubeconfig{Config: config, rules: rules}, nil
-}
-
-func expandHome(path string) (string, error) {
-	if path != "~" && !strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		return path, nil
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("cannot expand %s: %w", path, err)
-	}
-	return filepath.Join(home, path[1:]), nil
+	return config, errors.Join(c.setProxy(config), anchorCommand(config.ExecProvider))
 }
 
 func (c Connection) overrides() (*clientcmd.ConfigOverrides, error) {
@@ -145,7 +101,7 @@ func (c Connection) overrides() (*clientcmd.ConfigOverrides, error) {
 		},
 	}
 	if c.Host != "" {
-		// A bare host means TLS: over plain HTTP client-go would drop the credentials.
+		// A bare host is tried with TLS first. See [Connection.mayBePlain].
 		server, _, err := rest.DefaultServerURL(c.Host, "", schema.GroupVersion{}, true)
 		if err != nil {
 			// The error would quote a password.
@@ -154,6 +110,32 @@ func (c Connection) overrides() (*clientcmd.ConfigOverrides, error) {
 		overrides.ClusterInfo.Server = server.String()
 	}
 	return overrides, nil
+}
+
+// mayBePlain reports whether the host may be spoken to in plain HTTP if it turns
+// out to know nothing else, as "kubectl proxy" does. The host must have no scheme,
+// and no argument may ask for TLS. Whoever has a credential for a host on another
+// machine expects TLS too, and an impostor must not be able to talk us out of it.
+func (c Connection) mayBePlain(config *rest.Config) bool {
+	asksForTLS := c.Insecure || cmp.Or(c.CACertificate, c.ClientCertificate, c.TLSServerName) != ""
+	if c.Host == "" || strings.Contains(c.Host, "://") || asksForTLS {
+		return false
+	}
+	server, err := url.Parse(config.Host)
+	return err == nil && (isLoopback(server.Hostname()) || server.User == nil && describeCredential(config) == noCredential)
+}
+
+func isLoopback(hostname string) bool {
+	return hostname == "localhost" || net.ParseIP(hostname).IsLoopback()
+}
+
+// anchorCommand makes the path of a login command absolute. client-go would
+// shorten ./login.sh to login.sh, and then look for that on PATH.
+func anchorCommand(exec *clientcmdapi.ExecConfig) (err error) {
+	if exec != nil && filepath.Base(exec.Command) != exec.Command {
+		exec.Command, err = filepath.Abs(exec.Command)
+	}
+	return err
 }
 
 // setProxy parses the URL itself because client-go's error would quote its password.
@@ -192,6 +174,8 @@ func withoutPassword(host string) string {
 	return host
 }
 
+const noCredential = "a request without credentials"
+
 func describeCredential(config *rest.Config) string {
 	switch {
 	case config.BearerToken != "" || config.BearerTokenFile != "":
@@ -205,5 +189,5 @@ func describeCredential(config *rest.Config) string {
 	case config.Username != "":
 		return fmt.Sprintf("the password of %q", config.Username)
 	}
-	return "a request without credentials"
+	return noCredential
 }

@@ -41,6 +41,10 @@ func setScene(t *testing.T) {
 	t.Setenv("KUBERNETES_SERVICE_PORT", "")
 }
 
+func rawKubeconfig(name string) *string {
+	return new(fmt.Sprintf(kubeconfigTemplate, name, name))
+}
+
 // inPod stands in for rest.InClusterConfig, whose files are at a fixed place.
 func inPod() (*rest.Config, error) {
 	return &rest.Config{Host: "https://pod.invalid", BearerToken: "pod-token"}, nil
@@ -64,6 +68,9 @@ func TestConnectionChoosesAClusterAndAUser(t *testing.T) {
 		"a host over a file":    {Connection{ConfigPaths: both, Host: "https://own.invalid"}, "own", "one"},
 		"a token over a file":   {Connection{ConfigPaths: both, Token: "own-token"}, "one", "own"},
 		"a bare host":           {Connection{Host: "own.invalid", Token: "own-token"}, "own", "own"},
+		"a text":                {Connection{ConfigRaw: rawKubeconfig("raw")}, "raw", "raw"},
+		"a token over a text":   {Connection{ConfigRaw: rawKubeconfig("raw"), Token: "own-token"}, "raw", "own"},
+		"a text from Windows":   {Connection{ConfigRaw: new("\ufeff" + strings.ReplaceAll(*rawKubeconfig("raw"), "\n", "\r\n"))}, "raw", "raw"},
 		"a host alone":          {Connection{Host: "https://own.invalid"}, "own", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -90,6 +97,11 @@ func TestConnectionNeverFallsBack(t *testing.T) {
 		"another's home":    {Connection{ConfigPaths: []string{"~one"}}, "cannot read the kubeconfig"},
 		"no context":        {Connection{ConfigPaths: []string{"~/undecided"}}, "selects no cluster"},
 		"a missing context": {Connection{ConfigPaths: []string{"~/one"}, Context: "two"}, `"two"`},
+		"an empty text":     {Connection{ConfigRaw: new("")}, "config_raw is empty"},
+		"a text in base64":  {Connection{ConfigRaw: new("hunter2")}, "base64decode"},
+		"a broken text":     {Connection{ConfigRaw: new("users: {hunter2: hunter2}")}, "not a kubeconfig"},
+		"a text's context":  {Connection{ConfigRaw: new("current-context: hunter2")}, "selects none of its contexts"},
+		"a text's cluster":  {Connection{ConfigRaw: new(strings.Replace(*rawKubeconfig("hunter2"), "server:", "unknown:", 1))}, "cannot be used"},
 		"a bad host":        {Connection{Host: "https://ann:hunter2@own.invalid:port"}, "host is not valid"},
 		"a bad proxy":       {Connection{Host: "own.invalid", ProxyURL: "ftp://ann:hunter2@proxy.invalid"}, "proxy_url is not valid"},
 	} {

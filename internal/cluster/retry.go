@@ -70,6 +70,7 @@ func call[T any](ctx context.Context, c *Client, action string, request func(con
 		if err == nil {
 			return result, nil
 		}
+		err = c.censor.hideIn(err)
 		failure.note(ctx, err)
 		if !failure.worthRetrying() {
 			return result, failure
