@@ -52,7 +52,7 @@ export CHECKPOINT_DISABLE := 1
 	GOBIN="$(CURDIR)/$@/bin" go install github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs@v$*
 
 # Stories spend much of their time waiting, so more run at once than a small machine has cores.
-ACCEPTANCE    = go test ./internal/test/acceptance -count=$(COUNT) -parallel=6 -timeout=60m
+ACCEPTANCE    = go test ./internal/test/acceptance -count=$(COUNT) -parallel=8 -timeout=60m
 UNIT_PACKAGES = $(shell go list ./... | grep -v /internal/test/acceptance$$)
 
 .PHONY: help build install mirror dist demo docs docs-check test test-all unit acceptance acceptance-all acceptance-oldest corpus bench lint
@@ -94,7 +94,9 @@ docs: mirror $(TERRAFORM) $(PLUGINDOCS) ## Generate the manual's reference pages
 docs-check: mirror $(TERRAFORM) $(PLUGINDOCS) ## Fail if those pages are stale
 	scripts/docs check $(SOURCE) bin/mirror
 
-test: unit acceptance ## Run the unit and acceptance tests
+# The unit tests mostly wait for a cluster, so they run beside the others.
+test: ## Run the unit and acceptance tests
+	@$(MAKE) --no-print-directory --jobs=2 unit acceptance
 
 test-all: UNIT_FLAGS := -race
 test-all: unit acceptance-all acceptance-oldest ## The same with -race, Vault, other providers and the oldest versions

@@ -2,7 +2,6 @@ package acceptance
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"flag"
 	"regexp"
 	"slices"
@@ -38,18 +37,8 @@ func (s *story) state(addresses []string) {
 }
 
 func (s *story) neverStored(args []string) {
-	text := s.Read("terraform.tfstate")
-	s.lacks("the state", text, args[0])
-
-	var state struct {
-		Resources []struct {
-			Instances []struct {
-				Private []byte `json:"private"`
-			} `json:"instances"`
-		} `json:"resources"`
-	}
-	s.script.Check(json.Unmarshal([]byte(text), &state))
-	for _, resource := range state.Resources {
+	s.lacks("the state", s.Read(stateFileName), args[0])
+	for _, resource := range s.readState().Resources {
 		for _, instance := range resource.Instances {
 			s.lacks("the private state", string(instance.Private), args[0])
 		}
@@ -65,11 +54,13 @@ func (s *story) live(args []string) {
 	if *encoded {
 		want = base64.StdEncoding.EncodeToString([]byte(want))
 	}
-	s.equal(s.Live(args[0], args[1], "--namespace", *namespace), want)
+	s.equal(s.liveIn(*namespace, args[0], args[1]), want)
 }
 
 func (s *story) absent(args []string) {
-	s.equal(s.Kubectl("get", args[0], "--ignore-not-found", "--output=name"), "")
+	if s.exists(args[0]) {
+		s.script.Fatalf("the cluster has %s", args[0])
+	}
 }
 
 func (s *story) lacks(what, text, pattern string) {

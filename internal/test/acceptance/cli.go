@@ -60,6 +60,18 @@ func ForEachCLI(t *testing.T, test func(t *testing.T, cli CLI)) {
 	}
 }
 
+// ForEachCLIGivenTime is [ForEachCLI] for a test in which the CLIs do not differ.
+// It leaves OpenTofu to the runs that were given -slow.
+func ForEachCLIGivenTime(t *testing.T, test func(t *testing.T, cli CLI)) {
+	t.Helper()
+	ForEachCLI(t, func(t *testing.T, cli CLI) {
+		if cli != Terraform {
+			NeedTime(t)
+		}
+		test(t, cli)
+	})
+}
+
 // Need skips the test if the CLI on PATH lacks one of the features.
 func (c CLI) Need(tb testing.TB, features ...Feature) {
 	tb.Helper()

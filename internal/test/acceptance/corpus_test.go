@@ -34,6 +34,7 @@ func TestCorpus(t *testing.T) {
 	}
 	bundles := readCorpus(t, *corpusDir)
 	ForEachCLI(t, func(t *testing.T, cli CLI) {
+		t.Parallel()
 		for _, form := range corpusForms {
 			t.Run(form.name, func(t *testing.T) {
 				cli.Need(t, form.needs...)

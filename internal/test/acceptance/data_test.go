@@ -17,7 +17,7 @@ func TestDataSourceListsEveryPage(t *testing.T) {
 	filled := NewWorkspace(t, Terraform, SharedCluster(t))
 	names := createConfigMaps(t, filled, total)
 
-	ForEachCLI(t, func(t *testing.T, cli CLI) {
+	ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
 		w := NewWorkspace(t, cli, SharedCluster(t))
 		w.Config(fmt.Sprintf(`
 data "kubernetes_resources" "it" {

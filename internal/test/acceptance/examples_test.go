@@ -32,7 +32,7 @@ func TestExamples(t *testing.T) {
 		name := filepath.Base(dir)
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			ForEachCLI(t, func(t *testing.T, cli CLI) { examples[name].test(t, cli, name) })
+			ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) { examples[name].test(t, cli, name) })
 		})
 	}
 }

@@ -42,12 +42,8 @@ func (table *faultTable) atEachPhase(t *testing.T, cli CLI, test func(*faultScen
 	}
 }
 
-// atEachPhaseOfEachCLI leaves OpenTofu to the runs that have time.
 func (table *faultTable) atEachPhaseOfEachCLI(t *testing.T, test func(*faultScene, runPhase)) {
-	ForEachCLI(t, func(t *testing.T, cli CLI) {
-		if cli != Terraform {
-			NeedTime(t)
-		}
+	ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
 		t.Parallel()
 		table.atEachPhase(t, cli, test)
 	})

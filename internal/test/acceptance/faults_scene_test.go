@@ -3,9 +3,7 @@ package acceptance
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"net/http"
 	"os"
@@ -106,22 +104,9 @@ func (s *faultScene) uids() map[string]string {
 	return uids
 }
 
-// stored returns the names of the resources in state, without the cost of a command.
-func (s *faultScene) stored() []string {
-	text, err := os.ReadFile(s.Path("terraform.tfstate"))
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 {
-		return nil
-	}
-	check(s.t, err)
-	var state struct {
-		Resources []struct {
-			Name      string
-			Instances []json.RawMessage
-		}
-	}
-	check(s.t, json.Unmarshal(text, &state))
-	var names []string
-	for _, resource := range state.Resources {
+// stored returns the names of the resources in state.
+func (s *faultScene) stored() (names []string) {
+	for _, resource := range s.readState().Resources {
 		if len(resource.Instances) > 0 {
 			names = append(names, resource.Name)
 		}

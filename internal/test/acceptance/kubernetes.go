@@ -27,13 +27,6 @@ func (w *Workspace) Kubectl(args ...string) string {
 	return w.Exec("kubectl", args...)
 }
 
-// Live returns what is at a JSONPath, such as .spec.replicas, in an object named
-// as kubectl names it. Flags go to kubectl.
-func (w *Workspace) Live(object, path string, flags ...string) string {
-	w.tb.Helper()
-	return w.Kubectl(append([]string{"get", object, "--output=jsonpath={" + path + "}"}, flags...)...)
-}
-
 // Connect changes how the provider reaches the cluster. It leaves kubectl alone.
 func (w *Workspace) Connect(access testcluster.Access) {
 	w.tb.Helper()
@@ -50,6 +43,7 @@ func (w *Workspace) Token(account string, flags ...string) string {
 
 func (w *Workspace) pointKubectlAt(namespace string) {
 	w.tb.Helper()
+	w.kubectlNamespace = namespace
 	check(w.tb, w.Cluster.WriteKubeconfig(w.Path(kubectlConfigFile), testcluster.Access{Namespace: namespace}))
 }
 

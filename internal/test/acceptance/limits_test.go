@@ -2,7 +2,6 @@ package acceptance
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -18,8 +17,7 @@ const memoryCap = 512
 func (w *Workspace) capMemory(mebibytes int) {
 	w.tb.Helper()
 	dir := w.tb.TempDir()
-	script := fmt.Appendf(nil, "#!/bin/sh\nulimit -d %d || exit\nunset GOGC\nexec %q \"$@\"\n", mebibytes<<10, providerBinary())
-	check(w.tb, os.WriteFile(filepath.Join(dir, "terraform-provider-kubernetes"), script, 0o700))
+	check(w.tb, writeLauncher(filepath.Join(dir, providerName), fmt.Sprintf("unset GOGC; ulimit -d %d || exit", mebibytes<<10)))
 	w.Write("capped.tfrc", fmt.Sprintf("provider_installation {\n  dev_overrides { %q = %q }\n}\n", Source, dir))
 	w.Setenv("TF_CLI_CONFIG_FILE", w.Path("capped.tfrc"))
 }

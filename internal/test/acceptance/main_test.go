@@ -6,6 +6,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	frugal = true
 	if err := Main(m); err != nil {
 		log.Fatal(err)
 	}

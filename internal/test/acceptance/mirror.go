@@ -12,6 +12,7 @@ import (
 const Source = "terraform.local/manifest/kubernetes"
 
 const (
+	providerName    = "terraform-provider-kubernetes"
 	providerVersion = "0.1.0"
 	platform        = runtime.GOOS + "_" + runtime.GOARCH
 )
@@ -24,6 +25,9 @@ var registries = []string{"registry.terraform.io", "registry.opentofu.org"}
 // would be no faster, and add a warning to every output.
 func installProviders() (string, error) {
 	if err := buildProvider(); err != nil {
+		return "", err
+	}
+	if err := offerProvider(); err != nil {
 		return "", err
 	}
 	for _, peers := range filepath.SplitList(*peerMirrors) {
@@ -41,16 +45,35 @@ func mirror() string {
 }
 
 func providerBinary() string {
-	return filepath.Join(mirror(), Source, providerVersion, platform, "terraform-provider-kubernetes")
+	return filepath.Join(suiteDir, providerName)
 }
 
 func buildProvider() error {
-	// Every command of a CLI checksums the binary, so it is stripped.
+	// It is stripped as a release is, which also makes it quicker to link.
 	build := exec.Command("go", "build", "-ldflags=-s -w -X main.version="+providerVersion, "-o", providerBinary(), "terraform-provider-kubernetes")
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building the provider: %w\n%s", err, out)
 	}
 	return nil
+}
+
+// offerProvider puts the provider into the mirror. Every command of a CLI
+// checksums what it finds there, so a frugal run offers a script that starts it.
+func offerProvider() error {
+	entry := filepath.Join(mirror(), Source, providerVersion, platform, providerName)
+	if !frugal {
+		return link(providerBinary(), entry)
+	}
+	return writeLauncher(entry, "")
+}
+
+// writeLauncher writes a script that runs some shell commands and then becomes the
+// provider. That gets all cores, so that its goroutines meet as they do for users.
+func writeLauncher(path, commands string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\nunset GOMAXPROCS\n%s\nexec %q \"$@\"\n", commands, providerBinary()), 0o700)
 }
 
 // linkPeers offers the providers of another mirror to both CLIs.

@@ -62,7 +62,7 @@ func writeProviders(dir, source, version string) error {
 // cliEnvironment takes only PATH from the caller, so no test can reach their cluster.
 func cliEnvironment() ([]string, error) {
 	config, err := cliConfig()
-	return []string{
+	env := []string{
 		"PATH=" + os.Getenv("PATH"),
 		"HOME=" + suiteDir,
 		// Plugins put their sockets here, and a socket's path must be short.
@@ -72,8 +72,10 @@ func cliEnvironment() ([]string, error) {
 		"TF_CLI_ARGS=-no-color",
 		"TF_IN_AUTOMATION=1",
 		"TF_INPUT=0",
-		// These two halve the cost of a short command. A benchmark should clear them.
-		"TF_DISABLE_PLUGIN_TLS=1",
-		"GOGC=400",
-	}, err
+	}
+	if frugal {
+		// A short command spends most of its time on certificates, garbage collection and idle threads.
+		env = append(env, "TF_DISABLE_PLUGIN_TLS=1", "GOGC=400", "GOMAXPROCS=1")
+	}
+	return env, err
 }

@@ -22,7 +22,7 @@ func TestREADME(t *testing.T) {
 	}
 
 	cluster := FreshCluster(t)
-	ForEachCLI(t, func(t *testing.T, cli CLI) {
+	ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
 		for _, at := range snippets {
 			line := 1 + strings.Count(readme[:at[0]], "\n")
 			t.Run(fmt.Sprint("line-", line), func(t *testing.T) {

@@ -34,7 +34,7 @@ var referenceTests = map[string]func(t *testing.T, w *Workspace){
 func TestReferenceExamples(t *testing.T) {
 	t.Parallel()
 	cluster := FreshCluster(t)
-	ForEachCLI(t, func(t *testing.T, cli CLI) {
+	ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
 		check(t, fs.WalkDir(os.DirFS(referenceExamples), ".", func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				t.Run(name, func(t *testing.T) { testReferenceExample(t, cli, cluster, name) })

@@ -3,10 +3,14 @@ package acceptance
 import (
 	"io/fs"
 	"os"
+	"path"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
 )
 
 // story is the state of one running script.
@@ -18,6 +22,10 @@ type story struct {
 }
 
 type storyKey struct{}
+
+// clisDiffer finds the mark of a story that is worth a run on each CLI: a
+// comment that says so, or a condition, which names a CLI or one of its features.
+var clisDiffer = regexp.MustCompile(`(?m)^(# The CLIs differ|\[)`)
 
 // A Stage is what stories are played on.
 type Stage struct {
@@ -34,14 +42,21 @@ func (stage Stage) RunStories(t *testing.T, dir string) {
 	testscript.Run(t, testscript.Params{
 		Dir:                dir,
 		RequireUniqueNames: true,
-		Setup:              stage.beginStory,
+		Setup:              func(env *testscript.Env) error { return stage.beginStory(env, dir) },
 		Condition:          stage.holds,
 		Cmds:               scriptCommands(),
 	})
 }
 
-func (stage Stage) beginStory(env *testscript.Env) error {
+func (stage Stage) beginStory(env *testscript.Env, dir string) error {
 	tb := env.T().(testing.TB) //nolint:forcetypeassert // testscript.Run promises it.
+	archive, err := txtar.ParseFile(filepath.Join(dir, path.Base(tb.Name())+".txtar"))
+	if err != nil {
+		return err
+	}
+	if stage.CLI != Terraform && !clisDiffer.Match(archive.Comment) {
+		NeedTime(tb)
+	}
 	w := newWorkspace(tb, stage.CLI, SharedCluster(tb), env.WorkDir)
 	if stage.Prepare != nil {
 		stage.Prepare(w)

@@ -1,9 +1,6 @@
 package acceptance
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // The CLI's exit statuses, the last under -detailed-exitcode.
 const (
@@ -83,24 +80,6 @@ func (w *Workspace) Converge() Result {
 	w.tb.Helper()
 	apply, plan := w.Apply(), w.NoChanges()
 	return Result{Stdout: apply.Stdout + plan.Stdout, Stderr: apply.Stderr + plan.Stderr}
-}
-
-// Output returns a root output that is a string, number or bool.
-func (w *Workspace) Output(name string) string {
-	w.tb.Helper()
-	return w.Succeed("output", "-raw", name).Stdout
-}
-
-// State returns the addresses in the state, sorted. There are none before the first apply.
-func (w *Workspace) State() []string {
-	w.tb.Helper()
-	result := w.Try("state", "list")
-	if result.Code != exitOK && !strings.Contains(result.Stderr, "No state file") {
-		w.tb.Fatalf("listing the state: %s", result.Stderr)
-	}
-	addresses := strings.FieldsFunc(result.Stdout, func(r rune) bool { return r == '\n' })
-	slices.Sort(addresses)
-	return addresses
 }
 
 // Convert runs the provider's convert command, and returns what it printed.

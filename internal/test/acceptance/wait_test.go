@@ -10,7 +10,7 @@ import (
 func TestWaitsThatNeedTheirOwnCluster(t *testing.T) {
 	t.Parallel()
 	cluster := FreshCluster(t)
-	ForEachCLI(t, func(t *testing.T, cli CLI) {
+	ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
 		t.Run("across a restart", func(t *testing.T) { waitAcrossARestart(t, NewWorkspace(t, cli, cluster)) })
 		t.Run("for an APIService", func(t *testing.T) { waitForAnAPIService(t, NewWorkspace(t, cli, cluster)) })
 	})

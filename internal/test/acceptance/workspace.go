@@ -23,6 +23,8 @@ type Workspace struct {
 
 	tb  testing.TB
 	env []string
+	// kubectlNamespace is where an object is looked for that names no namespace.
+	kubectlNamespace string
 	// A story replaces these two, so that programs run in its script's
 	// environment and show in its log.
 	execute func(program string, args ...string) Result
