@@ -27,7 +27,8 @@ var notFinite = regexp.MustCompile(`(?i)^[-+]?\.(inf|nan)$`)
 // A syntaxCheck finds, with its line, what is valid YAML but cannot become an object.
 type syntaxCheck struct {
 	section
-	aliased *int
+	// allowance is what aliases may yet add to the stream.
+	allowance *int
 	// weights holds the expanded size of each anchored node that has ended.
 	weights map[*yaml.Node]int
 }
@@ -74,7 +75,7 @@ func (c syntaxCheck) weighAlias(alias *yaml.Node) (int, *TextError) {
 	if !ended {
 		return 0, faultAt(c.lineOf(alias), "an alias stands inside the value that it names; write the value out")
 	}
-	if *c.aliased += weight; *c.aliased > maxAliased {
+	if *c.allowance -= weight; *c.allowance < 0 {
 		return 0, &TextError{Line: c.lineOf(alias), Err: ErrAliases}
 	}
 	return weight, nil

@@ -34,6 +34,14 @@ func ReadStream(text string) ([]Document, error) {
 	return new(reader).read(text)
 }
 
+// ReadAll is [ReadStream] for callers that report all faults at once. It returns
+// the sound documents and, joined, a [TextError] for each of the others. An item
+// of a List counts as a document. Among JSON values with no "---" between them,
+// a syntax error hides those that follow it.
+func ReadAll(text string) ([]Document, error) {
+	return (&reader{thorough: true}).read(text)
+}
+
 // ReadOutlined is [ReadStream] for callers that need the author's key order and comments.
 func ReadOutlined(text string) ([]Document, error) {
 	return (&reader{outlined: true}).read(text)
@@ -64,23 +72,17 @@ func Locate(text string) (Located, error) {
 	return Located{Object: object, Text: r.last.text, Offset: r.last.offset, IsJSON: fault == nil}, nil
 }
 
-// A parsed document is not yet known to be an object.
-type parsed struct {
-	value any
-	line  int
-	// outline is put off because most callers never need one.
-	outline func() *Outline
-}
-
 // A reader reads one stream.
 type reader struct {
 	outlined bool
+	// thorough means to go on after a fault.
+	thorough bool
 
 	documents []Document
+	faults    []error
 	count     int     // documents read so far
 	sawList   bool    // whether one of them was a List
 	last      section // where the latest one stood
-	aliased   int     // what aliases have added so far, against maxAliased
 	// loose holds comments from between documents, until one follows.
 	loose []string
 }
@@ -107,21 +109,20 @@ func (r *reader) read(raw string) ([]Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	for section := range sections(text) {
-		if err := r.readSection(section); err != nil {
-			return nil, err
+	for s := range parseSections(text) {
+		if r.addSection(s); len(r.faults) > 0 && !r.thorough {
+			return nil, r.faults[0]
 		}
 	}
 	if r.outlined && len(r.documents) > 0 {
 		last := r.documents[len(r.documents)-1].Outline
 		last.Below = append(last.Below, r.loose...)
 	}
-	return r.documents, nil
+	return r.documents, errors.Join(r.faults...)
 }
 
-func (r *reader) readSection(s section) error {
-	found, fault := r.parse(s)
-	found = slices.DeleteFunc(found, func(document parsed) bool { return document.value == nil })
+func (r *reader) addSection(s parsedSection) {
+	found := slices.DeleteFunc(s.documents, func(document parsed) bool { return document.value == nil })
 	if r.outlined {
 		r.loose = append(r.loose, commentLines(s.opener)...)
 		if len(found) == 0 {
@@ -129,72 +130,55 @@ func (r *reader) readSection(s section) error {
 		}
 	}
 	for _, document := range found {
-		r.count, r.last = r.count+1, s
-		if err := r.add(document); err != nil {
-			return err
-		}
+		r.count, r.last = r.count+1, s.section
+		r.add(document)
 	}
-	if fault != nil {
-		fault.Document = r.count + 1
-		return fault
+	if s.fault != nil {
+		r.count++
+		s.fault.Document = r.count
+		r.faults = append(r.faults, s.fault)
 	}
-	return nil
 }
 
-// parse returns the documents of a section, up to the first fault.
-func (r *reader) parse(s section) ([]parsed, *TextError) {
-	if fault := s.checkSeparator(); fault != nil {
-		return nil, fault
-	}
-	if !strings.HasPrefix(strings.TrimSpace(s.text), "{") {
-		return r.parseYAML(s)
-	}
-	asJSON, jsonFault := parseJSON(s)
-	if jsonFault == nil || errors.Is(jsonFault, tree.ErrTooDeep) {
-		return asJSON, jsonFault
-	}
-	// YAML's flow style starts with a brace too.
-	asYAML, yamlFault := r.parseYAML(s)
-	if yamlFault != nil && meantAsJSON.MatchString(s.text) {
-		return asJSON, jsonFault
-	}
-	return asYAML, yamlFault
+func (r *reader) refuse(document Document, format string, args ...any) {
+	r.faults = append(r.faults, document.Errorf(format, args...))
 }
 
-func (r *reader) add(p parsed) error {
+func (r *reader) add(p parsed) {
 	document := Document{Number: r.count, Line: p.line}
 	if nestsPast(p.value, tree.MaxDepth) {
-		return document.Errorf("%w", tree.ErrTooDeep)
+		r.refuse(document, "%w", tree.ErrTooDeep)
+		return
 	}
 	if r.outlined || isList(p.value) {
 		document.Outline = p.outline()
 		document.Outline.Above, r.loose = append(r.loose, document.Outline.Above...), nil
 	}
-	return r.expand(document, p.value)
+	r.expand(document, p.value)
 }
 
 // expand adds a value as the given document or, if it is a List, its items.
-func (r *reader) expand(document Document, value any) error {
+func (r *reader) expand(document Document, value any) {
 	object, isObject := value.(tree.Object)
-	if !isObject {
-		return document.Errorf("found %s where an object with apiVersion, kind and metadata is expected", tree.Describe(value))
-	}
 	document.Object = object
-	if isList(object) {
-		return r.expandList(document)
+	switch {
+	case !isObject:
+		r.refuse(document, "found %s where an object with apiVersion, kind and metadata is expected", tree.Describe(value))
+	case isList(object):
+		r.expandList(document)
+	default:
+		if !r.outlined {
+			document.Outline = nil
+		}
+		r.documents = append(r.documents, document)
 	}
-	if !r.outlined {
-		document.Outline = nil
-	}
-	r.documents = append(r.documents, document)
-	return nil
 }
 
-func (r *reader) expandList(list Document) error {
+func (r *reader) expandList(list Document) {
 	r.sawList = true
 	items, ok := list.Object["items"].([]any)
 	if !ok && list.Object["items"] != nil {
-		return list.Errorf("items is %s where a list of objects is expected", tree.Describe(list.Object["items"]))
+		r.refuse(list, "items is %s where a list of objects is expected", tree.Describe(list.Object["items"]))
 	}
 	for i, item := range items {
 		outline := list.Outline.Child(tree.Key("items")).Child(tree.Index(i))
@@ -202,12 +186,8 @@ func (r *reader) expandList(list Document) error {
 			outline.Above = slices.Concat(list.Outline.Above, list.Outline.Child(tree.Key("items")).Above, outline.Above)
 		}
 		inheritKind(item, list.Object)
-		document := Document{Number: list.Number, Line: cmp.Or(outline.Line, list.Line), Outline: outline}
-		if err := r.expand(document, item); err != nil {
-			return err
-		}
+		r.expand(Document{Number: list.Number, Line: cmp.Or(outline.Line, list.Line), Outline: outline}, item)
 	}
-	return nil
 }
 
 // isList asks for the kind's suffix, which kubectl does not, so that a custom

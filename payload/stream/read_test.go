@@ -2,6 +2,7 @@ package stream_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
@@ -170,6 +172,34 @@ func TestReadStreamErrors(t *testing.T) {
 				t.Errorf("got %v, want document 2, %s, and no value", err, test.want)
 			}
 		})
+	}
+}
+
+func TestReadAllGoesOnAfterAFault(t *testing.T) {
+	documents, err := stream.ReadAll("a: 1\n---\nb: [\n---\nc: &c 1\nd: *c\n---\ntext\n---\nkind: List\nitems:\n- 1\n- e: 1\n")
+	if diff := cmp.Diff("{\"a\":1}\n{\"c\":1,\"d\":1}\n{\"e\":1}", jsonLines(t, documents)); diff != "" {
+		t.Error(diff)
+	}
+	var places []string
+	for _, fault := range report.Faults(err) {
+		place, _, _ := strings.Cut(fault.Message, ":")
+		places = append(places, place)
+	}
+	if diff := cmp.Diff([]string{"document 2, line 3", "document 4, line 8", "document 5, line 12"}, places); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestDocumentsKeepTheirOrder(t *testing.T) {
+	var text strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&text, "---\nnumber: %d\n", i+1)
+	}
+	documents := readStream(t, text.String())
+	for i := range 1000 {
+		if d := documents[i]; d.Object["number"] != int64(i+1) || d.Number != i+1 || d.Line != 2*(i+1) {
+			t.Fatalf("document %d is %+v", i+1, d)
+		}
 	}
 }
 

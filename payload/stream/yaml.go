@@ -10,19 +10,19 @@ import (
 	"terraform-provider-kubernetes/payload/internal/syntax"
 )
 
-// parseYAML reads a section twice. Values come from kubectl's library, which
-// knows no positions and expands aliases blindly, so the syntax is checked first.
-func (r *reader) parseYAML(s section) ([]parsed, *TextError) {
+// parseYAML checks the syntax before it asks for the value, since kubectl's
+// library knows no positions and expands aliases blindly.
+func (s section) parseYAML(allowance *int) ([]parsed, *TextError) {
 	root, fault := s.root()
 	if root == nil {
 		return nil, fault
 	}
-	check := syntaxCheck{section: s, aliased: &r.aliased, weights: map[*yaml.Node]int{}}
+	check := syntaxCheck{section: s, allowance: allowance, weights: map[*yaml.Node]int{}}
 	if fault := check.document(root); fault != nil {
 		return nil, fault
 	}
 	line := s.lineOf(root)
-	value, err := syntax.Value(syntax.Source(s.text))
+	value, err := syntax.ValueOf(root.Content[0], s.text)
 	if err != nil {
 		return nil, s.yamlFault(err, line)
 	}

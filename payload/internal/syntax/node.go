@@ -58,7 +58,7 @@ func MergeSources(value *yaml.Node) []*yaml.Node {
 // KeyText returns the JSON key that kubectl makes of a YAML key: "true" of on, "16" of 0x10.
 func KeyText(key *yaml.Node) string {
 	key = Resolved(key)
-	if key.Style != 0 || key.Tag == "!!str" && !oldBool.MatchString(key.Value) {
+	if key.Style != 0 || isString(key) {
 		return key.Value
 	}
 	value, _ := Value(key.Value + ": 0")
