@@ -75,9 +75,7 @@ func (h *health) allowance(ctx context.Context) (allowance, error) {
 	case doubt.stalls >= mostStalls && time.Since(doubt.lastStall) < pulseLife:
 		return inDoubt, errStalled
 	case !doubt.since.IsZero():
-		h.pulse.Expire(struct{}{}, pulseLife)
-		_, err := h.pulse.Get(ctx, struct{}{})
-		return inDoubt, err
+		return inDoubt, h.checkPulse(ctx)
 	case !contacted:
 		return firstContact, nil
 	}
@@ -86,6 +84,13 @@ func (h *health) allowance(ctx context.Context) (allowance, error) {
 		allowed.patience = patience
 	}
 	return allowed, nil
+}
+
+// checkPulse returns an error unless the server has lately shown that it runs.
+func (h *health) checkPulse(ctx context.Context) error {
+	h.pulse.Expire(struct{}{}, pulseLife)
+	_, err := h.pulse.Get(ctx, struct{}{})
+	return err
 }
 
 func (h *health) answered() {

@@ -93,11 +93,20 @@ func (c *Client) discover(ctx context.Context, gv schema.GroupVersion) ([]Kind, 
 	if list.GroupVersion == "" && len(list.APIResources) == 0 {
 		return nil, nil
 	}
-	served := []Kind{}
-	for _, resource := range list.APIResources {
-		if strings.Contains(resource.Name, "/") {
+	return kindsOf(gv, list), nil
+}
+
+// kindsOf returns each kind once. Where several resources serve one kind, as
+// OpenShift's templates and processedtemplates do, it takes the most useful.
+func kindsOf(gv schema.GroupVersion, list metav1.APIResourceList) []Kind {
+	resources := slices.Clone(list.APIResources)
+	slices.SortStableFunc(resources, func(a, b metav1.APIResource) int { return usefulness(b) - usefulness(a) })
+	served, seen := []Kind{}, map[string]bool{}
+	for _, resource := range resources {
+		if strings.Contains(resource.Name, "/") || seen[resource.Kind] {
 			continue
 		}
+		seen[resource.Kind] = true
 		served = append(served, Kind{
 			GroupVersionKind: gv.WithKind(resource.Kind),
 			Resource:         resource.Name,
@@ -107,7 +116,17 @@ func (c *Client) discover(ctx context.Context, gv schema.GroupVersion) ([]Kind, 
 			}),
 		})
 	}
-	return served, nil
+	return served
+}
+
+// usefulness ranks a resource by the verbs that it takes. Each outweighs all that follow it.
+func usefulness(resource metav1.APIResource) (rank int) {
+	for _, verb := range []string{"get", "patch", "delete", "list"} {
+		if rank *= 2; slices.Contains(resource.Verbs, verb) {
+			rank++
+		}
+	}
+	return rank
 }
 
 func pathOf(gv schema.GroupVersion) string {

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -17,6 +20,8 @@ import (
 const (
 	// shortestTry is what a try gets however little time is left.
 	shortestTry = 2 * time.Second
+	// longestWrite outlasts the 60 s after which an API server gives up on a request.
+	longestWrite = 65 * time.Second
 	// startUpGrace covers a server that has just come back, and refuses everyone
 	// until it has loaded the accounts and roles.
 	startUpGrace = 10 * time.Second
@@ -25,8 +30,9 @@ const (
 )
 
 var (
-	errStalled = errors.New("the server did not answer in time")
-	errGarbled = errors.New("the answer cannot be read")
+	errStalled      = errors.New("the server did not answer in time")
+	errWriteStalled = fmt.Errorf("%w", errStalled)
+	errGarbled      = errors.New("the answer cannot be read")
 )
 
 // A Pacer spaces out the tries of one task, with growing and jittered pauses.
@@ -70,7 +76,7 @@ func call[T any](ctx context.Context, c *Client, action string, request func(con
 		if err == nil {
 			return result, nil
 		}
-		err = c.censor.hideIn(err)
+		err = nameQuotaRace(c.censor.hideIn(err), action)
 		failure.note(ctx, err)
 		if !failure.worthRetrying() {
 			return result, failure
@@ -93,6 +99,10 @@ func call[T any](ctx context.Context, c *Client, action string, request func(con
 			limit *= 2
 		}
 		limit = max(min(limit, left()), shortestTry)
+		if errors.Is(err, errWriteStalled) && left() > 0 && c.health.checkPulse(ctx) == nil {
+			// Admission may be holding the write, so it gets all the time that the server allows.
+			limit = longestWrite
+		}
 	}
 }
 
@@ -107,6 +117,8 @@ func attempt[T any](ctx context.Context, limit time.Duration, request func(conte
 	_, isStatus := statusOf(err)
 	switch reason := Reason(err); {
 	case err == nil || ctx.Err() != nil || reason == Unreachable:
+	case bounded.Err() != nil && isUnansweredWrite(err):
+		err = errWriteStalled
 	case bounded.Err() != nil:
 		err = errStalled
 	case reason == Other && !isStatus:
@@ -114,6 +126,11 @@ func attempt[T any](ctx context.Context, limit time.Duration, request func(conte
 		err = fmt.Errorf("%w: %w", errGarbled, err)
 	}
 	return result, err
+}
+
+func isUnansweredWrite(err error) bool {
+	request, unanswered := errors.AsType[*url.Error](err)
+	return unanswered && !strings.EqualFold(request.Op, http.MethodGet)
 }
 
 // isAnswer reports whether the outcome of a try shows the server at work.
@@ -151,7 +168,7 @@ func (e *Error) worthRetrying() bool {
 	case Forbidden:
 		return startingUp
 	}
-	return false
+	return awaitsQuota(e.cause)
 }
 
 // singleTry turns off client-go's own retries. They would hide from [call] that

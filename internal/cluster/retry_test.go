@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -226,6 +227,40 @@ func TestCancelledCallEndsAtOnce(t *testing.T) {
 			_, err := play(ctx, c, fault)
 			if _, failed := errors.AsType[*Error](err); !failed || time.Since(started) != time.Second {
 				t.Errorf("got %v after %s", err, time.Since(started))
+			}
+		})
+	}
+}
+
+// held is a write that admission holds for a while on each try.
+func held(d time.Duration) outcome {
+	return func(ctx context.Context) (struct{}, error) {
+		select {
+		case <-time.After(d):
+			return struct{}{}, nil
+		case <-ctx.Done():
+			return struct{}{}, &url.Error{Op: "Patch", URL: "https://cluster", Err: ctx.Err()}
+		}
+	}
+}
+
+func TestWriteMayTakeAsLongAsTheServerAllows(t *testing.T) {
+	for name, test := range map[string]struct {
+		hold   time.Duration
+		ping   outcome
+		reason Failure
+		ends   time.Duration
+	}{
+		"20 s":                     {20 * time.Second, succeeding, Other, inContact.firstTry + 20*time.Second},
+		"60 s":                     {time.Minute, succeeding, Other, inContact.firstTry + time.Minute},
+		"for good":                 {time.Hour, succeeding, Passing, inContact.firstTry + longestWrite},
+		"by a server that is down": {time.Hour, refusing, Passing, inContact.patience},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			c, started := inContactWith(test.ping), time.Now()
+			_, err := play(t.Context(), c, held(test.hold))
+			if took := time.Since(started).Truncate(time.Second); Reason(err) != test.reason || took != test.ends {
+				t.Errorf("held %s: got %v after %s", name, err, took)
 			}
 		})
 	}
