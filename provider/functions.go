@@ -3,13 +3,13 @@ package provider
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/overlay"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
@@ -17,34 +17,37 @@ import (
 // A function is called with known arguments, one for each parameter and then the variadic ones.
 type function struct {
 	summary, description string
-	parameter, variadic  *tfprotov6.FunctionParameter
+	parameters           []*tfprotov6.FunctionParameter
+	variadic             *tfprotov6.FunctionParameter
 	result               tftypes.Type
 	call                 func(arguments []any) (any, error)
 }
 
-var textParameter = &tfprotov6.FunctionParameter{Name: "text", Type: tftypes.String, Description: "YAML or JSON."}
+var oneText = []*tfprotov6.FunctionParameter{{Name: "text", Type: tftypes.String, Description: "YAML or JSON."}}
 
 const asKubectl = " It reads as kubectl does: `0644` is 420, `yes` is true, and 64-bit integers are exact."
+
+const unlikeKustomize = " Remote resources, plugins and Helm charts are refused, and a patch that matches no object is an error."
 
 var functions = map[string]function{
 	"manifest_decode": {
 		summary:     "Decodes one Kubernetes object",
 		description: "Returns the one object that the text holds." + asKubectl,
-		parameter:   textParameter,
+		parameters:  oneText,
 		result:      dynamic,
 		call:        decodeOne,
 	},
 	"manifest_decode_multi": {
 		summary:     "Decodes a stream of Kubernetes objects",
 		description: "Returns the objects of the text, in order. Empty documents are skipped, and a `List` gives its items." + asKubectl,
-		parameter:   textParameter,
+		parameters:  oneText,
 		result:      dynamic,
 		call:        decodeMany,
 	},
 	"manifest_encode": {
 		summary:     "Encodes Kubernetes objects as YAML",
 		description: "Returns the YAML of an object, or a stream with one document for each object of a list.",
-		parameter:   &tfprotov6.FunctionParameter{Name: "value", Type: dynamic, Description: "An object, or a list of objects."},
+		parameters:  []*tfprotov6.FunctionParameter{{Name: "value", Type: dynamic, Description: "An object, or a list of objects."}},
 		result:      tftypes.String,
 		call:        encodeObjects,
 	},
@@ -53,7 +56,7 @@ var functions = map[string]function{
 		description: "Returns four maps of JSON text for `for_each`: `definitions` (Namespaces and CRDs), then `objects` and `secrets`, " +
 			"and last `hooks` (webhook configurations, admission policies and APIServices). " +
 			"A key is `Kind.group/namespace/name`, without the core group and the `default` namespace.",
-		parameter: textParameter,
+		parameters: oneText,
 		variadic: &tfprotov6.FunctionParameter{
 			Name: "namespace", Type: tftypes.String, AllowNullValue: true, Description: "The namespace of the objects that name none. At most one.",
 		},
@@ -61,6 +64,23 @@ var functions = map[string]function{
 			"definitions": stringMap, "objects": stringMap, "secrets": stringMap, "hooks": stringMap,
 		}},
 		call: splitBundle,
+	},
+	"manifest_kustomize": {
+		summary:     "Changes manifests as kustomize does",
+		description: "Returns the YAML that a kustomization makes of the manifests. It reads no files." + unlikeKustomize,
+		parameters: []*tfprotov6.FunctionParameter{
+			{Name: "manifests", Type: dynamic, Description: "A YAML or JSON text of any number of documents, an object, or a list of these."},
+			{Name: "kustomization", Type: dynamic, Description: "An object with the fields of a `kustomization.yaml`, such as `images` and `patches`."},
+		},
+		result: tftypes.String,
+		call:   func(arguments []any) (any, error) { return overlay.Apply(arguments[0], arguments[1]) },
+	},
+	"kustomize_build": {
+		summary:     "Builds a kustomization folder",
+		description: "Returns the YAML of the objects that `kustomize build` makes of a folder." + unlikeKustomize,
+		parameters:  []*tfprotov6.FunctionParameter{{Name: "path", Type: tftypes.String, Description: "The folder that holds `kustomization.yaml`."}},
+		result:      tftypes.String,
+		call:        func(arguments []any) (any, error) { return overlay.Build(tree.Text(arguments[0])) },
 	},
 }
 
@@ -88,21 +108,18 @@ func decodeAll(text any) ([]any, error) {
 }
 
 func encodeObjects(arguments []any) (any, error) {
-	objects, isList := arguments[0].([]any)
+	values, isList := arguments[0].([]any)
 	if !isList {
-		objects = arguments
+		values = arguments
 	}
-	documents := make([]string, len(objects))
-	for i, object := range objects {
-		if _, isObject := object.(tree.Object); !isObject {
-			return nil, fmt.Errorf("the value must be an object or a list of objects, but has %s in the place of one", tree.Describe(object))
-		}
-		var err error
-		if documents[i], err = stream.EncodeYAML(object); err != nil {
-			return nil, err
+	objects := make([]tree.Object, len(values))
+	for i, value := range values {
+		var isObject bool
+		if objects[i], isObject = value.(tree.Object); !isObject {
+			return nil, fmt.Errorf("the value must be an object or a list of objects, but has %s in the place of one", tree.Describe(value))
 		}
 	}
-	return strings.Join(documents, "---\n"), nil
+	return stream.EncodeStream(objects)
 }
 
 func splitBundle(arguments []any) (any, error) {

@@ -20,7 +20,7 @@ func signatures() map[string]*tfprotov6.Function {
 			Summary:           f.summary,
 			Description:       f.description,
 			DescriptionKind:   tfprotov6.StringKindMarkdown,
-			Parameters:        []*tfprotov6.FunctionParameter{f.parameter},
+			Parameters:        f.parameters,
 			VariadicParameter: f.variadic,
 			Return:            &tfprotov6.FunctionReturn{Type: f.result},
 		}
@@ -52,9 +52,9 @@ func (*server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionReques
 func (f function) evaluate(encoded []*tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, error) {
 	arguments := make([]any, len(encoded))
 	for i := range encoded {
-		parameter := f.parameter
-		if i > 0 {
-			parameter = f.variadic
+		parameter := f.variadic
+		if i < len(f.parameters) {
+			parameter = f.parameters[i]
 		}
 		if isOversized(encoded[i]) && parameter.Type.Is(tftypes.String) {
 			return nil, stream.ErrTooLarge

@@ -34,3 +34,15 @@ func EncodeYAML(v any) (string, error) {
 	}
 	return syntax.Emit(syntax.Node(v, false))
 }
+
+// EncodeStream returns objects as YAML, with one document for each.
+func EncodeStream(objects []tree.Object) (string, error) {
+	documents := make([]string, len(objects))
+	for i, object := range objects {
+		var err error
+		if documents[i], err = EncodeYAML(object); err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(documents, separator+"\n"), nil
+}

@@ -28,6 +28,7 @@ var referenceTests = map[string]func(t *testing.T, w *Workspace){
 	// Its command is a cloud's.
 	"provider/exec.tf": func(_ *testing.T, w *Workspace) { w.Succeed("validate") },
 	"list-resources/kubernetes_manifest/list-resource.tfquery.hcl": queryFindsSettings,
+	"functions/kustomize_build/function.tf":                        buildsAnOverlay,
 }
 
 // Each file is a configuration. Their names are fixed, so they take turns on a cluster of their own.
@@ -73,6 +74,12 @@ func appliesWithKubeconfigAtHome(t *testing.T, w *Workspace) {
 	w.Setenv("KUBE_CONFIG_PATH", "")
 	w.Converge()
 	w.Destroy()
+}
+
+func buildsAnOverlay(t *testing.T, w *Workspace) {
+	check(t, os.MkdirAll(w.Path("overlays/production"), 0o700))
+	w.Write("overlays/production/kustomization.yaml", "configMapGenerator: [{name: settings, literals: [mode=fast]}]")
+	w.Converge()
 }
 
 func queryFindsSettings(t *testing.T, w *Workspace) {

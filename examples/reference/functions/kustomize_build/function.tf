@@ -1,0 +1,3 @@
+output "manifests" {
+  value = provider::kubernetes::kustomize_build("${path.module}/overlays/production")
+}

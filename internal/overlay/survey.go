@@ -1,0 +1,174 @@
+package overlay
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/types"
+
+	"terraform-provider-kubernetes/payload/stream"
+)
+
+// A survey reads all that a build would, before it does, and refuses what a
+// build must not do. Kustomize has no option that keeps it off the network.
+// Faults that kustomize explains well, such as a missing file, are left to it.
+type survey struct {
+	project
+	layers  []*layer
+	secrets secrets
+}
+
+// A layer is one kustomization file.
+type layer struct {
+	types.Kustomization
+	// file has its links resolved, and folder is where its paths start.
+	file, folder string
+	// builtIns holds the configurations that the field transformers lists.
+	builtIns []builtIn
+}
+
+// name returns the layer's file as a message shows it.
+func (l *layer) name() string { return shortPath(l.file) }
+
+func shortPath(path string) string {
+	if path == argumentsRoot+kustomizationFile {
+		return "the kustomization"
+	}
+	here, _ := os.Getwd()
+	if short, err := filepath.Rel(here, path); err == nil && len(short) < len(path) {
+		return short
+	}
+	return path
+}
+
+func (s *survey) folder(path string) error {
+	folder, _, err := s.files.CleanedAbs(path)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(s.layers, func(l *layer) bool { return l.folder == folder.String() }) {
+		return nil
+	}
+	for _, name := range konfig.RecognizedKustomizationFileNames() {
+		if parent, file, err := s.files.CleanedAbs(folder.Join(name)); err == nil && file != "" {
+			if err := s.layer(&layer{file: parent.Join(file), folder: folder.String()}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *survey) layer(l *layer) error {
+	s.layers = append(s.layers, l)
+	if err := s.check(l); err != nil {
+		return fmt.Errorf("%s: %w", l.name(), err)
+	}
+	for _, path := range slices.Concat(l.Resources, l.Components) {
+		if err := s.resource(l.locate(path)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *survey) check(l *layer) error {
+	if err := s.parse(l); err != nil {
+		return err
+	}
+	if len(l.HelmCharts) > 0 {
+		return errHelm
+	}
+	var err error
+	if l.builtIns, err = s.builtIns(l, "transformers", l.Transformers); err != nil {
+		return err
+	}
+	generators, generatorsErr := s.builtIns(l, "generators", l.Generators)
+	validators, validatorsErr := s.builtIns(l, "validators", l.Validators)
+	if err := errors.Join(generatorsErr, validatorsErr); err != nil {
+		return err
+	}
+	all := inputsOf(l.Kustomization)
+	for _, b := range slices.Concat(l.builtIns, generators, validators) {
+		all = append(all, b.inputs()...)
+	}
+	for _, in := range all {
+		if err := s.input(l, in); err != nil {
+			return fmt.Errorf("%s %w", in.field, err)
+		}
+	}
+	return nil
+}
+
+func (s *survey) parse(l *layer) error {
+	data, err := s.files.ReadFile(l.file)
+	if err != nil {
+		return err
+	}
+	if _, err := stream.ReadStream(string(data)); err != nil {
+		return err
+	}
+	if err := l.Unmarshal(data); err != nil {
+		return fmt.Errorf("%w; correct the field's name or its type", err)
+	}
+	l.FixKustomization()
+	if faults := l.EnforceFields(); len(faults) > 0 {
+		return errors.New(strings.Join(faults, ", and "))
+	}
+	return nil
+}
+
+// input checks where an input comes from, and notes the secrets in it.
+func (s *survey) input(l *layer, in input) error {
+	if err := s.checkPath(in.path); err != nil {
+		return err
+	}
+	if in.note == nil {
+		return nil
+	}
+	if data, err := s.files.ReadFile(l.locate(in.path)); in.path != "" && err == nil {
+		in.text = string(data)
+	}
+	return in.note(&s.secrets, in.text)
+}
+
+func (s *survey) checkPath(path string) error {
+	if err := refuseRemote(path); err != nil {
+		return err
+	}
+	if s.inMemory && path != "" && path != manifestsFile {
+		return fmt.Errorf("names %q, but manifest_kustomize reads no files. Pass the content, as file() gives it, or use kustomize_build", path)
+	}
+	return nil
+}
+
+// resource surveys a folder, or a file of objects.
+func (s *survey) resource(path string) error {
+	if s.files.IsDir(path) {
+		return s.folder(path)
+	}
+	data, err := s.files.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("%s is listed in a kustomization, but cannot be read: %w", shortPath(path), errors.Unwrap(err))
+	}
+	documents, err := readObjects(string(data))
+	if err != nil {
+		return fmt.Errorf("%s: %w", shortPath(path), err)
+	}
+	for _, document := range documents {
+		s.secrets.noteObject(document.Object)
+	}
+	return nil
+}
+
+func (l *layer) locate(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(l.folder, path)
+}
