@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,6 +18,8 @@ var waitBlock = block("wait", "What to wait for. All that is set must hold, and 
 	optional("ready", tftypes.Bool, "Wait until the object, of any kind, is fit for use."),
 	optional("rollout", tftypes.Bool, "Wait until a Deployment's, StatefulSet's or DaemonSet's pods are updated and available."),
 	optional("fields", stringMap, "Paths, each with a regular expression that its value must match, or `*` for any value."),
+	optional("expression", tftypes.String, "Wait until this CEL expression is true. Its variables are the object's top-level fields, and a missing field means not yet."),
+	optional("failure_expression", tftypes.String, "Fail at once when this CEL expression is true."),
 	block("condition", "An entry that `status.conditions` must have.",
 		required("type", tftypes.String, "The condition's type, such as `Ready`."),
 		optional("status", tftypes.String, "Its status. The default is `True`."),
@@ -31,6 +34,8 @@ type waitArguments struct {
 		Type   string `json:"type"`
 		Status string `json:"status"`
 	} `json:"condition"`
+	Expression        wait.Expression `json:"expression"`
+	FailureExpression wait.Expression `json:"failure_expression"`
 }
 
 // addTo adds what the arguments at path ask for to a spec.
@@ -39,7 +44,11 @@ func (w waitArguments) addTo(spec *wait.Spec, path tree.Path) error {
 	for _, condition := range w.Condition {
 		spec.Conditions = append(spec.Conditions, wait.Condition{Type: condition.Type, Status: condition.Status})
 	}
-	var faults []error
+	spec.Expression, spec.FailureExpression = cmp.Or(w.Expression, spec.Expression), cmp.Or(w.FailureExpression, spec.FailureExpression)
+	faults := []error{
+		at(path.Child(tree.Key("expression")), w.Expression.Check()),
+		at(path.Child(tree.Key("failure_expression")), w.FailureExpression.Check()),
+	}
 	for _, key := range slices.Sorted(maps.Keys(w.Fields)) {
 		field, err := wait.ParseField(key, w.Fields[key])
 		spec.Fields = append(spec.Fields, field)

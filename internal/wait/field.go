@@ -6,7 +6,6 @@ import (
 
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/openapi"
 )
 
 // longestValue bounds, in bytes, the values that a message quotes.
@@ -17,7 +16,7 @@ const longestValue = 200
 func (r Request) fieldGap(live tree.Object, field Field) gap {
 	awaited := field.describe(r.hides(field.Path))
 	places := field.Path.Expand(live)
-	if len(places) == 0 && rulesOut(r.Schema, field.Path) {
+	if _, ruledOut := r.Schema.RulesOut(field.Path); ruledOut && len(places) == 0 {
 		return gap{awaited, "the kind's schema has no such field: check the path"}
 	}
 	if len(places) == 0 {
@@ -73,15 +72,4 @@ func quote(value any, hidden bool) string {
 		return tree.Describe(value) + " too long to show"
 	}
 	return fmt.Sprintf("%#q", text)
-}
-
-// rulesOut reports whether no object of a schema can have a value at path.
-func rulesOut(schema *openapi.Schema, path tree.Path) bool {
-	for _, step := range path {
-		if key, isKey := step.(tree.Key); isKey && schema.Is(openapi.Object) && !schema.Open && !schema.Names(string(key)) {
-			return true
-		}
-		schema = schema.Child(step)
-	}
-	return false
 }

@@ -16,6 +16,10 @@ type Spec struct {
 	Rollout bool
 	// Ready asks that an object of any kind be fit for use.
 	Ready bool
+	// Expression must be true, unless it is empty.
+	Expression Expression
+	// FailureExpression ends the wait with an error when it is true, whatever else holds.
+	FailureExpression Expression
 }
 
 // A Field asks for a value at a path.

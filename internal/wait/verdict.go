@@ -44,8 +44,13 @@ func (r Request) verdict(live tree.Object) (string, error) {
 	if live == nil {
 		return "it to exist", nil
 	}
+	unmet, err := r.expressionGap(live)
+	if err != nil {
+		return "", err
+	}
 	gaps, failed := r.gaps(live)
-	// A failure counts only while something is missing: it may be what is awaited.
+	gaps = slices.DeleteFunc(append(gaps, unmet), func(g gap) bool { return g == gap{} })
+	// The object's own failure counts only while something is missing: it may be what is awaited.
 	if len(gaps) == 0 {
 		return "", nil
 	}
@@ -82,7 +87,7 @@ func (r Request) gaps(live tree.Object) (gaps []gap, failed *failure) {
 		seen, failed = unready(live, r.Schema)
 		inStatus("it to be ready", seen)
 	}
-	return slices.DeleteFunc(gaps, func(g gap) bool { return g == gap{} }), failed
+	return gaps, failed
 }
 
 func (r Request) ifStatusIsShown(text string) string {
