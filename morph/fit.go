@@ -125,6 +125,10 @@ func (f *fitter) value(v any, schema *openapi.Schema, path tree.Path) any {
 		f.misfit(path, false, mismatch(v, schema.Type))
 		return v
 	}
+	if schema.Is(openapi.Quantity) && !schema.ByPattern && !isQuantity(converted) {
+		f.misfit(path, false, notAQuantity(converted))
+		return v
+	}
 	return converted
 }
 

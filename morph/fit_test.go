@@ -68,6 +68,19 @@ func TestMisfitsNameThePlaceAndNeverTheValue(t *testing.T) {
 	}
 }
 
+func TestABadQuantityIsNamedWithItsValue(t *testing.T) {
+	const hard = `{a: 64MB, b: 1 Gi, c: "", d: 1K, ok1: " 1Gi ", ok2: 0.5, ok3: "1e3", ok4: "+.5m", ok5: 7, ok6: "?"}`
+	_, misfits := coreKind(t, "ResourceQuota").Fit(schematest.Object(t, `{spec: {hard: `+hard+`}}`))
+	var got []string
+	for _, misfit := range misfits {
+		named, _, _ := strings.Cut(misfit.Error(), " is not a quantity")
+		got = append(got, named)
+	}
+	if diff := cmp.Diff([]string{`spec.hard.a: "64MB"`, `spec.hard.b: "1 Gi"`, `spec.hard.c: ""`, `spec.hard.d: "1K"`}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestSendableDropsNullItemsOnlyFromTypedLists(t *testing.T) {
 	sent := coreKind(t, "Service").Sendable(schematest.Object(t, `{spec: {ports: [null, {port: 1}], free: [null]}}`))
 	same(t, sent, `{spec: {ports: [{port: 1}], free: [null]}}`)

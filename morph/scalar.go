@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/api/resource"
+
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/openapi"
 )
@@ -86,4 +88,15 @@ func toQuantity(text string, original any) (any, bool) {
 		return nil, false
 	}
 	return text, true
+}
+
+// isQuantity reads a value with the server's own decoder, whose error names no field.
+func isQuantity(v any) bool {
+	data, err := json.Marshal(v)
+	return err == nil && new(resource.Quantity).UnmarshalJSON(data) == nil
+}
+
+// notAQuantity puts the value in quotes, where a report hides it if its field is sensitive.
+func notAQuantity(v any) string {
+	return fmt.Sprintf(`%q is not a quantity. Write a number, directly followed by a suffix such as m, k, M, G, Ki, Mi or Gi if it needs one`, v)
 }

@@ -17,7 +17,7 @@ func (b *builder) convert(source *spec.Schema) *Schema {
 	switch {
 	case flag(source, "x-kubernetes-int-or-string") && strings.Contains(source.Pattern, "[KMGTPE]i"):
 		// This pattern is all that marks a quantity in a CRD.
-		return &Schema{Type: Quantity}
+		return &Schema{Type: Quantity, ByPattern: true}
 	case flag(source, "x-kubernetes-int-or-string") || source.Format == "int-or-string":
 		return &Schema{Type: IntOrString}
 	case len(source.Type) != 1:

@@ -48,6 +48,9 @@ type Schema struct {
 	// Atomic means that server-side apply replaces an object or list whole,
 	// where it would otherwise merge it with what other managers hold.
 	Atomic bool
+	// ByPattern marks a CRD's quantity. The server matches it against the CRD's
+	// own pattern, after admission, where it would otherwise parse it.
+	ByPattern bool
 }
 
 // A MergeKey is a field that identifies a list item.
