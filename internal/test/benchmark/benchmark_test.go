@@ -59,6 +59,7 @@ func TestBenchmark(t *testing.T) {
 		run(t, withCRDs, cell{workload: apps, contender: asText, scale: *scale, remoteState: true}, s)
 		run(t, tenfold, cell{workload: apps, contender: asText, scale: *scale * 10, remoteState: true}, s)
 	})
+	t.Run(linear, func(t *testing.T) { measured = append(measured, measureLargeChanges(t, programs)...) })
 
 	if len(measured) == 0 {
 		t.Fatal("no cell was measured; the package's comment names the workloads and contenders")

@@ -12,6 +12,10 @@
 // values in terraform_data. WORKLOAD=checks runs apps as text three more times:
 // without CRDs, with them, and with ten times the objects.
 //
+// WORKLOAD=linear changes one large object, at two sizes: the keys of a ConfigMap,
+// the order and the values of a keyed list, and both as drift in YAML text. Its
+// figures are those of the plan of that change and of its apply.
+//
 // # Method
 //
 // A cell is one workload and one contender: a first apply, then the median of

@@ -65,7 +65,7 @@ func (r result) row() string {
 
 func (rs results) verdicts() string {
 	var rows string
-	for _, target := range targets {
+	for _, target := range slices.Concat(targets, linearTargets()) {
 		if columns := target.verdict(rs); columns != nil {
 			rows += markdownRow(columns) + "\n"
 		}
