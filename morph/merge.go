@@ -45,7 +45,7 @@ func mergeValue(base, over any, schema *openapi.Schema) any {
 func Displaced(base, over tree.Object, schema *openapi.Schema) tree.Paths {
 	var displaced tree.Paths
 	merged := Merge(base, over, schema)
-	unknown := tree.Find(merged, tree.IsUnknown)
+	settled := tree.Find(merged, tree.IsUnknown).Set()
 	for _, leaf := range tree.Find(base, tree.IsScalar) {
 		unit := schema.Unit(leaf, base)
 		depth := slices.IndexFunc(leaf[len(unit):], func(step tree.Step) bool { _, isItem := step.(tree.Index); return isItem })
@@ -53,9 +53,10 @@ func Displaced(base, over tree.Object, schema *openapi.Schema) tree.Paths {
 			continue
 		}
 		list := leaf[:len(unit)+depth]
-		if !displaced.Contain(list) && !unknown.Cover(list) && !repeats(list.Get(merged), list.Get(base)) {
+		if !settled.Cover(list) && !repeats(list.Get(merged), list.Get(base)) {
 			displaced = append(displaced, list)
 		}
+		settled.Add(list)
 	}
 	return displaced
 }
@@ -67,9 +68,24 @@ func repeats(whole, part any) bool {
 		return tree.IsUnknown(whole) || !slices.ContainsFunc(tree.Keys(part), func(key string) bool { return !repeats(tree.At(key).Get(whole), part[key]) })
 	case []any:
 		items, _ := whole.([]any)
-		return tree.IsUnknown(whole) || !slices.ContainsFunc(part, func(item any) bool {
-			return item != nil && !slices.ContainsFunc(items, func(candidate any) bool { return repeats(candidate, item) })
-		})
+		return tree.IsUnknown(whole) || repeatsItems(items, part)
 	}
 	return tree.IsUnknown(whole) || tree.IsUnknown(part) || part == Placeholder || tree.Equal(whole, part)
+}
+
+// repeatsItems searches on from the last match, since a list mostly keeps its order.
+func repeatsItems(whole, part []any) bool {
+	start := 0
+	for _, item := range part {
+		if item == nil {
+			continue
+		}
+		matches := func(candidate any) bool { return repeats(candidate, item) }
+		if at := slices.IndexFunc(whole[start:], matches); at >= 0 {
+			start += at
+		} else if !slices.ContainsFunc(whole[:start], matches) {
+			return false
+		}
+	}
+	return true
 }

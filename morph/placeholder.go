@@ -28,13 +28,15 @@ func Mask(v any) any {
 func Resolve(manifest tree.Object, schema *openapi.Schema, sources ...tree.Object) tree.Object {
 	var edits []tree.Edit
 	for _, path := range Placeholders(manifest) {
-		edit := tree.Edit{Path: path}
-		for _, source := range sources {
+		edits = append(edits, tree.Edit{Path: path})
+	}
+	for _, source := range sources {
+		values := schema.Translator(manifest, source)
+		for i, edit := range edits {
 			if edit.Value == nil {
-				edit.Value = schema.Lookup(path, manifest, source)
+				edits[i].Value = values.Lookup(edit.Path)
 			}
 		}
-		edits = append(edits, edit)
 	}
 	return tree.Edited(manifest, edits)
 }

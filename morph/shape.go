@@ -99,7 +99,7 @@ func Join(public, sensitive any) tree.Object {
 	if joined == nil {
 		return nil
 	}
-	isLeaf := func(v any) bool { return v != nil && len(tree.Steps(v)) == 0 }
+	isLeaf := func(v any) bool { return v != nil && tree.Len(v) == 0 }
 	for _, path := range tree.Find(sensitive, isLeaf) {
 		path.Set(joined, tree.Copy(path.Get(sensitive)))
 	}

@@ -47,7 +47,7 @@ func Unsettle(shaped tree.Object, path tree.Path) {
 			}
 			return
 		}
-		if depth == len(path) || len(tree.Steps(place.Get(shaped))) == 0 {
+		if depth == len(path) || tree.Len(place.Get(shaped)) == 0 {
 			place.Set(shaped, tree.Unknown{})
 			return
 		}
@@ -95,8 +95,9 @@ func Fill(planned any, actual tree.Object, schema *openapi.Schema) tree.Object {
 	if !isObject {
 		return actual
 	}
+	answer := schema.Translator(planned, actual)
 	for _, path := range tree.Find(planned, tree.IsUnknown) {
-		path.Set(filled, schema.Lookup(path, planned, actual))
+		path.Set(filled, answer.Lookup(path))
 	}
 	return filled
 }

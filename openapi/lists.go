@@ -16,19 +16,17 @@ const Unpaired = -1
 // both lists are equally long. Null items are omitted ones, and never pair.
 func (s *Schema) Pair(from, to []any) []int {
 	pairs := slices.Repeat([]int{Unpaired}, len(from))
-	sources, free := presentItems(from), presentItems(to)
-	if s.IsAtomic(from) && len(sources) != len(free) {
+	if s.IsAtomic(from) {
+		if sources, targets := presentItems(from), presentItems(to); len(sources) == len(targets) {
+			for n, i := range sources {
+				pairs[i] = targets[n]
+			}
+		}
 		return pairs
 	}
-	for _, i := range sources {
-		at := 0
-		if !s.IsAtomic(from) {
-			at = slices.IndexFunc(free, func(j int) bool { return s.SameItem(from[i], to[j]) })
-		}
-		if at >= 0 {
-			pairs[i] = free[at]
-			free = slices.Delete(free, at, at+1)
-		}
+	free := s.Index(to)
+	for i, item := range from {
+		pairs[i] = free.take(item)
 	}
 	return pairs
 }
@@ -60,7 +58,8 @@ func (s *Schema) SameItem(a, b any) bool {
 
 // Of returns the key of an item.
 func (k MergeKey) Of(item any) any {
-	if value := tree.At(k.Name).Get(item); value != nil {
+	object, _ := item.(tree.Object)
+	if value := object[k.Name]; value != nil {
 		return value
 	}
 	return k.Default
@@ -75,35 +74,6 @@ func (s *Schema) IsMergeKey(path tree.Path) bool {
 	return list != nil && slices.ContainsFunc(list.Keys, func(key MergeKey) bool {
 		return path[len(path)-1] == tree.Key(key.Name)
 	})
-}
-
-// Translate turns a path into from into the path of the same place in to,
-// where list items may stand in another order. If an item on the way has no
-// counterpart, it returns the path of that list, and false.
-func (s *Schema) Translate(path tree.Path, from, to any) (tree.Path, bool) {
-	translated := slices.Clone(path)
-	for depth, step := range path {
-		index, isIndex := step.(tree.Index)
-		if !isIndex {
-			continue
-		}
-		fromList, _ := path[:depth].Get(from).([]any)
-		toList, _ := translated[:depth].Get(to).([]any)
-		pairs := s.At(path[:depth]).Pair(fromList, toList)
-		if int(index) >= len(pairs) || pairs[index] == Unpaired {
-			return translated[:depth], false
-		}
-		translated[depth] = tree.Index(pairs[index])
-	}
-	return translated, true
-}
-
-// Lookup returns the value in to at the place that path names in from.
-func (s *Schema) Lookup(path tree.Path, from, to any) any {
-	if translated, found := s.Translate(path, from, to); found {
-		return translated.Get(to)
-	}
-	return nil
 }
 
 // Unit cuts a path into root off at the first atomic value on its way: the

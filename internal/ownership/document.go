@@ -15,6 +15,18 @@ import (
 type Document struct {
 	Root   tree.Object
 	Schema *openapi.Schema
+	// indexes holds those of the lists that have been searched, by their first item.
+	indexes map[*any]openapi.ItemIndex
+}
+
+// Indexed returns the document for use in a loop: it then finds a list item
+// without a search. Its lists must not change from then on, and it is not safe
+// for concurrent use.
+func (d Document) Indexed() Document {
+	if d.indexes == nil {
+		d.indexes = map[*any]openapi.ItemIndex{}
+	}
+	return d
 }
 
 // Locate returns the path of a field, if the document holds it.
@@ -35,7 +47,7 @@ func (d Document) reach(field fieldpath.Path) tree.Path {
 	var v any = d.Root
 	schema := d.Schema
 	for _, element := range field {
-		step := stepTo(element, v, schema)
+		step := d.stepTo(element, v, schema)
 		if v = (tree.Path{step}).Get(v); v == nil {
 			break
 		}
@@ -45,7 +57,7 @@ func (d Document) reach(field fieldpath.Path) tree.Path {
 }
 
 // stepTo returns nil, which leads nowhere, for an item that the list lacks.
-func stepTo(element fieldpath.PathElement, parent any, schema *openapi.Schema) tree.Step {
+func (d Document) stepTo(element fieldpath.PathElement, parent any, schema *openapi.Schema) tree.Step {
 	var wanted any
 	switch {
 	case element.FieldName != nil:
@@ -62,10 +74,22 @@ func stepTo(element fieldpath.PathElement, parent any, schema *openapi.Schema) t
 		wanted = keys
 	}
 	list, _ := parent.([]any)
-	if at := slices.IndexFunc(list, func(item any) bool { return item != nil && schema.SameItem(item, wanted) }); at >= 0 {
+	if at := d.find(wanted, list, schema); at != openapi.Unpaired {
 		return tree.Index(at)
 	}
 	return nil
+}
+
+func (d Document) find(wanted any, list []any, schema *openapi.Schema) int {
+	if d.indexes == nil || len(list) == 0 {
+		return slices.IndexFunc(list, func(item any) bool { return item != nil && schema.SameItem(item, wanted) })
+	}
+	index, built := d.indexes[&list[0]]
+	if !built {
+		index = schema.Index(list)
+		d.indexes[&list[0]] = index
+	}
+	return index.Find(wanted)
 }
 
 // Field returns the field that holds the place at path.
@@ -102,6 +126,7 @@ func (d Document) IsAtomic(path tree.Path) bool {
 
 // Extract returns the part of the document that a set names, with the merge keys of its list items.
 func (d Document) Extract(set *fieldpath.Set) tree.Object {
+	d = d.Indexed()
 	part := tree.Object{}
 	for _, field := range Members(set) {
 		path, found := d.Locate(field)

@@ -35,7 +35,16 @@ func Within(set, fields *fieldpath.Set) *fieldpath.Set {
 
 // Touches reports whether a set has a field, or one inside it.
 func Touches(set *fieldpath.Set, field fieldpath.Path) bool {
-	return !Within(set, fieldpath.NewSet(field)).Empty()
+	for depth, element := range field {
+		if depth == len(field)-1 && set.Members.Has(element) {
+			return true
+		}
+		var found bool
+		if set, found = set.Children.Get(element); !found {
+			return false
+		}
+	}
+	return len(field) > 0 && !set.Empty()
 }
 
 // Dropped returns the fields of a set that leave when a manifest goes from
@@ -43,6 +52,7 @@ func Touches(set *fieldpath.Set, field fieldpath.Path) bool {
 // which could not stand alone. So does a dropped struct if before is complete,
 // as an imported manifest is: the rest is then its defaults.
 func Dropped(set *fieldpath.Set, before, after Document, complete bool) *fieldpath.Set {
+	before, after = before.Indexed(), after.Indexed()
 	return Filter(set, func(field fieldpath.Path) bool {
 		had, kept := before.reach(field), len(after.reach(field))
 		if len(had) <= kept {
@@ -57,6 +67,7 @@ func Dropped(set *fieldpath.Set, before, after Document, complete bool) *fieldpa
 // Pruned returns a live object without what applying sent would remove from it:
 // around each field of ours that is not sent, all that nobody else holds any of.
 func (d Document) Pruned(ledger Ledger, roles Roles, sent Document) tree.Object {
+	d, sent = d.Indexed(), sent.Indexed()
 	others := ledger.Held(roles.Others)
 	var removals []tree.Edit
 	for _, field := range Members(ledger.Held(roles.Ours)) {

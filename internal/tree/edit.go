@@ -61,6 +61,7 @@ func with(parent any, path Path, v any) any {
 func (ps Paths) Delete(root Object) {
 	type doomed struct{}
 	var lists Paths
+	noted := map[*any]bool{}
 	for _, path := range ps {
 		if len(path) == 0 {
 			continue
@@ -73,7 +74,9 @@ func (ps Paths) Delete(root Object) {
 		case Index:
 			if list, _ := parent.Get(root).([]any); int(last) < len(list) {
 				list[last] = doomed{}
-				lists = append(lists, parent)
+				if !noted[&list[0]] {
+					lists, noted[&list[0]] = append(lists, parent), true
+				}
 			}
 		}
 	}
@@ -116,6 +119,13 @@ func Steps(v any) []Step {
 		}
 	}
 	return steps
+}
+
+// Len returns the number of children of v.
+func Len(v any) int {
+	object, _ := v.(Object)
+	list, _ := v.([]any)
+	return len(object) + len(list)
 }
 
 // Find returns the outermost places in root whose values match, in order.

@@ -51,7 +51,12 @@ func Equal(a, b any) bool {
 	case []any:
 		b, ok := b.([]any)
 		return ok && slices.EqualFunc(a, b, Equal)
-	case int64, float64, json.Number:
+	case int64:
+		if b, both := b.(int64); both {
+			return a == b
+		}
+		return sameNumber(a, b)
+	case float64, json.Number:
 		return a == b || sameNumber(a, b)
 	case Unknown:
 		return false

@@ -35,12 +35,22 @@ func Apply(text string, edits []tree.Edit) (string, error) {
 	// Block style suits the eye, but can swallow an indented comment or a blank
 	// line that follows it. Flow style cannot.
 	for _, flowOnly := range []bool{false, true} {
-		change := revision{have: have, want: want, edits: edits, flowOnly: flowOnly}
+		change := revision{have: have, want: want, removed: removals(edits), flowOnly: flowOnly}
 		if edited := replaceSection(text, found, change.apply(found.Text)); readsAs(edited, want) {
 			return edited, nil
 		}
 	}
 	return stream.EncodeYAML(want)
+}
+
+func removals(edits []tree.Edit) *tree.PathSet {
+	removed := &tree.PathSet{}
+	for _, edit := range edits {
+		if edit.Value == nil {
+			removed.Add(edit.Path)
+		}
+	}
+	return removed
 }
 
 // replaceSection puts new text in the place of a section of a UTF-8 stream.

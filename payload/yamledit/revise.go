@@ -15,8 +15,8 @@ import (
 // value that it should have, and decides which entries stay, change, go or come.
 type revision struct {
 	have, want tree.Object
-	// edits tell which items left a list, which the two values alone do not.
-	edits    []tree.Edit
+	// removed tells which items left a list, which the two values alone do not.
+	removed  *tree.PathSet
 	flowOnly bool
 
 	*source
@@ -146,16 +146,12 @@ func (r *revision) reviseSequence(node *yaml.Node, path tree.Path, have, want []
 	entries, kept := r.entries(node), 0
 	for i := range min(len(entries), len(have)) {
 		itemPath := path.Child(tree.Index(i))
-		if entries[i].removed = kept == len(want) || r.removes(itemPath); !entries[i].removed {
+		if entries[i].removed = kept == len(want) || r.removed.Cover(itemPath); !entries[i].removed {
 			r.revise(entries[i], itemPath, have[i], want[kept])
 			kept++
 		}
 	}
 	return r.reshape(entries, want[kept:])
-}
-
-func (r *revision) removes(path tree.Path) bool {
-	return slices.ContainsFunc(r.edits, func(edit tree.Edit) bool { return edit.Value == nil && slices.Equal(edit.Path, path) })
 }
 
 func (r *revision) entries(node *yaml.Node) []entry {

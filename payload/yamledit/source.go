@@ -20,6 +20,8 @@ type source struct {
 	text    string
 	newline string
 	lines   []int // where each line starts
+	// columns holds where the characters of a line start, as far as they have been asked for.
+	columns map[int][]int
 	splices []splice
 }
 
@@ -47,7 +49,7 @@ var (
 )
 
 func newSource(text string) *source {
-	s := &source{text: text, newline: "\n", lines: []int{len(text) - len(strings.TrimPrefix(text, syntax.ByteOrderMark))}}
+	s := &source{text: text, newline: "\n", columns: map[int][]int{}, lines: []int{len(text) - len(strings.TrimPrefix(text, syntax.ByteOrderMark))}}
 	if strings.Contains(text, "\r\n") {
 		s.newline = "\r\n"
 	}
@@ -64,12 +66,17 @@ func (s *source) skip(offset int, pattern *regexp.Regexp) int {
 
 // start returns where a node starts, with its anchor and tag.
 func (s *source) start(node *yaml.Node) int {
-	offset := s.lines[min(node.Line, len(s.lines))-1]
-	for range node.Column - 1 {
-		_, size := utf8.DecodeRuneInString(s.text[offset:])
-		offset += size
+	starts := s.columns[node.Line]
+	if starts == nil {
+		starts = []int{s.lines[min(node.Line, len(s.lines))-1]}
 	}
-	return offset
+	for len(starts) < node.Column {
+		last := starts[len(starts)-1]
+		_, size := utf8.DecodeRuneInString(s.text[last:])
+		starts = append(starts, last+size)
+	}
+	s.columns[node.Line] = starts
+	return starts[max(0, node.Column-1)]
 }
 
 // contentStart returns where a node starts, without its anchor and tag.
