@@ -15,9 +15,11 @@ func (s *story) equal(got, want string) {
 }
 
 func (s *story) prints(args []string) {
-	if !s.compile("(?i)" + args[0]).MatchString(s.printed()) {
+	pattern := s.compile("(?i)" + args[0])
+	if !pattern.MatchString(s.printed()) {
 		s.script.Fatalf("the output lacks /%s/", args[0])
 	}
+	s.unexplained = s.unexplained && !namesCause(pattern, *s.last)
 }
 
 func (s *story) hides(args []string) {
@@ -37,12 +39,17 @@ func (s *story) state(addresses []string) {
 }
 
 func (s *story) neverStored(args []string) {
-	s.lacks("the state", s.Read(stateFileName), args[0])
-	for _, resource := range s.readState().Resources {
-		for _, instance := range resource.Instances {
-			s.lacks("the private state", string(instance.Private), args[0])
-		}
+	s.lacks("the state", s.withPrivateParts([]byte(s.Read(stateFileName))), args[0])
+}
+
+func (s *story) inPlan(args []string) {
+	if !s.compile(args[1]).MatchString(s.unpackPlan(args[0])) {
+		s.script.Fatalf("the saved plan lacks /%s/", args[1])
 	}
+}
+
+func (s *story) notInPlan(args []string) {
+	s.lacks("the saved plan", s.unpackPlan(args[0]), args[1])
 }
 
 func (s *story) live(args []string) {

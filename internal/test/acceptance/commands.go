@@ -30,9 +30,9 @@ var commands = map[string]command{
 	"plan":        cliCommand("plan"),
 	"apply":       cliCommand("apply", "-auto-approve"),
 	"destroy":     cliCommand("destroy", "-auto-approve"),
-	"no-changes":  {maxArgs: many, run: func(s *story, args []string) { s.last = new(s.NoChanges(args...)) }},
-	"has-changes": {maxArgs: many, run: func(s *story, args []string) { s.last = new(s.HasChanges(args...)) }},
-	"converge":    {run: func(s *story, _ []string) { s.last = new(s.Converge()) }},
+	"no-changes":  {maxArgs: many, run: func(s *story, args []string) { s.record(s.NoChanges(args...)) }},
+	"has-changes": {maxArgs: many, run: func(s *story, args []string) { s.record(s.HasChanges(args...)) }},
+	"converge":    {run: func(s *story, _ []string) { s.record(s.Converge()) }},
 	"use":         {minArgs: 1, maxArgs: 2, run: (*story).use},
 	"var":         {minArgs: 2, maxArgs: 2, run: func(s *story, args []string) { s.Var(args[0], args[1]) }},
 
@@ -41,10 +41,12 @@ var commands = map[string]command{
 	"output":       {minArgs: 2, maxArgs: 2, run: func(s *story, args []string) { s.equal(s.Output(args[0]), args[1]) }},
 	"state":        {maxArgs: many, run: (*story).state},
 	"never-stored": {minArgs: 1, maxArgs: 1, run: (*story).neverStored},
+	"in-plan":      {minArgs: 2, maxArgs: 2, run: (*story).inPlan, negated: (*story).notInPlan},
 	"live":         {minArgs: 3, maxArgs: 6, run: (*story).live},
 	"absent":       {minArgs: 1, maxArgs: 1, run: (*story).absent},
 
 	"kubectl":           {minArgs: 1, maxArgs: many, run: func(s *story, args []string) { s.Kubectl(args...) }},
+	"await-log":         {minArgs: 1, maxArgs: 1, run: (*story).awaitLog},
 	"remember":          {minArgs: 1, maxArgs: 3, run: (*story).remember},
 	"widgets":           {minArgs: 1, maxArgs: 2, run: (*story).widgets},
 	"normalise-widgets": {run: func(s *story, _ []string) { s.MutateWidgets(normaliseWidget) }},
@@ -63,28 +65,30 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 }
 
 func (c command) call(script *testscript.TestScript, negated bool, args []string) {
+	s := storyOf(script)
+	s.catchUp()
 	switch {
 	case len(args) < c.minArgs || len(args) > c.maxArgs:
 		script.Fatalf("wrong number of arguments")
 	case negated && c.negated == nil:
 		script.Fatalf("this command cannot be negated")
 	case negated:
-		c.negated(storyOf(script), args)
+		c.negated(s, args)
 	default:
-		c.run(storyOf(script), args)
+		c.run(s, args)
 	}
 }
 
 func cliCommand(first ...string) command {
 	return command{
 		maxArgs: many,
-		run:     func(s *story, args []string) { s.last = new(s.Succeed(slices.Concat(first, args)...)) },
-		negated: func(s *story, args []string) { s.last = new(s.Fail(slices.Concat(first, args)...)) },
+		run:     func(s *story, args []string) { s.record(s.Succeed(slices.Concat(first, args)...)) },
+		negated: func(s *story, args []string) { s.record(s.Fail(slices.Concat(first, args)...)) },
 	}
 }
 
 func (s *story) use(args []string) {
-	s.last = new(s.Use(args[0], strings.Join(args[1:], "")))
+	s.record(s.Use(args[0], strings.Join(args[1:], "")))
 }
 
 // remember refuses an empty value, to which anything missing would later be equal.

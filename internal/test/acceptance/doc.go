@@ -7,13 +7,16 @@
 // # Stories
 //
 // A story is a [testscript] file, testdata/TOPIC/NAME.txtar: commands, then the
-// files they use. Each runs once per CLI, in parallel with the others on one
-// cluster, in an initialised root module. To run one:
+// files they use. Each runs in parallel with the others on one cluster, in an
+// initialised root module. To run one:
 //
 //	make acceptance RUN=TestStories/terraform/TOPIC/NAME
 //
 // A story has a namespace of its own: $NS in commands and files, var.ns in HCL.
 // Whatever it creates outside that namespace has $NS in its name.
+//
+// "make test-all" runs every story on both CLIs. "make test" gives OpenTofu only
+// those that have a condition, or a comment line that begins "# The CLIs differ".
 //
 // These commands run the CLI. With ! in front, tf, plan, apply and destroy must fail.
 //
@@ -34,8 +37,13 @@
 //	output NAME WANT        a root output
 //	state [ADDRESS...]      the state holds exactly these
 //	never-stored REGEXP     the state does not hold this, not even its private part
+//	in-plan FILE REGEXP     the saved plan holds this; with ! in front, no part of it does
 //	live [-n NAMESPACE] [-base64] OBJECT JSONPATH WANT
 //	absent OBJECT           the cluster has no such object, or none of that kind
+//
+// After a command that must fail, a prints has to name the cause: its pattern must
+// match the error, and more of it than the object's name or the quoted configuration.
+// Any test fails if a CLI prints "inconsistent" or "bug in the provider".
 //
 // These act on the cluster and around it.
 //
@@ -50,9 +58,30 @@
 //	reconnect               the provider connects as the administrator again
 //	start-vault             start a Vault, and point its CLI and provider at it
 //
-// All of testscript's own commands work too. To play a controller while the CLI
-// waits, put the CLI in the background: "exec $TF apply -auto-approve &", and
-// later "wait". $SERVER is the API server's URL.
+// All of testscript's own commands work too. $SERVER is the API server's URL.
+//
+// # Waiting
+//
+// A story waits for events and not for the clock, so that it passes on a busy
+// machine. To play a controller while the CLI waits, put the CLI in the background:
+// "exec $TF apply -auto-approve &", and later "wait". In between, "kubectl wait"
+// waits for the cluster, and this command for the provider:
+//
+//	await-log REGEXP        until the log at $TF_LOG_PATH holds this; it then empties the log
+//
+// To have a wait fail, press Ctrl-C once it has begun:
+//
+//	env TF_LOG_PROVIDER=INFO TF_LOG_PATH=$WORK/log
+//	! exec $TF apply -auto-approve &
+//	await-log 'Waiting for data.receipt'
+//	kill -INT
+//	wait
+//	prints 'stopped waiting for data.receipt'
+//
+// Only a story about a timeout lets one run out. It sets that timeout to
+// $SHORT_TIMEOUT, which works in commands and files.
+//
+// # Conditions
 //
 // A story that needs what not every run has begins with a line such as
 // "[!functions] skip". The conditions are terraform, tofu, the [Feature] names,

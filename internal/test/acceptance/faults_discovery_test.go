@@ -66,7 +66,7 @@ func deadGroup(t *testing.T, table *faultTable) {
 	s := table.scene(t, Terraform, FreshCluster(t))
 	s.Write("dead.yaml", fmt.Sprintf(deadAPIService, s.Namespace))
 	s.Kubectl("create", "--filename=dead.yaml")
-	s.Kubectl("wait", "--for=condition=Available=False", "--filename=dead.yaml", "--timeout=2m")
+	s.Kubectl("wait", "--for=condition=Available=False", "--filename=dead.yaml")
 	s.declare("it")
 	s.survive()
 

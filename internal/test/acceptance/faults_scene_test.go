@@ -6,18 +6,15 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 
 	"terraform-provider-kubernetes/internal/test/faultproxy"
@@ -151,22 +148,20 @@ func (s *faultScene) suffer(args ...string) Result {
 
 func (s *faultScene) await(done func() bool) {
 	s.t.Helper()
-	check(s.t, wait.PollUntilContextTimeout(s.t.Context(), 20*time.Millisecond, 2*time.Minute, true,
-		func(context.Context) (bool, error) { return done(), nil }))
+	if !s.eventually(done) {
+		s.t.Fatalf("it did not happen within %s", patience)
+	}
 }
 
 // interrupt starts the CLI, and presses Ctrl-C once ready holds.
 func (s *faultScene) interrupt(ready func() bool, args ...string) {
 	s.t.Helper()
-	var printed strings.Builder
-	cmd := s.Command(string(s.CLI), args...)
-	cmd.Stdout, cmd.Stderr = &printed, &printed
-	check(s.t, cmd.Start())
+	run := s.Start(args...)
 	s.await(ready)
-	check(s.t, cmd.Process.Signal(os.Interrupt))
-	code := s.exitCode(cmd.Wait())
-	if s.audit(); code != exitError {
-		s.t.Fatalf("the interrupted run ended with status %d:\n%s", code, &printed)
+	run.Interrupt()
+	result := run.Wait()
+	if s.audit(); result.Code != exitError {
+		s.t.Fatalf("the interrupted run ended with status %d:\n%s", result.Code, result.Printed())
 	}
 }
 

@@ -85,7 +85,7 @@ func lostThenRefused(t *testing.T, table *faultTable) {
 	s.proxy.Inject(writeOf("it", faultproxy.Status(http.StatusConflict)))
 	isRepeat := func(r faultproxy.Request) bool { return lost.Hits() > 0 && !faultproxy.IsGet(r) }
 	s.proxy.Inject(faultproxy.Rule{When: isRepeat, Fault: faultproxy.Status(http.StatusBadRequest)})
-	s.suffer()
+	wantError(t, s.suffer(), "it", "Bad Request")
 	s.proxy.Reset()
 	s.Succeed("apply", "-refresh-only", "-auto-approve")
 	if strings.Contains(s.Read("terraform.tfstate"), "private-one") {

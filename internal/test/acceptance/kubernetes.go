@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,6 +25,10 @@ func (w *Workspace) Admin() dynamic.Interface {
 // Kubectl runs kubectl as the administrator, and returns its standard output.
 func (w *Workspace) Kubectl(args ...string) string {
 	w.tb.Helper()
+	if len(args) > 0 && args[0] == "wait" {
+		// Its own limit is too short for a busy machine. A later flag wins over this one.
+		args = slices.Concat([]string{"wait", "--timeout=" + patience.String()}, args[1:])
+	}
 	return w.Exec("kubectl", args...)
 }
 

@@ -82,6 +82,8 @@ func TestLimits(t *testing.T) {
 		w.capMemory(memoryCap)
 		w.Succeed("validate")
 		w.capMemory(8)
-		w.Fail("validate")
+		if printed := w.Fail("validate").Printed(); !strings.Contains(printed, "Failed to load plugin schemas") {
+			t.Errorf("want a provider that cannot start, got %s", printed)
+		}
 	})
 }

@@ -1,12 +1,15 @@
 package acceptance
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 )
 
 const stateFileName = "terraform.tfstate"
@@ -69,6 +72,40 @@ func (w *Workspace) readState() (state stateFile) {
 	check(w.tb, err)
 	check(w.tb, json.Unmarshal(text, &state))
 	return state
+}
+
+// withPrivateParts returns the text of a state, followed by what it holds in base64 for the provider.
+func (w *Workspace) withPrivateParts(text []byte) string {
+	w.tb.Helper()
+	var state stateFile
+	check(w.tb, json.Unmarshal(text, &state))
+	parts := [][]byte{text}
+	for _, resource := range state.Resources {
+		for _, instance := range resource.Instances {
+			parts = append(parts, instance.Private)
+		}
+	}
+	return string(bytes.Join(parts, []byte("\n")))
+}
+
+// unpackPlan returns all that a saved plan holds. It is a zip file of the changes,
+// the configuration, and the states before and after the refresh.
+func (w *Workspace) unpackPlan(name string) string {
+	w.tb.Helper()
+	archive, err := zip.OpenReader(w.Path(name))
+	check(w.tb, err)
+	defer archive.Close()
+	var parts []string
+	for _, file := range archive.File {
+		content, err := fs.ReadFile(archive, file.Name)
+		check(w.tb, err)
+		if strings.HasPrefix(file.Name, "tfstate") {
+			parts = append(parts, w.withPrivateParts(content))
+		} else {
+			parts = append(parts, string(content))
+		}
+	}
+	return strings.Join(parts, "\n")
 }
 
 func (r storedResource) address(instance storedInstance) string {

@@ -1,10 +1,8 @@
 package acceptance
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -24,6 +22,9 @@ func TestStories(t *testing.T) {
 func TestLostAnswers(t *testing.T) {
 	NeedTime(t)
 	t.Parallel()
+	// A request that comes more often than this is a poll. A timeout that ended
+	// just after a poll's loss would report that, and not what the story is about.
+	const lossesPerRequest = 3
 	var lost atomic.Int64
 	lose := faultproxy.Afterwards(doing(func() { lost.Add(1) }, faultproxy.Abort))
 	isNoWatch := func(r faultproxy.Request) bool { return !faultproxy.IsWatch(r) }
@@ -34,19 +35,8 @@ func TestLostAnswers(t *testing.T) {
 	})
 	// Other providers do not outlast this, so their stories stay out.
 	runAllStories(t, Stage{CLI: Terraform, Prepare: func(w *Workspace) {
-		if setsTimeouts(w) {
-			w.tb.Skip("a timeout that ends just after a loss reports that, and not what the story is about")
-		}
-		w.Proxy().Inject(faultproxy.Rule{When: faultproxy.All(isNoWatch, faultproxy.EveryOther()), Fault: lose})
+		w.Proxy().Inject(faultproxy.Rule{When: faultproxy.All(isNoWatch, faultproxy.FirstFew(2*lossesPerRequest), faultproxy.EveryOther()), Fault: lose})
 	}})
-}
-
-func setsTimeouts(w *Workspace) bool {
-	entries, err := os.ReadDir(w.Dir)
-	check(w.tb, err)
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		return !entry.IsDir() && strings.Contains(w.Read(entry.Name()), "timeouts {")
-	})
 }
 
 func runAllStories(t *testing.T, stage Stage) {

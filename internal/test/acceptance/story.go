@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -19,6 +20,10 @@ type story struct {
 	script *testscript.TestScript
 	// last is the latest result of a CLI command, which prints and hides look at.
 	last *Result
+	// unexplained holds from a command that failed until the story names the cause.
+	unexplained bool
+	// seen is the latest output that the story's own commands know of.
+	seen Result
 }
 
 type storyKey struct{}
@@ -57,6 +62,9 @@ func (stage Stage) beginStory(env *testscript.Env, dir string) error {
 	if stage.CLI != Terraform && !clisDiffer.Match(archive.Comment) {
 		NeedTime(tb)
 	}
+	if ignoresBackgroundFailure(string(archive.Comment)) {
+		return errors.New(`after "wait", ` + nameTheCause)
+	}
 	w := newWorkspace(tb, stage.CLI, SharedCluster(tb), env.WorkDir)
 	if stage.Prepare != nil {
 		stage.Prepare(w)
@@ -64,21 +72,23 @@ func (stage Stage) beginStory(env *testscript.Env, dir string) error {
 	env.Values[storyKey{}] = &story{Workspace: w}
 	env.Vars = append(env.Vars, w.env...)
 	env.Setenv("NS", w.Namespace)
+	env.Setenv("SHORT_TIMEOUT", shortTimeout)
 	env.Setenv("TF", string(stage.CLI))
 	env.Setenv("PROVIDER", Source)
 	env.Setenv("SERVER", w.Cluster.URL)
 	env.Setenv("WIDGET", w.Widgets().GroupResource().String())
-	if err := expandNamespace(w); err != nil {
+	if err := expandFiles(w); err != nil {
 		return err
 	}
 	return initialise(stage.CLI, w.Dir)
 }
 
-// expandNamespace replaces $NS in the story's files. Other dollars are HCL's.
-func expandNamespace(w *Workspace) error {
+// expandFiles replaces two variables in the story's files. Other dollars are HCL's.
+func expandFiles(w *Workspace) error {
+	variables := strings.NewReplacer("$NS", w.Namespace, "$SHORT_TIMEOUT", shortTimeout)
 	return fs.WalkDir(os.DirFS(w.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			w.Write(name, strings.ReplaceAll(w.Read(name), "$NS", w.Namespace))
+			w.Write(name, variables.Replace(w.Read(name)))
 		}
 		return err
 	})
@@ -103,13 +113,15 @@ func storyOf(script *testscript.TestScript) *story {
 		s.script = script
 		s.tb = scriptTB{TB: s.tb, script: script}
 		s.execute, s.setenv = s.executeInScript, script.Setenv
+		script.Defer(s.finish)
 	}
 	return s
 }
 
 func (s *story) executeInScript(program string, args ...string) Result {
 	code := s.exitCode(s.script.Exec(program, args...))
-	return Result{Stdout: s.script.ReadFile("stdout"), Stderr: s.script.ReadFile("stderr"), Code: code}
+	s.seen = s.latestOutput()
+	return Result{Stdout: s.seen.Stdout, Stderr: s.seen.Stderr, Code: code}
 }
 
 // scriptTB reports a failure at the story's line instead of the harness's.

@@ -31,7 +31,7 @@ func (w *Workspace) Var(name, value string) {
 // Try runs a command of the CLI that may end either way.
 func (w *Workspace) Try(args ...string) Result {
 	w.tb.Helper()
-	return w.execute(string(w.CLI), args...)
+	return w.run(string(w.CLI), args...)
 }
 
 // Succeed runs a command of the CLI that must succeed.

@@ -2,7 +2,6 @@ package acceptance
 
 import (
 	"regexp"
-	"strings"
 	"testing"
 )
 
@@ -24,16 +23,13 @@ resource "kubernetes_manifest" "it" {
   timeouts { create = "5m" }
 }
 output "receipt" { value = kubernetes_manifest.it.object.data.receipt }`)
-	var printed strings.Builder
-	apply := w.Command(string(w.CLI), "apply", "-auto-approve")
-	apply.Stdout, apply.Stderr = &printed, &printed
-	check(t, apply.Start())
+	apply := w.Start("apply", "-auto-approve")
 
-	w.Kubectl("wait", "configmap/order", "--for=create", "--timeout=2m")
+	w.Kubectl("wait", "configmap/order", "--for=create")
 	check(t, w.Cluster.RestartAPIServer(t.Context()))
 	w.Kubectl("patch", "configmap/order", "--patch", `{"data":{"receipt":"paid"}}`)
-	if err := apply.Wait(); err != nil {
-		t.Fatalf("%v\n%s", err, &printed)
+	if result := apply.Wait(); result.Code != exitOK {
+		t.Fatalf("the apply failed: %s", result.Printed())
 	}
 	if got := w.Output("receipt"); got != "paid" {
 		t.Errorf("the receipt is %q", got)
@@ -58,7 +54,7 @@ resource "kubernetes_manifest" "it" {
     }
   }
   wait { ready = true }
-  timeouts { create = var.backed ? "5s" : "2m" }
+  timeouts { create = var.backed ? "` + shortTimeout + `" : "2m" }
 }
 output "available" { value = kubernetes_manifest.it.object.status.conditions[0].status }`)
 	w.Converge()

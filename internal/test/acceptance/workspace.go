@@ -40,7 +40,11 @@ type Result struct {
 // Printed returns all of the output with its white space folded, since the CLIs
 // wrap their messages.
 func (r Result) Printed() string {
-	return strings.Join(strings.Fields(r.Stdout+"\n"+r.Stderr), " ")
+	return fold(r.Stdout + "\n" + r.Stderr)
+}
+
+func fold(text string) string {
+	return strings.Join(strings.Fields(text), " ")
 }
 
 // NewWorkspace returns an initialised root module that holds only providers.tf.
@@ -98,8 +102,8 @@ func (w *Workspace) Read(name string) string {
 	return string(content)
 }
 
-// Command prepares a program to run in the module, for a test that starts,
-// interrupts or measures it itself.
+// Command prepares a program to run in the module, for a test that starts or
+// measures it itself.
 func (w *Workspace) Command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(w.tb.Context(), program, args...)
 	cmd.Dir, cmd.Env = w.Dir, w.env
@@ -114,9 +118,18 @@ func (w *Workspace) Exec(program string, args ...string) string {
 
 func (w *Workspace) expect(code int, program string, args ...string) Result {
 	w.tb.Helper()
-	result := w.execute(program, args...)
+	result := w.run(program, args...)
 	if result.Code != code {
 		w.tb.Fatalf("%s %s: exit status %d, want %d%s", program, strings.Join(args, " "), result.Code, code, w.unlogged(result))
+	}
+	return result
+}
+
+func (w *Workspace) run(program string, args ...string) Result {
+	w.tb.Helper()
+	result := w.execute(program, args...)
+	if program == string(w.CLI) {
+		w.vet(result)
 	}
 	return result
 }
@@ -131,11 +144,7 @@ func (w *Workspace) unlogged(result Result) string {
 
 func (w *Workspace) executeDirectly(program string, args ...string) Result {
 	w.tb.Helper()
-	var stdout, stderr strings.Builder
-	cmd := w.Command(program, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	code := w.exitCode(cmd.Run())
-	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: code}
+	return w.start(program, args...).result()
 }
 
 // exitCode ends the test if the program did not even run.

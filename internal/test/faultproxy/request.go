@@ -12,10 +12,13 @@ type Request struct {
 	// Path is as it was sent, with its escapes.
 	Path  string
 	Query url.Values
+
+	// connection tells one process of the provider from the next.
+	connection *connection
 }
 
 func describe(r *http.Request) Request {
-	return Request{Method: r.Method, Path: r.URL.EscapedPath(), Query: r.URL.Query()}
+	return Request{Method: r.Method, Path: r.URL.EscapedPath(), Query: r.URL.Query(), connection: connectionOf(r)}
 }
 
 func (r Request) String() string {
@@ -76,6 +79,20 @@ func EveryOther() Match {
 	return func(r Request) bool {
 		picked[r.String()] = !picked[r.String()]
 		return picked[r.String()]
+	}
+}
+
+// FirstFew picks so many of the requests that are alike on each connection. It serves one rule.
+func FirstFew(count int) Match {
+	type series struct {
+		connection *connection
+		request    string
+	}
+	seen := map[series]int{}
+	return func(r Request) bool {
+		key := series{r.connection, r.String()}
+		seen[key]++
+		return seen[key] <= count
 	}
 }
 
