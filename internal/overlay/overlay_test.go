@@ -171,6 +171,7 @@ func TestErrorsHoldNoSecret(t *testing.T) {
 		{"resources: [file]\npatches: [{target: {name: login}, patch: '- {op: add, path: /stringData/password/a, value: hunter3}'}]", secret, "/stringData/password/a"},
 		{"resources: [file]\npatches: [{patch: '{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: [hunter3]}'}]", secret, "kustomize failed"},
 		{"resources: [file]\nreplacements: [{source: {kind: Secret, fieldPath: stringData.password, options: {delimiter: x, index: 3}}, targets: [{select: {}}]}]", secret, "out of bounds"},
+		{"resources: [file]\nnamespace: b", secret + "---\n" + strings.Replace(secret, "login", "login\n  namespace: a", 1), "conflict: [Secret b/login Secret b/login]"},
 		{"secretGenerator: [{name: a, literals: [a=hunter2, hunter3]}]", "", "expected key=value"},
 		{"secretGenerator: [{name: a, envs: [file]}]", "a=hunter2\xff", "line has invalid utf8"},
 		{"secretGenerator: [{name: a, behavior: merge, literals: [a=hunter2]}]", "", "does not exist"},

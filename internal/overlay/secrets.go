@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -76,11 +77,25 @@ var (
 
 // explain words an error of kustomize's without secrets. Quoted input is cut,
 // because it may spell a value in a way that hiding it would miss. So is all
-// after the first line, which is where kustomize prints whole objects.
+// after the first line, which is where kustomize prints YAML.
 func explain(err error, known secrets) error {
 	ctx, concealing := report.Start(context.Background(), func(string) {})
 	report.Conceal(ctx, known...)
-	message := detours.ReplaceAllString(quotations.ReplaceAllString(err.Error(), ""), "")
+	message := detours.ReplaceAllString(quotations.ReplaceAllString(objectsByName(err.Error()), ""), "")
 	message, _, _ = strings.Cut(concealing.Redact(message), "\n")
 	return errors.New("kustomize failed: " + strings.TrimRight(message, ": "))
+}
+
+// objectsByName puts names in the place of the objects that a message holds as JSON.
+func objectsByName(message string) string {
+	start := strings.Index(message, `{"apiVersion":`)
+	if start < 0 {
+		return message
+	}
+	var object tree.Object
+	decoder := json.NewDecoder(strings.NewReader(message[start:]))
+	if decoder.Decode(&object) != nil {
+		return message[:start]
+	}
+	return message[:start] + kinds.RefOf(object).String() + objectsByName(message[start+int(decoder.InputOffset()):])
 }
