@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -20,8 +21,16 @@ type Listing struct {
 
 // Listing asks discovery about a kind. It uses no cache, and so can follow a change of a CRD.
 func (c *Client) Listing(ctx context.Context, kind Kind) (Listing, error) {
-	var list metav1.APIResourceList
-	if err := c.getJSON(ctx, pathOf(kind.GroupVersion()), &list); err != nil && Reason(err) != NoKind {
+	path := pathOf(kind.GroupVersion())
+	list, err := call(ctx, c, "get "+path, func(ctx context.Context) (list metav1.APIResourceList, err error) {
+		result := c.rest.Get().AbsPath(path).Do(ctx)
+		body, _ := result.Raw()
+		if err := result.Error(); err != nil {
+			return list, err
+		}
+		return list, json.Unmarshal(body, &list)
+	})
+	if err != nil && Reason(err) != NoKind {
 		return Listing{}, err
 	}
 	for _, resource := range list.APIResources {

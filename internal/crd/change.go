@@ -10,7 +10,11 @@ import (
 )
 
 // A change leads from a live CRD to a planned one.
-type change struct{ live, planned *Definition }
+type change struct {
+	live, planned *Definition
+	// liveWebhookDown is set once a migration has found that out.
+	liveWebhookDown bool
+}
 
 func newChange(live, planned tree.Object) (c change, err error) {
 	if c.live, err = Define(live); err != nil {
@@ -73,15 +77,26 @@ func (c change) bridge() tree.Object {
 	versions, _ := versionsPath.Get(bridge).([]any)
 	for _, dropped := range c.liveVersions(c.drops) {
 		kept := maps.Clone(dropped.source)
-		kept["storage"] = false
+		kept["storage"], kept["deprecated"], kept["deprecationWarning"] = false, true, c.deprecation()
 		versions = append(versions, tree.Copy(kept))
 	}
 	versionsPath.Set(bridge, versions)
-	// The live webhook is known to run, but only the planned one can know a new version.
-	if needsPlanned := c.targetIsNew() && c.planned.hasWebhook(); c.live.hasWebhook() && !needsPlanned {
+	if c.keepsLiveWebhook() {
 		conversionPath.Set(bridge, tree.Copy(conversionPath.Get(c.live.manifest)))
 	}
 	return bridge
+}
+
+// deprecation is the warning with which the bridge answers requests in a dropped version.
+func (c change) deprecation() string {
+	return "this API version is being removed, and its objects are moving to " + c.planned.storage().name
+}
+
+// keepsLiveWebhook reports whether the bridge converts as the live CRD does. The
+// planned webhook may not run yet, but only it can know a new version.
+func (c change) keepsLiveWebhook() bool {
+	needsPlanned := c.planned.hasWebhook() && (c.targetIsNew() || c.liveWebhookDown)
+	return c.live.hasWebhook() && !needsPlanned
 }
 
 func names(versions []*version) string {

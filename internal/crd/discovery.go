@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"terraform-provider-kubernetes/internal/cluster"
@@ -14,6 +16,8 @@ import (
 const (
 	// discoveryTime bounds the wait for discovery to show a change of a CRD.
 	discoveryTime = time.Minute
+	// handlerTime bounds the further wait for requests to be handled accordingly.
+	handlerTime = 20 * time.Second
 	// spreadTime lets a change reach the other API servers, and lets the writes end that began before it.
 	spreadTime = 2 * time.Second
 )
@@ -22,7 +26,28 @@ const (
 func (m migrator) awaitStorage(ctx context.Context) error {
 	storage := m.change.planned.storage()
 	want := cluster.Listing{Served: true, StorageVersionHash: storageVersionHash(storage)}
-	return m.await(ctx, fmt.Sprintf("store %s in %s", storage.of.name(), storage.name), want, m.through)
+	if err := m.await(ctx, fmt.Sprintf("store %s in %s", storage.of.name(), storage.name), want, m.through); err != nil {
+		return err
+	}
+	if old := m.change.live.find(func(v *version) bool { return v.served && m.change.dropsStored(v) }); old != nil {
+		awaitWarning(ctx, m.migration.Client, old.kind(), m.change.deprecation())
+	}
+	return nil
+}
+
+// awaitWarning waits until requests for a kind get a warning that its CRD has
+// just gained. That proves that they are handled by the new CRD, which on a busy
+// server comes seconds after discovery shows it. It gives up in silence, because
+// a proxy may drop warnings, and the next request meets any failure again.
+func awaitWarning(ctx context.Context, client *cluster.Client, kind cluster.Kind, text string) {
+	isAwaited := func(warning report.Warning) bool { return strings.HasSuffix(warning.Detail, text) }
+	for started, pacer := time.Now(), cluster.NewPacer(); time.Since(started) < handlerTime; {
+		listening, heard := report.Start(ctx, func(string) {})
+		_, err := client.List(listening, kind, cluster.Query{Limit: 1})
+		if err != nil || slices.ContainsFunc(heard.Warnings(), isAwaited) || !pacer.Pause(ctx) {
+			return
+		}
+	}
 }
 
 // awaitDrop returns once the server has let go of the dropped versions.

@@ -27,8 +27,6 @@ type Migration struct {
 	Client *cluster.Client
 	// Live is the whole CRD as the server returned it before the first step.
 	Live, Planned tree.Object
-	// Manager is the field manager of the rewrites. It gains no field of any object.
-	Manager string
 	// Write applies a CRD, and returns the server's answer.
 	Write func(ctx context.Context, body tree.Object) (tree.Object, error)
 }
@@ -84,9 +82,7 @@ func (m Migration) Finish(ctx context.Context) (tree.Object, error) {
 		// No object can be reached, and none has to be.
 		return m.Write(ctx, m.Planned)
 	}
-	crd, err := m.Client.Object(ctx, kinds.RefOf(m.Live))
-	if err != nil {
-		return nil, err
-	}
+	ref := kinds.RefOf(m.Live)
+	crd := cluster.Object{Ref: ref, Client: m.Client, Kind: cluster.Kind{GroupVersionKind: ref.GroupVersionKind(), Resource: "customresourcedefinitions"}}
 	return migrator{migration: m, change: c, crd: crd, through: c.planned.nearestToStorage()}.finish(ctx)
 }

@@ -31,12 +31,20 @@ type migrator struct {
 
 func (m migrator) finish(ctx context.Context) (tree.Object, error) {
 	dropped := names(m.change.liveVersions(m.change.drops))
-	if err := m.vacate(ctx); err != nil {
-		return nil, &report.Noted{Err: err, Note: fmt.Sprintf("The CRD still has %s, and the next apply goes on with the migration.", dropped)}
+	var written tree.Object
+	err := m.vacate(ctx)
+	if cluster.Reason(err) == cluster.WebhookDown && m.change.keepsLiveWebhook() && m.change.planned.hasWebhook() {
+		// The planned CRD may be the very change that mends the webhook.
+		m.change.liveWebhookDown = true
+		if written, err = m.migration.Write(ctx, m.change.bridge()); err == nil {
+			err = m.vacate(ctx)
+		}
+	}
+	if err != nil {
+		return written, &report.Noted{Err: err, Note: fmt.Sprintf("The CRD still has %s, and the next apply goes on with the migration.", dropped)}
 	}
 	report.Progress(ctx, fmt.Sprintf("Writing %s without %s", m.change.live.name(), dropped))
-	written, err := m.migration.Write(ctx, m.migration.Planned)
-	if err != nil {
+	if written, err = m.migration.Write(ctx, m.migration.Planned); err != nil {
 		return nil, err
 	}
 	if err := m.awaitDrop(ctx); err != nil {
@@ -91,7 +99,7 @@ func (m migrator) warnOfEntries(ctx context.Context, cause error) {
 }
 
 func (m migrator) sweep(all bool) *sweep {
-	s := &sweep{client: m.migration.Client, through: m.through, manager: m.migration.Manager, all: all}
+	s := &sweep{client: m.migration.Client, through: m.through, all: all}
 	for _, v := range m.change.liveVersions(m.change.drops) {
 		s.stale = append(s.stale, v.apiVersion())
 	}
@@ -152,7 +160,7 @@ func (m migrator) setStoredVersions(ctx context.Context, others []*version) erro
 		if now, err := Define(live); err != nil || now.storage().name != m.change.planned.storage().name {
 			return nil, errors.New("somebody else changed the CRD's storage version during the migration")
 		}
-		return m.crd.PatchStatus(ctx, live, tree.Object{"storedVersions": stored}, m.migration.Manager)
+		return m.crd.PatchStatus(ctx, live, tree.Object{"storedVersions": stored}, rewriter)
 	})
 	if err == nil && written == nil {
 		return errors.New("the CRD was deleted during the migration")

@@ -23,7 +23,7 @@ import (
 //
 // So an apply can need two repairs. When no entry is left to move, or the
 // object is gone, Repair writes nothing and returns nil.
-func Repair(ctx context.Context, object cluster.Object, live tree.Object, manager string) (tree.Object, error) {
+func Repair(ctx context.Context, object cluster.Object, live tree.Object) (tree.Object, error) {
 	foreign := foreignVersions(ownership.LedgerOf(live), object.Ref.APIVersion)
 	if len(foreign) == 0 {
 		return nil, nil
@@ -35,7 +35,7 @@ func Repair(ctx context.Context, object cluster.Object, live tree.Object, manage
 	if len(stale) == 0 {
 		stale = foreign
 	}
-	repaired, err := rewrite{object: object, stale: stale, manager: manager}.run(ctx, live)
+	repaired, err := rewrite{object: object, stale: stale}.run(ctx, live)
 	if err != nil {
 		return nil, fmt.Errorf("moving the entries of metadata.managedFields to %s: %w", object.Ref.APIVersion, err)
 	}

@@ -10,30 +10,43 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// mostTries bounds the tries of a write that others keep getting ahead of.
-const mostTries = 8
+const (
+	// rewriter is the field manager of a rewrite. It differs from any that a user
+	// has, so that its entries can always be removed.
+	rewriter = "Terraform-migration"
+	// mostTries bounds the tries of a write that others keep getting ahead of.
+	mostTries = 8
+)
 
 // A rewrite has the server store an object anew with the same values, and moves
 // its entries in the stale API versions to that of the handle.
 type rewrite struct {
-	object  cluster.Object
-	stale   []string
-	manager string
+	object cluster.Object
+	stale  []string
 }
 
 func (r rewrite) isStale(entry ownership.Entry) bool {
-	return slices.Contains(r.stale, apiVersionOf(entry))
+	return slices.Contains(r.stale, apiVersionOf(entry)) || isRewriters(entry)
 }
+
+func isRewriters(entry ownership.Entry) bool { return entry.Manager() == rewriter }
 
 // run returns nil if the object is gone.
 func (r rewrite) run(ctx context.Context, live tree.Object) (tree.Object, error) {
-	return onLatest(ctx, r.object, live, func(live tree.Object) (tree.Object, error) {
+	write := func(live tree.Object) (tree.Object, error) {
 		ledger, err := r.ledger(ctx, live)
 		if err != nil {
 			return nil, err
 		}
-		return r.object.SetManagedFields(ctx, live, ledger.Entries(), r.manager)
-	})
+		return r.object.SetManagedFields(ctx, live, ledger.Entries(), rewriter)
+	}
+	written, err := onLatest(ctx, r.object, live, write)
+	if err != nil || !ownership.LedgerOf(written).Has(isRewriters) {
+		return written, err
+	}
+	// The server has credited the write with the new version's defaults. Whoever
+	// sets one of those fields later would meet a conflict.
+	return onLatest(ctx, r.object, written, write)
 }
 
 // ledger leaves the entries in other versions alone if it can. The server
@@ -41,12 +54,12 @@ func (r rewrite) run(ctx context.Context, live tree.Object) (tree.Object, error)
 // the object, so a dry run has to show that it takes this one.
 func (r rewrite) ledger(ctx context.Context, live tree.Object) (ownership.Ledger, error) {
 	target := r.object.Ref.APIVersion
-	ledger, err := moved(ownership.LedgerOf(live), r.isStale, target)
+	ledger, err := moved(ownership.LedgerOf(live).Without(isRewriters), r.isStale, target)
 	if err != nil || len(foreignVersions(ledger, target)) == 0 {
 		return ledger, err
 	}
-	tried, err := r.object.TryManagedFields(ctx, live, ledger.Entries(), r.manager)
-	if taken := ownership.LedgerOf(tried); err != nil || len(taken) > 0 && !taken.Has(r.isStale) {
+	tried, err := r.object.TryManagedFields(ctx, live, ledger.Entries(), rewriter)
+	if taken := ownership.LedgerOf(tried).Without(isRewriters); err != nil || len(taken) > 0 && !taken.Has(r.isStale) {
 		return ledger, err
 	}
 	return moved(ledger, func(ownership.Entry) bool { return true }, target)
@@ -69,7 +82,7 @@ func moved(ledger ownership.Ledger, match func(ownership.Entry) bool, apiVersion
 		if err != nil {
 			return nil, err
 		}
-		// The server sorts a manager's entries by time, so this one is the later.
+		// The server sorts entries by time, so this one is the later.
 		entry["fieldsV1"], after[at] = fields, entry
 	}
 	return after, nil

@@ -25,7 +25,6 @@ const (
 type sweep struct {
 	client  *cluster.Client
 	through *version
-	manager string
 	// stale are the API versions that no entry may keep.
 	stale []string
 	// all includes the objects that have no such entry.
@@ -65,7 +64,7 @@ func (s *sweep) run(ctx context.Context) error {
 
 func (s *sweep) rewrite(ctx context.Context, live tree.Object) error {
 	object := cluster.Object{Ref: kinds.RefOf(live), Kind: s.through.kind(), Client: s.client}
-	_, err := rewrite{object: object, stale: s.stale, manager: s.manager}.run(withoutWarnings(ctx), live)
+	_, err := rewrite{object: object, stale: s.stale}.run(withoutWarnings(ctx), live)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch reason := cluster.Reason(err); {
