@@ -25,6 +25,11 @@ func TestEachItemPairsWithTheFirstFreeOneThatIsTheSame(t *testing.T) {
 			if got != want {
 				t.Fatalf("item %d pairs with %d, want %d", i, got, want)
 			}
+			item := tree.Path{tree.Index(i)}
+			alone, _ := schema.Translate(item, from, to)
+			if amongMany, _ := schema.Translator(from, to).Translate(item); !slices.Equal(alone, amongMany) {
+				t.Fatalf("item %d is translated to %s alone, and to %s among many", i, alone, amongMany)
+			}
 			if want != openapi.Unpaired {
 				free[want] = nil
 			}

@@ -31,6 +31,29 @@ func (s *Schema) Pair(from, to []any) []int {
 	return pairs
 }
 
+// pairOne is [Schema.Pair] for one item, for which a search costs less than an index.
+func (s *Schema) pairOne(from, to []any, index int) int {
+	if s.IsAtomic(from) || from[index] == nil {
+		return s.Pair(from, to)[index]
+	}
+	isSame := func(item any) bool { return item != nil && s.SameItem(item, from[index]) }
+	earlier := 0
+	for _, item := range from[:index] {
+		if isSame(item) {
+			earlier++
+		}
+	}
+	for i, item := range to {
+		if isSame(item) {
+			if earlier == 0 {
+				return i
+			}
+			earlier--
+		}
+	}
+	return Unpaired
+}
+
 func presentItems(list []any) []int {
 	indexes := make([]int, 0, len(list))
 	for i, item := range list {

@@ -13,6 +13,7 @@ type Translator struct {
 	schema   *Schema
 	from, to any
 	// pairs holds the result of [Schema.Pair], by the first items of the two lists.
+	// It is nil where only one path is translated.
 	pairs map[[2]*any][]int
 }
 
@@ -45,6 +46,9 @@ func (t Translator) counterpart(list *Schema, from, to []any, index int) int {
 	if index >= len(from) || len(to) == 0 {
 		return Unpaired
 	}
+	if t.pairs == nil {
+		return list.pairOne(from, to, index)
+	}
 	lists := [2]*any{&from[0], &to[0]}
 	if t.pairs[lists] == nil {
 		t.pairs[lists] = list.Pair(from, to)
@@ -63,10 +67,10 @@ func (t Translator) Lookup(path tree.Path) any {
 // Translate is [Translator.Translate] for a single path. It takes as long as
 // the lists on the way are, so a loop needs a [Translator].
 func (s *Schema) Translate(path tree.Path, from, to any) (tree.Path, bool) {
-	return s.Translator(from, to).Translate(path)
+	return Translator{schema: s, from: from, to: to}.Translate(path)
 }
 
 // Lookup is [Translator.Lookup] for a single path.
 func (s *Schema) Lookup(path tree.Path, from, to any) any {
-	return s.Translator(from, to).Lookup(path)
+	return Translator{schema: s, from: from, to: to}.Lookup(path)
 }
