@@ -19,6 +19,8 @@ type input struct {
 }
 
 // inputsOf lists every field from which kustomize loads anything, but for those of plugins.
+//
+//nolint:staticcheck // Kustomize still reads its deprecated fields.
 func inputsOf(k types.Kustomization) []input {
 	all := slices.Concat(
 		paths("resources", k.Resources), paths("components", k.Components),

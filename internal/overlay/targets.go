@@ -61,7 +61,7 @@ func (l *layer) targets() []target {
 	for i, patch := range l.Patches {
 		all = append(all, target{l, item("patches", i), patch.Target})
 	}
-	for i, patch := range l.PatchesJson6902 {
+	for i, patch := range l.PatchesJson6902 { //nolint:staticcheck // Kustomize still reads it.
 		all = append(all, target{l, item("patchesJson6902", i), patch.Target})
 	}
 	for _, b := range l.builtIns {
@@ -83,7 +83,8 @@ func (ps probes) build(p project, layers []*layer) ([]tree.Object, error) {
 	probed := replacedFiles{FileSystem: p.files, replaced: map[string]types.Kustomization{}}
 	for _, l := range layers {
 		k := l.Kustomization
-		k.Patches, k.PatchesJson6902, k.Transformers = ps.amongPatches(k.Patches), ps.amongPatches(k.PatchesJson6902), ps.amongBuiltIns(l.builtIns)
+		k.Patches, k.Transformers = ps.amongPatches(k.Patches), ps.amongBuiltIns(l.builtIns)
+		k.PatchesJson6902 = ps.amongPatches(k.PatchesJson6902) //nolint:staticcheck // Kustomize still reads it.
 		probed.replaced[l.file] = k
 	}
 	p.files = probed
