@@ -1,6 +1,6 @@
 // Command terraform-provider-kubernetes is a Terraform and OpenTofu provider for
 // Kubernetes. Started by one of them, it serves the plugin protocol; run by
-// hand, it converts manifests into configuration.
+// hand, it converts manifests and states into configuration.
 package main
 
 import (
@@ -28,10 +28,11 @@ themselves once a configuration names it:
 
 By hand:
 
-  terraform-provider-kubernetes convert PATH...  turn YAML or JSON manifests into HCL
-  terraform-provider-kubernetes convert --help   list the options of convert
-  terraform-provider-kubernetes --version        print the version
-  terraform-provider-kubernetes -debug           serve the plugin for a debugger
+  terraform-provider-kubernetes convert PATH...       turn YAML or JSON manifests into HCL
+  terraform-provider-kubernetes convert --from-state  take over the resources of other providers
+  terraform-provider-kubernetes convert --help        list the options of convert
+  terraform-provider-kubernetes --version             print the version
+  terraform-provider-kubernetes -debug                serve the plugin for a debugger
 `
 
 func main() {
@@ -48,7 +49,7 @@ func run(args []string) int {
 	}
 	switch args[0] {
 	case "convert":
-		return convert.Run(args[1:], convert.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
+		return convert.Run(args[1:], convert.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, connect)
 	case "-debug", "--debug":
 		return serve(provider.Options{Version: version, Debug: true})
 	case "-version", "--version", "version":
@@ -60,6 +61,10 @@ func run(args []string) int {
 		return convert.ExitUsage
 	}
 	return convert.ExitOK
+}
+
+func connect(kubeconfig, kubeContext string) (convert.Mover, error) {
+	return provider.NewMover(kubeconfig, kubeContext)
 }
 
 func serve(options provider.Options) int {

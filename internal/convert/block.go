@@ -15,31 +15,33 @@ const resourceType = "kubernetes_manifest"
 
 // block returns the resource block, with the document's own comments around it.
 func (r *resource) block() ([]byte, error) {
-	manifest, err := r.manifest()
+	manifest, err := r.manifest(1)
 	if err != nil {
 		return nil, err
 	}
-	lines := slices.Concat(r.Outline.Above, r.Outline.Beside, []string{
-		"resource " + quote(resourceType) + " " + quote(r.name) + " {",
-		"manifest = " + manifest,
-	})
-	if len(r.dependsOn) > 0 {
-		lines = append(lines, "", "depends_on = "+addresses(r.dependsOn))
-	}
-	return format(slices.Concat(lines, []string{"}"}, r.Outline.Below)...), nil
+	block := resourceBlock(r.name, append([]string{"manifest = " + manifest}, r.arguments.lines()...), r.dependsOn)
+	return format(slices.Concat(r.Outline.Above, r.Outline.Beside, block, r.Outline.Below)...), nil
 }
 
-// manifest returns the expression for the manifest argument.
-func (r *resource) manifest() (string, error) {
-	const depth = 1 // inside the resource block
-	if len(unnormalized(r.Object)) > 0 {
+type addressed interface{ address() string }
+
+func resourceBlock[T addressed](name string, body []string, dependsOn []T) []string {
+	if len(dependsOn) > 0 {
+		body = append(body, "", "depends_on = "+addresses(dependsOn))
+	}
+	return slices.Concat([]string{"resource " + quote(resourceType) + " " + quote(name) + " {"}, body, []string{"}"})
+}
+
+// manifest returns the object as an expression that starts at that depth of indentation.
+func (r *resource) manifest(depth int) (string, error) {
+	if r.mustBeText() {
 		text, err := stream.EncodeYAML(r.Object)
 		if r.holdsSecrets() {
 			return call("sensitive", stringExpression(text, depth)), err
 		}
 		return stringExpression(text, depth), err
 	}
-	object := literal{value: r.Object, outline: r.Outline, depth: depth, sensitive: r.rules.Sensitive}.expression()
+	object := literal{of: r, value: r.Object, outline: r.Outline, depth: depth}.expression()
 	if r.rules.Defines != nil && survivesJSONEncode(r.Object) {
 		// Terraform's cost grows with the type of a value, and a schema's is huge.
 		return call("jsonencode", object), nil
@@ -47,7 +49,15 @@ func (r *resource) manifest() (string, error) {
 	return object, nil
 }
 
+// mustBeText reports whether the object has strings that HCL could not keep exact.
+func (r *resource) mustBeText() bool {
+	return len(unnormalized(r.Object)) > 0
+}
+
 func (r *resource) holdsSecrets() bool {
+	if r.expressions != nil {
+		return false // Variables have taken their place.
+	}
 	return slices.ContainsFunc(r.rules.Sensitive, func(path tree.Path) bool { return !tree.IsZero(path.Get(r.Object)) })
 }
 
@@ -63,7 +73,7 @@ func (r *resource) address() string {
 	return resourceType + "." + r.name
 }
 
-func addresses(resources []*resource) string {
+func addresses[T addressed](resources []T) string {
 	if len(resources) == 1 {
 		return "[" + resources[0].address() + "]"
 	}

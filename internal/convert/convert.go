@@ -1,10 +1,10 @@
-// Package convert turns YAML and JSON manifests into kubernetes_manifest
-// resources, written as a person would write them. It needs no cluster.
-// [Convert] does the work, and [Run] is its command line.
+// Package convert writes kubernetes_manifest resources as a person would write
+// them. [Convert] makes them from YAML and JSON manifests, and needs no cluster.
+// [FromState] makes them from the resources of other providers. [Run] is the
+// command line of both.
 package convert
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -25,6 +25,8 @@ type Options struct {
 	Namespace string
 	// Import adds an import block to each resource.
 	Import bool
+	// Tidy writes references and variables where a person would.
+	Tidy bool
 }
 
 // A Result is a finished conversion.
@@ -34,6 +36,17 @@ type Result struct {
 	HoldsSecrets bool
 	// Warnings name the objects that deserve a look before they are applied.
 	Warnings []string
+	// Parts has the same blocks as HCL, by the source that they came from.
+	Parts []Part
+	// Values gives each variable of HCL the value that it replaces, in the syntax of a .tfvars file.
+	Values []byte
+}
+
+// A Part is what one source has become.
+type Part struct {
+	Source       string
+	HCL          []byte
+	HoldsSecrets bool
 }
 
 // A resource is one object on its way to a block.
@@ -44,6 +57,17 @@ type resource struct {
 	rules     kinds.Rules
 	name      string
 	dependsOn []*resource
+	arguments arguments
+	// unordered means that the object comes from the cluster, and has no author's order of keys.
+	unordered bool
+
+	// expressions take the place of the scalars at their paths. It is nil unless the resource is tidied.
+	expressions map[string]string
+	refersTo    []*resource
+	// declarations are the blocks of the variables and local values that it brings in.
+	declarations [][]byte
+	// values are the lines that set those variables.
+	values []string
 }
 
 // Convert returns one resource for each object of the sources, in their order.
@@ -62,8 +86,13 @@ func Convert(sources []Source, options Options) (Result, error) {
 	for _, r := range resources {
 		r.dropServerSet(catalog)
 	}
-	assignNames(resources)
 	assignOrder(resources, index, catalog)
+	if options.Tidy {
+		assignNames(resources, (*resource).lastingCandidates)
+		tidy(resources)
+	} else {
+		assignNames(resources, (*resource).candidates)
+	}
 	return write(resources, catalog, options)
 }
 
@@ -107,21 +136,46 @@ func place(resources []*resource, catalog kinds.Catalog, namespace string) (map[
 
 func write(resources []*resource, catalog kinds.Catalog, options Options) (Result, error) {
 	var result Result
-	var blocks [][]byte
+	var values []string
 	for _, r := range resources {
 		block, err := r.block()
 		if err != nil {
 			return Result{}, fmt.Errorf("%s: %w", r.position(), err)
 		}
-		blocks = append(blocks, block)
+		result.add(r, append(r.declarations, block)...)
 		if options.Import {
-			blocks = append(blocks, r.importBlock(catalog))
+			result.add(r, r.importBlock(catalog))
 		}
-		result.HoldsSecrets = result.HoldsSecrets || r.holdsSecrets()
 		result.Warnings = append(result.Warnings, r.warnings()...)
+		values = append(values, r.values...)
 	}
-	result.HCL = bytes.Join(blocks, []byte("\n"))
+	if len(values) > 0 {
+		result.Values = format(values...)
+	}
 	return result, nil
+}
+
+// add appends blocks of a resource to the whole, and to the part of its source.
+func (result *Result) add(r *resource, blocks ...[]byte) {
+	if len(result.Parts) == 0 || result.Parts[len(result.Parts)-1].Source != r.source {
+		result.Parts = append(result.Parts, Part{Source: r.source})
+	}
+	part := &result.Parts[len(result.Parts)-1]
+	result.HCL, part.HCL = appendBlocks(result.HCL, blocks...), appendBlocks(part.HCL, blocks...)
+	if r.holdsSecrets() {
+		result.HoldsSecrets, part.HoldsSecrets = true, true
+	}
+}
+
+// appendBlocks puts an empty line between blocks.
+func appendBlocks(hcl []byte, blocks ...[]byte) []byte {
+	for _, block := range blocks {
+		if len(hcl) > 0 {
+			hcl = append(hcl, '\n')
+		}
+		hcl = append(hcl, block...)
+	}
+	return hcl
 }
 
 func (r *resource) position() string {

@@ -96,26 +96,50 @@ func readSource(name string, reader io.Reader) (Source, error) {
 	return Source{Name: name, Text: string(text)}, nil
 }
 
-// writeFile creates a file that only its owner may read if it holds secrets.
-func writeFile(path string, result Result, overwrite bool) error {
+// An output is a file to be written.
+type output struct {
+	path    string
+	content []byte
+	// private is true if only the file's owner may read it.
+	private bool
+}
+
+// writeFiles takes back the files that it has made if one cannot be written.
+// Terraform would take half a configuration for a whole one.
+func writeFiles(outputs []output, overwrite bool) error {
+	for i, file := range outputs {
+		err := file.write(overwrite)
+		if err == nil {
+			continue
+		}
+		if !overwrite {
+			for _, written := range outputs[:i] {
+				err = errors.Join(err, os.Remove(written.path))
+			}
+		}
+		return err
+	}
+	return nil
+}
+
+func (o output) write(overwrite bool) error {
 	flags, mode := os.O_WRONLY|os.O_CREATE|os.O_EXCL, fs.FileMode(0o666)
 	if overwrite {
 		flags = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
 	}
-	if result.HoldsSecrets {
+	if o.private {
 		mode = 0o600
 	}
-	file, err := os.OpenFile(path, flags, mode)
+	file, err := os.OpenFile(o.path, flags, mode)
 	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists already; add --force to overwrite it", path)
+		return fmt.Errorf("%s exists already; add --force to overwrite it", o.path)
 	}
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(result.HCL)
+	_, err = file.Write(o.content)
 	if err = errors.Join(err, file.Close()); err != nil && !overwrite {
-		// Terraform would take half a configuration for a whole one.
-		return errors.Join(err, os.Remove(path))
+		return errors.Join(err, os.Remove(o.path))
 	}
 	return err
 }

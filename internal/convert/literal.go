@@ -11,24 +11,27 @@ import (
 // maxInlineList is the longest list of scalars, in bytes, that stays on one line.
 const maxInlineList = 80
 
+// leadingKeys come before all others in an object that no person has written, the last of them first.
+var leadingKeys = []string{"metadata", "namespace", "name", "kind", "apiVersion"}
+
 // A literal is a value to be written as an HCL expression. Indentation is left
 // to [format], except in heredocs, which it does not touch.
 type literal struct {
+	// of is the resource whose object holds the value.
+	of      *resource
 	value   any
 	outline *stream.Outline
 	path    tree.Path
 	depth   int // of the line on which the expression starts
-	// sensitive selects the scalars to wrap in sensitive().
-	sensitive tree.Paths
 }
 
 func (l literal) child(step tree.Step) literal {
 	return literal{
-		value:     tree.Path{step}.Get(l.value),
-		outline:   l.outline.Child(step),
-		path:      l.path.Child(step),
-		depth:     l.depth + 1,
-		sensitive: l.sensitive,
+		of:      l.of,
+		value:   tree.Path{step}.Get(l.value),
+		outline: l.outline.Child(step),
+		path:    l.path.Child(step),
+		depth:   l.depth + 1,
 	}
 }
 
@@ -41,7 +44,10 @@ func (l literal) expression() string {
 	case []any:
 		return l.list(value)
 	}
-	if l.sensitive.Cover(l.path) {
+	if expression := l.of.expressions[l.path.String()]; expression != "" {
+		return expression
+	}
+	if l.of.rules.Sensitive.Cover(l.path) {
 		return call("sensitive", l.scalar())
 	}
 	return l.scalar()
@@ -61,11 +67,19 @@ func (l literal) object(object tree.Object) string {
 		return "{}"
 	}
 	lines := []string{"{"}
-	for _, key := range l.outline.Keys(object) {
+	for _, key := range l.keys(object) {
 		child := l.child(tree.Key(key))
 		lines = append(lines, child.commented(keyExpression(key)+" = "+child.expression())...)
 	}
 	return strings.Join(append(lines, "}"), "\n")
+}
+
+func (l literal) keys(object tree.Object) []string {
+	keys := l.outline.Keys(object)
+	if l.of.unordered {
+		slices.SortStableFunc(keys, func(a, b string) int { return slices.Index(leadingKeys, b) - slices.Index(leadingKeys, a) })
+	}
+	return keys
 }
 
 func (l literal) list(list []any) string {

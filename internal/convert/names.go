@@ -3,6 +3,7 @@ package convert
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -27,15 +28,15 @@ var shortKinds = map[string]string{
 
 // assignNames gives each resource the first of its candidates that no other
 // has, so that names do not depend on the input's order. Numbers are the last resort.
-func assignNames(resources []*resource) {
+func assignNames(resources []*resource, candidates func(*resource) []string) {
 	wanted := map[string]int{}
 	for _, r := range resources {
-		for name := range setOf(r.candidates()) {
+		for name := range setOf(candidates(r)) {
 			wanted[name]++
 		}
 	}
 	for _, r := range resources {
-		for _, name := range r.candidates() {
+		for _, name := range candidates(r) {
 			if r.name == "" && wanted[name] == 1 {
 				r.name = name
 			}
@@ -43,7 +44,7 @@ func assignNames(resources []*resource) {
 	}
 	numbers := map[string]int{}
 	for _, r := range resources {
-		for stem := r.candidates()[0]; r.name == ""; {
+		for stem := candidates(r)[0]; r.name == ""; {
 			numbers[stem]++
 			if name := stem + "_" + strconv.Itoa(numbers[stem]); wanted[name] == 0 {
 				r.name = name
@@ -54,7 +55,16 @@ func assignNames(resources []*resource) {
 
 // candidates returns the names that would suit a resource, the shortest first.
 func (r *resource) candidates() []string {
-	kind, name := cmp.Or(shortKinds[r.ref.Kind], r.ref.Kind), r.ref.Name
+	return r.candidatesFor(r.ref.Name)
+}
+
+// lastingCandidates prefers names that stay the same when kustomize's hash changes.
+func (r *resource) lastingCandidates() []string {
+	return append(r.candidatesFor(r.nameWithoutHash()), r.candidates()...)
+}
+
+func (r *resource) candidatesFor(name string) []string {
+	kind := r.shortKind()
 	if r.rules.Defines != nil {
 		plural, _, _ := strings.Cut(name, ".")
 		return []string{identifier(kind, plural), identifier(kind, name)}
@@ -64,6 +74,23 @@ func (r *resource) candidates() []string {
 		identifier(kind, r.ref.Namespace, name),
 		identifier(kind, r.ref.GroupKind().Group, r.ref.Namespace, name),
 	}
+}
+
+func (r *resource) shortKind() string {
+	return cmp.Or(shortKinds[r.ref.Kind], r.ref.Kind)
+}
+
+// A nameSet holds the names that are taken.
+type nameSet map[string]bool
+
+// claim takes a name, with a number behind it if it is taken already.
+func (taken nameSet) claim(stem string) string {
+	name := stem
+	for number := 2; taken[name]; number++ {
+		name = stem + "_" + strconv.Itoa(number)
+	}
+	taken[name] = true
+	return name
 }
 
 var word = regexp.MustCompile(`[a-z0-9]+`)
@@ -83,4 +110,9 @@ func setOf[T comparable](members []T) map[T]bool {
 		set[member] = true
 	}
 	return set
+}
+
+// distinct returns the texts in order, each once.
+func distinct(texts []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(texts)))
 }

@@ -26,7 +26,7 @@ func assignOrder(resources []*resource, index map[kinds.Identity]*resource, cata
 		return
 	}
 	// The long list is written once, and the other hooks follow the one that has it.
-	hooks[0].dependsOn = leaves(others)
+	hooks[0].dependsOn = leaves(others, (*resource).follows)
 	for _, hook := range hooks[1:] {
 		hook.dependsOn = hooks[:1]
 	}
@@ -44,12 +44,12 @@ func (r *resource) prerequisites(catalog kinds.Catalog) []kinds.Ref {
 	return refs
 }
 
-// leaves returns the resources that no other follows. To follow them is to follow all.
-func leaves(resources []*resource) []*resource {
-	var followed []*resource
-	for _, r := range resources {
-		followed = append(followed, r.dependsOn...)
+// leaves returns the members that no other follows. To follow them is to follow all.
+func leaves[T comparable](members []T, follows func(T) []T) []T {
+	var followed []T
+	for _, member := range members {
+		followed = append(followed, follows(member)...)
 	}
 	isFollowed := setOf(followed)
-	return slices.DeleteFunc(slices.Clone(resources), func(r *resource) bool { return isFollowed[r] })
+	return slices.DeleteFunc(slices.Clone(members), func(member T) bool { return isFollowed[member] })
 }

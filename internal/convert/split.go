@@ -1,0 +1,48 @@
+package convert
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// fileNames returns a name for the .tf of each part. It is that of the source,
+// behind as many of its folders as tell it from the others: Terraform reads no subfolders.
+func fileNames(parts []Part) []string {
+	wanted := map[string]int{}
+	for _, part := range parts {
+		for _, stem := range distinct(stemsOf(part.Source)) {
+			wanted[stem]++
+		}
+	}
+	names, taken := make([]string, len(parts)), nameSet{}
+	for i, part := range parts {
+		stems := stemsOf(part.Source)
+		names[i] = taken.claim(stems[max(slices.IndexFunc(stems, func(stem string) bool { return wanted[stem] == 1 }), 0)]) + ".tf"
+	}
+	return names
+}
+
+// stemsOf returns the names that would suit a source's file, the shortest first.
+func stemsOf(source string) []string {
+	steps := strings.Split(filepath.ToSlash(strings.TrimSuffix(source, filepath.Ext(source))), "/")
+	var stems []string
+	for from := range slices.Backward(steps) {
+		// Some file systems ignore case, and Terraform skips a file that begins with a dot.
+		stem := strings.TrimLeft(strings.ToLower(strings.ReplaceAll(strings.Join(steps[from:], "_"), " ", "_")), "._")
+		if stem == "" || stem == "override" || strings.HasSuffix(stem, "_override") {
+			// Terraform would merge an override file into blocks that do not exist.
+			stem = strings.TrimPrefix(stem+"_objects", "_")
+		}
+		stems = append(stems, stem)
+	}
+	return stems
+}
+
+func splitInto(folder string, parts []Part) []output {
+	outputs := make([]output, len(parts))
+	for i, name := range fileNames(parts) {
+		outputs[i] = output{path: filepath.Join(folder, name), content: parts[i].HCL, private: parts[i].HoldsSecrets}
+	}
+	return outputs
+}

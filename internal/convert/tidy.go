@@ -1,0 +1,115 @@
+package convert
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+var (
+	replicas    = tree.At("spec", "replicas")
+	scaleTarget = tree.At("spec", "scaleTargetRef")
+
+	// hashSuffix is what kustomize appends to a name: ten hexadecimal digits, with 0, 1, 3, a and e replaced.
+	hashSuffix = regexp.MustCompile(`-[24-9bcdfghkmt]{10}$`)
+	// generatedKinds are those that kustomize has generators for.
+	generatedKinds = []schema.GroupKind{{Kind: "ConfigMap"}, {Kind: "Secret"}}
+)
+
+// tidy makes the changes that a person would. The objects stay what they were,
+// as long as the variables are given the values that they replace.
+func tidy(resources []*resource) {
+	objects, variables := newDirectory(resources), nameSet{}
+	for _, r := range resources {
+		r.leaveReplicasToAutoscaler(objects)
+		// Its name changes with its content, and pods need the old one until they have moved on.
+		r.arguments.createBeforeDestroy = r.nameWithoutHash() != r.ref.Name
+	}
+	// Text has no place for expressions, and a CRD's schema holds names that refer to nothing.
+	editable := slices.DeleteFunc(slices.Clone(resources), func(r *resource) bool { return r.mustBeText() || r.rules.Defines != nil })
+	for _, r := range editable {
+		r.expressions = map[string]string{}
+		r.extractSecrets(variables)
+		r.referToOthers(objects)
+	}
+	shareNamespaces(editable)
+	for _, r := range resources {
+		r.dropImpliedOrder()
+	}
+}
+
+// leaveReplicasToAutoscaler acts on the target of a HorizontalPodAutoscaler, or of KEDA's ScaledObject.
+func (r *resource) leaveReplicasToAutoscaler(objects directory) {
+	ref := scaleTarget.Get(r.Object)
+	// KEDA lets the kind be left out.
+	target := objects[entry{cmp.Or(tree.Text(ref, "kind"), "Deployment"), r.ref.Namespace, tree.Text(ref, "name")}]
+	if target != nil && replicas.Get(target.Object) != nil {
+		target.arguments.computed = tree.Paths{replicas}
+	}
+}
+
+func (r *resource) nameWithoutHash() string {
+	if !slices.Contains(generatedKinds, r.ref.GroupKind()) {
+		return r.ref.Name
+	}
+	return hashSuffix.ReplaceAllString(r.ref.Name, "")
+}
+
+// dropImpliedOrder takes out of depends_on what a reference already puts first.
+func (r *resource) dropImpliedOrder() {
+	remaining := setOf(leaves(r.follows(), (*resource).follows))
+	r.dependsOn = slices.DeleteFunc(slices.Clone(r.dependsOn), func(needed *resource) bool {
+		return !remaining[needed] || slices.Contains(r.refersTo, needed)
+	})
+}
+
+// shareNamespaces gives a local value to each namespace that is repeated and has no resource.
+func shareNamespaces(resources []*resource) {
+	type use struct {
+		by   *resource
+		path tree.Path
+	}
+	var namespaces []string
+	uses := map[string][]use{}
+	for _, r := range resources {
+		for _, mention := range r.mentions() {
+			if mention.kind == "Namespace" && r.expressions[mention.path.String()] == "" {
+				namespaces = append(namespaces, mention.name)
+				uses[mention.name] = append(uses[mention.name], use{r, mention.path})
+			}
+		}
+	}
+	locals := nameSet{}
+	for _, namespace := range distinct(namespaces) {
+		if len(uses[namespace]) < 2 {
+			continue
+		}
+		name, first := locals.claim(identifier("namespace", namespace)), uses[namespace][0].by
+		first.declarations = slices.Insert(first.declarations, 0, format("locals {", name+" = "+quote(namespace), "}"))
+		for _, use := range uses[namespace] {
+			use.by.expressions[use.path.String()] = "local." + name
+		}
+	}
+}
+
+// An entry names an object as other objects do, which is without its API group.
+type entry struct{ kind, namespace, name string }
+
+// A directory finds the objects of the input. An entry that fits several finds none.
+type directory map[entry]*resource
+
+func newDirectory(resources []*resource) directory {
+	objects := directory{}
+	for _, r := range resources {
+		key := entry{r.ref.Kind, r.ref.Namespace, r.ref.Name}
+		if _, taken := objects[key]; taken {
+			r = nil
+		}
+		objects[key] = r
+	}
+	return objects
+}

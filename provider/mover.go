@@ -1,0 +1,48 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A Mover foretells what a moved block will put into state, for a caller that
+// runs without Terraform. It only reads the cluster.
+type Mover struct{ engine *lifecycle.Engine }
+
+// NewMover connects as an empty provider block would. A kubeconfig file and a
+// context, unless they are empty, take the place of what the environment names.
+func NewMover(kubeconfig, kubeContext string) (*Mover, error) {
+	connection, err := connectionOf(providerSchema.blank(), os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	if kubeconfig != "" {
+		connection = cluster.Connection{ConfigPaths: []string{kubeconfig}}
+	}
+	connection.Context = cmp.Or(kubeContext, connection.Context)
+	connection.UserAgent = "terraform-provider-kubernetes convert"
+	client, err := cluster.Connect(connection)
+	if err != nil {
+		return nil, err
+	}
+	return &Mover{engine: lifecycle.New(lifecycle.Options{Connect: func() (*cluster.Client, error) { return client, nil }})}, nil
+}
+
+// Move takes the type and the state of another provider's resource. It returns
+// the manifest that the resource would have after a move, and its object's uid.
+func (m *Mover) Move(ctx context.Context, sourceType string, state []byte) (manifest tree.Object, uid string, err error) {
+	ref, err := movedRef(sourceType, state)
+	if err != nil {
+		return nil, "", err
+	}
+	resource, err := m.engine.Import(ctx, ref)
+	manifest, _ = resource.Manifest.(tree.Object)
+	object, _ := resource.Object.(tree.Object)
+	return manifest, kinds.UID(object), err
+}
