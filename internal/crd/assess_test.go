@@ -140,6 +140,19 @@ func TestAssessVersions(t *testing.T) {
 	s.expect("no right to migrate", s.crd("v1beta1="+both), "cannot be migrated…served = false", "not checked")
 }
 
+func TestAssessAVersionThatWasOnceStored(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.install(s.crd("v1=" + size + ", note: {type: string}"))
+	s.put("test", s.widget("v1", "old", "note: secret"))
+	requiring := func(crd tree.Object) tree.Object { return with(t, crd, specSchema+".required", "[mode]") }
+	s.install(requiring(s.crd("v2=mode: {type: string}", "v1="+size+", note: {type: string}")))
+	s.put("test", s.widget("v2", "new", "mode: fast"))
+
+	s.expect("it goes", requiring(s.crd("v2=mode: {type: string}")),
+		"Loss…spec.note…1 Widget object (default/old)", "rewrite 2 Widget objects in v2", "stop serving v1…(default/old)")
+}
+
 func TestAssessTellsAnOutageFromAWebhookThatIsDown(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)

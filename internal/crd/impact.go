@@ -64,7 +64,7 @@ func (a *assessment) describeTrials(impact *Impact) {
 				crd, names(t.targets), t.invalid.objects(kind), t.invalid.found("; "))
 		}
 	}
-	impact.Loss = strings.Join(losses, " ")
+	impact.Loss = strings.Join(slices.Compact(losses), " ")
 }
 
 func (a *assessment) describeVersions(impact *Impact) {

@@ -28,11 +28,11 @@ func (s *scene) migration(planned tree.Object) Migration {
 	}
 }
 
-// populate has an operator write three objects, each with a size of 3.
-func (s *scene) populate(version string) []tree.Object {
+// populate has an operator write three objects in v1, each with a size of 3.
+func (s *scene) populate() []tree.Object {
 	var objects []tree.Object
 	for i := range 3 {
-		objects = append(objects, s.put("operator", s.widget(version, fmt.Sprint("w", i), "size: 3")))
+		objects = append(objects, s.put("operator", s.widget("v1", fmt.Sprint("w", i), "size: 3")))
 	}
 	return objects
 }
@@ -78,7 +78,7 @@ func TestMigrationGoesStraightToANewVersion(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)
 	s.install(s.crd("v1=" + size))
-	objects := s.populate("v1")
+	objects := s.populate()
 	gone := s.handle(s.admin, s.put("operator", s.widget("v1", "gone", "size: 3")))
 	s.proxy.Inject(faultproxy.Rule{When: faultproxy.Named("gone"), Fault: func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 		_ = gone.Delete(r.Context(), "", metav1.DeletePropagationBackground) // The rewrite shows whether it worked.
@@ -111,7 +111,7 @@ func TestMigrationKeepsTheWebhookUntilTheEnd(t *testing.T) {
 	s := newScene(t)
 	hooked, _ := s.hooked(s.crd("v1="+size, "v2="+count))
 	s.install(hooked)
-	objects := s.populate("v1")
+	objects := s.populate()
 
 	written, err := s.migration(s.crd("v2=" + count)).Run(t.Context())
 	must(t, err)
@@ -125,7 +125,7 @@ func TestMigrationFinishesOnceTheWebhookRuns(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)
 	s.install(s.crd("v1=" + size))
-	objects := s.populate("v1")
+	objects := s.populate()
 	down, stop := s.hooked(s.crd("v2=count: {type: integer}"))
 	stop()
 	migration := s.migration(down)
@@ -168,7 +168,7 @@ func TestMigrationSurvivesCtrlCAtEachStep(t *testing.T) {
 			t.Parallel()
 			s := newScene(t)
 			s.install(s.crd("v1=" + size))
-			objects, planned, step := s.populate("v1"), s.crd("v2="+size), s.steps()[name]
+			objects, planned, step := s.populate(), s.crd("v2="+size), s.steps()[name]
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			s.proxy.Inject(faultproxy.Rule{When: step.when, Skip: step.skip, Times: 1,
@@ -199,7 +199,7 @@ func TestMigrationSurvivesAFaultAtEachStep(t *testing.T) {
 			t.Parallel()
 			s := newScene(t)
 			s.install(s.crd("v1=" + size))
-			objects := s.populate("v1")
+			objects := s.populate()
 			// A plan has looked the CRD's own kind up.
 			s.handle(s.client, s.crd())
 			s.proxy.Inject(faultproxy.Rule{When: faultproxy.EveryOther(), Fault: fault})
@@ -220,7 +220,7 @@ func TestMigrationStopsAtARefusedRewrite(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)
 	s.install(s.crd("v1=" + size))
-	s.populate("v1")
+	s.populate()
 	s.put("operator", s.widget("v1", "huge", "size: 777777"))
 	// Since this rule looks at the old value, no server lets it off for an unchanged field.
 	_, err := s.migration(s.crd("v2=size: {type: integer, x-kubernetes-validations: [{rule: oldSelf < 10}]}")).Run(t.Context())
@@ -235,7 +235,7 @@ func TestMigrationPutsVersionsBackThatObjectsNeed(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)
 	s.install(s.crd("v1=" + size))
-	objects := s.populate("v1")
+	objects := s.populate()
 	// Somebody has trimmed storedVersions by hand, and an object has no entry that would give it away.
 	hidden := s.put("operator", s.widget("v1", "hidden", "size: 3"))
 	_, err := s.handle(s.admin, hidden).SetManagedFields(t.Context(), hidden, nil, "test")
@@ -262,7 +262,7 @@ func TestMigrationMovesEntriesOffAVersionThatWasNeverStored(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)
 	s.install(s.crd("v2="+size, "v1="+size))
-	objects := s.populate("v1")
+	objects := s.populate()
 	s.put("operator", s.widget("v2", "current", "size: 3"))
 	_, err := s.migration(s.crd("v2=" + size)).Run(t.Context())
 	must(t, err)

@@ -109,6 +109,10 @@ func (t *trial) harm(ctx context.Context, object tree.Object, target *version) (
 	kept["apiVersion"] = target.apiVersion()
 	after.prune(kept)
 	erased := lost(object, kept, before, stored)
+	if target.name != t.source.name && t.source != t.source.of.nearestToStorage() {
+		// An older version hides the fields that it lacks, so objects would only seem to miss them.
+		return nil, erased, nil
+	}
 	after.fillDefaults(kept)
 	violations := after.check(ctx, write{object: kept, old: kept})
 	if len(violations) > 0 {
