@@ -95,11 +95,11 @@ docs-check: mirror $(TERRAFORM) $(PLUGINDOCS) ## Fail if those pages are stale
 	scripts/docs check $(SOURCE) bin/mirror
 
 # The unit tests mostly wait for a cluster, so they run beside the others.
-test: ## Run the unit and acceptance tests
+test: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run the unit and acceptance tests
 	@$(MAKE) --no-print-directory --jobs=2 unit acceptance
 
 test-all: UNIT_FLAGS := -race
-test-all: unit acceptance-all acceptance-oldest ## The same with -race, Vault, other providers and the oldest versions
+test-all: unit acceptance-all acceptance-oldest ## The same with -race, all on OpenTofu, Vault, other providers and the oldest versions
 
 unit: $(CLUSTER) ## Run all tests but those that drive a CLI
 	go test $(UNIT_FLAGS) $(UNIT_PACKAGES)
@@ -107,7 +107,7 @@ unit: $(CLUSTER) ## Run all tests but those that drive a CLI
 acceptance: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run stories and examples (RUN=TestStories/tofu/waits, COUNT=10)
 	$(ACCEPTANCE) -run='$(RUN)'
 
-acceptance-all: $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(PROVIDERS) ## The same, the slow ones, and those that need Vault or other providers
+acceptance-all: $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(PROVIDERS) ## The same, all on OpenTofu, the slow ones, and those that need Vault or other providers
 	$(ACCEPTANCE) -run='$(RUN)' -slow -peers="$(call search_path,$(PROVIDERS),plugins)"
 
 acceptance-oldest: $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 and Kubernetes 1.29.4

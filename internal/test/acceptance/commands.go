@@ -50,9 +50,9 @@ var commands = map[string]command{
 	"remember":          {minArgs: 1, maxArgs: 3, run: (*story).remember},
 	"widgets":           {minArgs: 1, maxArgs: 2, run: (*story).widgets},
 	"normalise-widgets": {run: func(s *story, _ []string) { s.MutateWidgets(normaliseWidget) }},
-	"login":             {minArgs: 1, maxArgs: 1, run: func(s *story, args []string) { s.Connect(testcluster.Access{Token: s.Token(args[0])}) }},
+	"login":             {minArgs: 1, maxArgs: 1, run: func(s *story, args []string) { s.connectAs(s.Token(args[0])) }},
 	"disconnect":        {run: (*story).disconnect},
-	"reconnect":         {run: func(s *story, _ []string) { s.Connect(testcluster.Access{}) }},
+	"reconnect":         {run: func(s *story, _ []string) { s.connectAs("") }},
 	"start-vault":       {run: func(s *story, _ []string) { s.StartVault() }},
 }
 
@@ -111,6 +111,11 @@ func (s *story) widgets(args []string) {
 	status := flags.Bool("status", false, "give the kind a status subresource")
 	file := s.parse(flags, args, 1)[0]
 	s.DefineWidgets(WidgetKind{Schema: s.Read(file), StatusSubresource: *status})
+}
+
+// connectAs takes an empty token for the administrator's.
+func (s *story) connectAs(token string) {
+	s.Connect(testcluster.Access{URL: s.proxyURL, Token: token})
 }
 
 func (s *story) disconnect([]string) {

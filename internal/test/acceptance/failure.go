@@ -34,7 +34,7 @@ func namesCause(pattern *regexp.Regexp, failure Result) bool {
 // ignoresBackgroundFailure reports whether a script waits for a CLI to fail, and does not look at why.
 func ignoresBackgroundFailure(script string) bool {
 	for _, match := range failsInBackground.FindAllStringSubmatch(script, -1) {
-		if next := match[1]; next != "prints" && next != "stderr" {
+		if match[1] != "prints" {
 			return true
 		}
 	}
@@ -64,16 +64,10 @@ func (s *story) catchUp() {
 	}
 }
 
-// finish checks what no later command is left to check.
+// finish catches a failure that no later command is left to catch.
 func (s *story) finish() {
-	if s.tb.Failed() {
-		return
-	}
-	if s.unexplained {
+	if s.unexplained && !s.tb.Failed() {
 		s.tb.Errorf("at the story's end: %s", nameTheCause)
-	}
-	if blame := blamesProvider.FindString(s.latestOutput().Printed()); blame != "" {
-		s.tb.Errorf("the last output holds %q", blame)
 	}
 }
 

@@ -42,7 +42,7 @@ func TestAFailureInTheBackgroundMustBeLookedAt(t *testing.T) {
 	for script, want := range map[string]bool{
 		"exec $TF apply &\nwait\n":     false,
 		fails + "prints cause\n":       false,
-		fails + "stderr cause\n":       false,
+		fails + "stderr cause\n":       true,
 		fails:                          true,
 		fails + "state\n":              true,
 		fails + "prints one\n" + fails: true,

@@ -10,6 +10,7 @@ import (
 func (w *Workspace) Proxy() *faultproxy.Proxy {
 	w.tb.Helper()
 	proxy := faultproxy.Start(w.tb, w.Cluster)
+	w.proxyURL = proxy.URL
 	w.Connect(testcluster.Access{URL: proxy.URL})
 	return proxy
 }

@@ -25,6 +25,8 @@ type Workspace struct {
 	env []string
 	// kubectlNamespace is where an object is looked for that names no namespace.
 	kubectlNamespace string
+	// proxyURL is set once the provider has a proxy, which a story keeps across its logins.
+	proxyURL string
 	// A story replaces these two, so that programs run in its script's
 	// environment and show in its log.
 	execute func(program string, args ...string) Result

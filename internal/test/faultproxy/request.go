@@ -10,15 +10,16 @@ import (
 type Request struct {
 	Method string
 	// Path is as it was sent, with its escapes.
-	Path  string
-	Query url.Values
+	Path      string
+	Query     url.Values
+	UserAgent string
 
 	// connection tells one process of the provider from the next.
 	connection *connection
 }
 
 func describe(r *http.Request) Request {
-	return Request{Method: r.Method, Path: r.URL.EscapedPath(), Query: r.URL.Query(), connection: connectionOf(r)}
+	return Request{Method: r.Method, Path: r.URL.EscapedPath(), Query: r.URL.Query(), UserAgent: r.UserAgent(), connection: connectionOf(r)}
 }
 
 func (r Request) String() string {
