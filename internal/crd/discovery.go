@@ -44,7 +44,9 @@ func awaitWarning(ctx context.Context, client *cluster.Client, kind cluster.Kind
 	for started, pacer := time.Now(), cluster.NewPacer(); time.Since(started) < handlerTime; {
 		listening, heard := report.Start(ctx, func(string) {})
 		_, err := client.List(listening, kind, cluster.Query{Limit: 1})
-		if err != nil || slices.ContainsFunc(heard.Warnings(), isAwaited) || !pacer.Pause(ctx) {
+		// The old CRD answers 404 for a version that it lacks.
+		failed := err != nil && cluster.Reason(err) != cluster.NoKind
+		if failed || slices.ContainsFunc(heard.Warnings(), isAwaited) || !pacer.Pause(ctx) {
 			return
 		}
 	}
