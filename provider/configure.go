@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -135,7 +136,7 @@ func insecure(configured *bool, variable string) (bool, error) {
 func driftOptions(config record) (lifecycle.Options, error) {
 	annotations, annotationsErr := parseEach(config, "ignore_annotations", regexp.Compile)
 	labels, labelsErr := parseEach(config, "ignore_labels", regexp.Compile)
-	return lifecycle.Options{IgnoreAnnotations: annotations, IgnoreLabels: labels}, errors.Join(annotationsErr, labelsErr)
+	return lifecycle.Options{Ignored: intent.Ignored{Annotations: annotations, Labels: labels}}, errors.Join(annotationsErr, labelsErr)
 }
 
 // parseEach parses the known strings of a list attribute. It returns nil only if there is no list.

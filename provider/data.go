@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/target"
 )
 
 var storedSecretSource = secretSource("Reads a Secret into state. If it does not exist, there is a warning and the attributes are null.")
@@ -52,7 +52,7 @@ func (s *server) readData(ctx context.Context, source source, config record) err
 		report.Warn(ctx, report.Warning{Summary: absent.ref.Kind + " not found", Detail: report.Sentence(absent.Error())})
 		return nil
 	}
-	if errors.Is(err, lifecycle.ErrClusterUnknown) {
+	if errors.Is(err, target.ErrClusterUnknown) {
 		return errReadTooEarly
 	}
 	return err

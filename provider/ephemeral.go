@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -43,7 +43,7 @@ func (s *server) open(ctx context.Context, source source, config record) error {
 	err := s.readSource(ctx, source, config)
 	absent, isAbsent := errors.AsType[absentError](err)
 	switch {
-	case errors.Is(err, lifecycle.ErrClusterUnknown):
+	case errors.Is(err, target.ErrClusterUnknown):
 		report.Warn(ctx, openedTooEarly)
 	case !isAbsent || !s.engine().WillCreate(absent.ref):
 		return err

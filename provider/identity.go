@@ -35,14 +35,18 @@ type identity struct {
 }
 
 func (*server) GetResourceIdentitySchemas(context.Context, *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
-	return &tfprotov6.GetResourceIdentitySchemasResponse{
-		IdentitySchemas: map[string]*tfprotov6.ResourceIdentitySchema{manifestType: identitySchema},
-	}, nil
+	schemas := map[string]*tfprotov6.ResourceIdentitySchema{}
+	for name, t := range resourceTypes {
+		if t.identity != nil {
+			schemas[name] = t.identity
+		}
+	}
+	return &tfprotov6.GetResourceIdentitySchemasResponse{IdentitySchemas: schemas}, nil
 }
 
 func (*server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
 	resp := &tfprotov6.UpgradeResourceIdentityResponse{}
-	resp.Diagnostics = upgrading.run(ctx, func(context.Context) error {
+	resp.Diagnostics = rpc{failure: cannotOpen, subject: req.TypeName}.run(ctx, func(context.Context) error {
 		var stored identity
 		err := json.Unmarshal(req.RawIdentity.JSON, &stored)
 		resp.UpgradedIdentity = identityOf(kinds.Ref(stored))

@@ -58,7 +58,7 @@ func listResult(resource lifecycle.Resource, withState bool) tfprotov6.ListResou
 	result := tfprotov6.ListResourceResult{DisplayName: resource.Ref().String(), Identity: identityOf(resource.Ref())}
 	if withState {
 		// A query's JSON output knows no sensitivity.
-		resource.SensitiveObject = nil
+		resource.Outputs.SensitiveObject = nil
 		result.Resource = stateOf(resource).encode()
 	}
 	return result

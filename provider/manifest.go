@@ -8,11 +8,17 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-kubernetes/internal/forecast"
+	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/internal/wait"
 	"terraform-provider-kubernetes/payload/stream"
 )
+
+// manifestResource serves kubernetes_manifest.
+type manifestResource struct{ engine *lifecycle.Engine }
 
 // A manifest is a kubernetes_manifest's record, and what it means.
 type manifest struct {
@@ -27,7 +33,7 @@ func decodeManifest(encoded *tfprotov6.DynamicValue, private []byte) (manifest, 
 	}
 	resource := lifecycle.Resource{
 		WriteOnlyVersion: r.plain["manifest_wo_version"],
-		Outputs:          lifecycle.Outputs{Object: r.plain["object"], SensitiveObject: r.plain["sensitive_object"]},
+		Outputs:          forecast.Outputs{Object: r.plain["object"], SensitiveObject: r.plain["sensitive_object"]},
 	}
 	_, resource.IsText = r.plain["manifest"].(string)
 	var faults [4]error
@@ -54,7 +60,7 @@ func documentOf(r record, name string) (any, error) {
 	}
 }
 
-func (m manifest) setOutputs(outputs lifecycle.Outputs) {
+func (m manifest) setOutputs(outputs forecast.Outputs) {
 	m.set("object", outputs.Object)
 	m.set("sensitive_object", outputs.SensitiveObject)
 }
@@ -88,17 +94,19 @@ func settingsOf(r record) (lifecycle.Settings, error) {
 	}
 	manager := only(arguments.FieldManager)
 	s := lifecycle.Settings{
-		Manager:            cmp.Or(manager.Name, lifecycle.DefaultManager),
-		ForceConflicts:     manager.ForceConflicts,
-		RevertManualEdits:  manager.RevertManualEdits,
-		ReplaceOnImmutable: arguments.ReplaceOnImmutable,
-		Unknown:            slices.ContainsFunc(shaping, func(name string) bool { return tree.HasUnknown(r.plain[name]) }),
+		Policy: intent.Policy{
+			Manager:            cmp.Or(manager.Name, intent.DefaultManager),
+			ForceConflicts:     manager.ForceConflicts,
+			RevertManualEdits:  manager.RevertManualEdits,
+			ReplaceOnImmutable: arguments.ReplaceOnImmutable,
+		},
+		Unknown: slices.ContainsFunc(shaping, func(name string) bool { return tree.HasUnknown(r.plain[name]) }),
 	}
 	var faults [8]error
-	s.ComputedFields, faults[0] = parseEach(r, "computed_fields", tree.ParsePath)
-	s.SensitiveFields, faults[1] = parseEach(r, "sensitive_fields", tree.ParsePath)
-	s.Ownership, faults[2] = choiceOf(r, "ownership", lifecycle.Create, lifecycle.Adopt, lifecycle.Patch)
-	s.DeletionPolicy, faults[3] = choiceOf(r, "deletion_policy", lifecycle.Background, lifecycle.Foreground, lifecycle.Orphan, lifecycle.Keep)
+	s.Policy.ComputedFields, faults[0] = parseEach(r, "computed_fields", tree.ParsePath)
+	s.Policy.SensitiveFields, faults[1] = parseEach(r, "sensitive_fields", tree.ParsePath)
+	s.Policy.Ownership, faults[2] = choiceOf(r, "ownership", intent.Create, intent.Adopt, intent.Patch)
+	s.Deletion, faults[3] = choiceOf(r, "deletion_policy", removal.Background, removal.Foreground, removal.Orphan, removal.Keep)
 	s.Wait, faults[4] = arguments.waitSpec()
 	s.Timeouts.Create, faults[5] = timeoutOf(r, "create")
 	s.Timeouts.Update, faults[6] = timeoutOf(r, "update")

@@ -28,13 +28,13 @@ func TestPanicBecomesADiagnosticAndStateIsKept(t *testing.T) {
 	}
 
 	// One server answers them all, as it would go on serving other resources.
-	read, _ := s.ReadResource(ctx, &tfprotov6.ReadResourceRequest{CurrentState: present})
+	read, _ := s.ReadResource(ctx, &tfprotov6.ReadResourceRequest{TypeName: manifestType, CurrentState: present})
 	wantBug("read", read.Diagnostics)
-	planned, _ := s.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{Config: present, PriorState: absent})
+	planned, _ := s.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{TypeName: manifestType, Config: present, PriorState: absent})
 	wantBug("plan", planned.Diagnostics)
-	created, _ := s.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{Config: present, PriorState: absent, PlannedState: present})
+	created, _ := s.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{TypeName: manifestType, Config: present, PriorState: absent, PlannedState: present})
 	wantBug("create", created.Diagnostics)
-	deleted, _ := s.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{Config: absent, PriorState: present, PlannedState: absent})
+	deleted, _ := s.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{TypeName: manifestType, Config: absent, PriorState: present, PlannedState: absent})
 	wantBug("delete", deleted.Diagnostics)
 	imported, _ := s.ImportResourceState(ctx, &tfprotov6.ImportResourceStateRequest{TypeName: manifestType, ID: ref.ImportID()})
 	wantBug("import", imported.Diagnostics)

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/target"
 )
 
 // A server answers the RPCs of one provider configuration.
@@ -22,7 +23,7 @@ var _ tfprotov6.ProviderServerWithListResource = (*server)(nil) //nolint:staticc
 
 // A session is what configuring the provider sets up.
 type session struct {
-	// connect returns [lifecycle.ErrClusterUnknown] while the configuration is unknown.
+	// connect returns [target.ErrClusterUnknown] while the configuration is unknown.
 	connect func() (*cluster.Client, error)
 	engine  *lifecycle.Engine
 }
@@ -33,7 +34,7 @@ func newServer(version string) *server {
 	return s
 }
 
-func clusterUnknown() (*cluster.Client, error) { return nil, lifecycle.ErrClusterUnknown }
+func clusterUnknown() (*cluster.Client, error) { return nil, target.ErrClusterUnknown }
 
 func (s *server) start(options lifecycle.Options) {
 	s.session.Store(&session{connect: options.Connect, engine: lifecycle.New(options)})
@@ -48,8 +49,10 @@ var capabilities = &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true
 func (*server) GetMetadata(context.Context, *tfprotov6.GetMetadataRequest) (*tfprotov6.GetMetadataResponse, error) {
 	resp := &tfprotov6.GetMetadataResponse{
 		ServerCapabilities: capabilities,
-		Resources:          []tfprotov6.ResourceMetadata{{TypeName: manifestType}},
 		ListResources:      []tfprotov6.ListResourceMetadata{{TypeName: manifestType}},
+	}
+	for _, name := range slices.Sorted(maps.Keys(resourceTypes)) {
+		resp.Resources = append(resp.Resources, tfprotov6.ResourceMetadata{TypeName: name})
 	}
 	for _, name := range slices.Sorted(maps.Keys(dataSources)) {
 		resp.DataSources = append(resp.DataSources, tfprotov6.DataSourceMetadata{TypeName: name})
@@ -64,10 +67,14 @@ func (*server) GetMetadata(context.Context, *tfprotov6.GetMetadataRequest) (*tfp
 }
 
 func (*server) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+	resources := make(map[string]*tfprotov6.Schema, len(resourceTypes))
+	for name, t := range resourceTypes {
+		resources[name] = t.schema.Schema
+	}
 	return &tfprotov6.GetProviderSchemaResponse{
 		ServerCapabilities:       capabilities,
 		Provider:                 providerSchema.Schema,
-		ResourceSchemas:          map[string]*tfprotov6.Schema{manifestType: manifestSchema.Schema},
+		ResourceSchemas:          resources,
 		ListResourceSchemas:      map[string]*tfprotov6.Schema{manifestType: listSchema.Schema},
 		DataSourceSchemas:        schemasOf(dataSources),
 		EphemeralResourceSchemas: schemasOf(ephemeralResources),

@@ -117,7 +117,7 @@ func TestStoredFingerprintsStillMatch(t *testing.T) {
 	state := storedInstances(t, "testdata/states/0.1.0.json")["respelt"].open(t).resource
 	kind := morph.Kind{Schema: schematest.Schema(t, "v1", "PodTemplate"), Rules: kinds.For(state.Ref().GroupKind()), Namespaced: true}
 	declared, _ := kind.Fit(state.Manifest.(tree.Object))
-	differences := drift.Compare(declared, state.Object.(tree.Object), kind.Schema)
+	differences := drift.Compare(declared, state.Outputs.Object.(tree.Object), kind.Schema)
 	if got := (drift.Record{}).With(differences...); len(got) == 0 || !cmp.Equal(got, state.Memory.Accepted) {
 		t.Errorf("the differences %v give %v, but %v is stored", differences, got, state.Memory.Accepted)
 	}
@@ -125,8 +125,8 @@ func TestStoredFingerprintsStillMatch(t *testing.T) {
 
 func TestInheritedSecretIsMovedOutOfSight(t *testing.T) {
 	state := storedInstances(t, "testdata/states/hashicorp-3.1.0.json")["secret"].open(t).resource
-	if tree.At("data").Get(state.Object) != nil || tree.Text(state.SensitiveObject, "data", "user") == "" {
-		t.Errorf("object is %v", state.Object)
+	if tree.At("data").Get(state.Outputs.Object) != nil || tree.Text(state.Outputs.SensitiveObject, "data", "user") == "" {
+		t.Errorf("object is %v", state.Outputs.Object)
 	}
 }
 

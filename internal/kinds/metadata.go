@@ -4,13 +4,18 @@ import "terraform-provider-kubernetes/internal/tree"
 
 // Places in the metadata of any kind.
 var (
-	NamespacePath = tree.At("metadata", "namespace")
-	UIDPath       = tree.At("metadata", "uid")
-	Annotations   = tree.At("metadata", "annotations")
-	ManagedFields = tree.At("metadata", "managedFields")
+	NamespacePath   = tree.At("metadata", "namespace")
+	UIDPath         = tree.At("metadata", "uid")
+	ResourceVersion = tree.At("metadata", "resourceVersion")
+	NamePath        = tree.At("metadata", "name")
+	Annotations     = tree.At("metadata", "annotations")
+	ManagedFields   = tree.At("metadata", "managedFields")
 	// LastApplied is where client-side kubectl apply keeps a copy of the manifest, a Secret's values included.
 	LastApplied = Annotations.Child(tree.Key("kubectl.kubernetes.io/last-applied-configuration"))
 )
+
+// Status is where controllers report on an object.
+var Status = tree.At("status")
 
 // ServerSet is the metadata that only the server writes.
 var ServerSet = paths(

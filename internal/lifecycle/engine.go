@@ -1,48 +1,48 @@
+// Package lifecycle refreshes, plans, creates, updates and deletes one
+// kubernetes_manifest, each as a short list of steps from other packages. It
+// knows Terraform's rules for plans and state, but none of its types.
 package lifecycle
 
 import (
-	"errors"
-	"regexp"
-	"slices"
-
-	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/preview"
+	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/run"
+	"terraform-provider-kubernetes/internal/target"
 )
-
-// ErrClusterUnknown is what [Options.Connect] returns while the provider's
-// configuration depends on something that the apply will create.
-var ErrClusterUnknown = errors.New("the provider's configuration is not known until apply")
 
 // Options configure an [Engine].
 type Options struct {
-	// Connect returns the cluster's client. It is called for each use, so that
-	// a configuration that needs no cluster needs no connection either.
-	Connect func() (*cluster.Client, error)
-	// Drift is ignored in the annotations and labels whose keys match these.
-	IgnoreAnnotations []*regexp.Regexp
-	IgnoreLabels      []*regexp.Regexp
+	Connect target.Cluster
+	Ignored intent.Ignored
 }
 
 // An Engine serves one run of Terraform against one cluster. It is safe for concurrent use.
 type Engine struct {
-	options Options
-	run     run
+	options   Options
+	run       *run.Run
+	applier   apply.Applier
+	previewer preview.Previewer
+	gate      removal.Gate
 }
 
 // New returns an engine that has seen nothing yet.
 func New(options Options) *Engine {
-	return &Engine{options: options}
+	applier := apply.Applier{Cluster: options.Connect, Run: &run.Run{}}
+	return &Engine{
+		options: options, run: applier.Run, applier: applier,
+		previewer: preview.Previewer{Applier: applier}, gate: removal.Gate{Applier: applier},
+	}
 }
 
-// ignores reports whether path is an annotation or label that the provider ignores, at any depth.
-func (e *Engine) ignores(path tree.Path) bool {
-	if len(path) < 3 || path[len(path)-3] != tree.Key("metadata") {
-		return false
+// WillCreate reports whether this run has planned to create an object, and has not begun to.
+func (e *Engine) WillCreate(ref kinds.Ref) bool { return e.run.Object(ref).CreatePlanned.Load() }
+
+// complete fills in the settings that come from the provider.
+func (e *Engine) complete(resources ...*Resource) {
+	for _, r := range resources {
+		r.Policy.Ignored = e.options.Ignored
 	}
-	patterns := map[tree.Step][]*regexp.Regexp{
-		tree.Key("annotations"): e.options.IgnoreAnnotations,
-		tree.Key("labels"):      e.options.IgnoreLabels,
-	}[path[len(path)-2]]
-	key, _ := path[len(path)-1].(tree.Key)
-	return slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(string(key)) })
 }

@@ -6,128 +6,119 @@ import (
 	"fmt"
 	"strings"
 
+	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/forecast"
+	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/preview"
+	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/run"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A Plan is what can be promised about a change.
 type Plan struct {
-	Outputs
+	Outputs forecast.Outputs
 	Replace bool
 }
-
-var unforeseeable = Outputs{Object: tree.Unknown{}, SensitiveObject: tree.Unknown{}}
 
 var errPatchBecomesOwner = errors.New(`this resource has only patched it, and without ownership = "patch" a destroy would delete it whole. ` +
 	`To take it over, set ownership = "adopt"`)
 
-// PlanCreate plans a new object. The server's opinion of it serves for diagnostics only.
-func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) {
-	ref := kinds.RefOf(config.manifest())
-	if ref.APIVersion == "" || ref.Kind == "" {
-		return Plan{Outputs: unforeseeable}, nil
-	}
-	e.run.define(config.manifest(), definition{pending: true})
-	if e.run.definition(ref).changing {
-		return Plan{Outputs: unforeseeable}, nil
-	}
-	c, err := e.prepare(ctx, nil, &config)
-	if err != nil {
-		return Plan{Outputs: unforeseeable}, e.unlessCurable(ctx, err, ref)
-	}
-	c.history().awaited.Store(true)
-	if !c.hasUnknowns() && !e.run.applying.Load() {
-		err = e.unlessCurable(ctx, c.previewCreate(ctx), ref)
-	}
-	return Plan{Outputs: c.coarseOutputs(c.shape(c.identity(), config.Settings))}, err
-}
-
 // PlanUpdate plans the way from a refreshed state to a configuration.
 func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, error) {
+	e.complete(&prior, &config)
 	ref := prior.Ref()
 	report.About(ctx, ref.String())
 	moved := movedParts(ref, config.manifest())
-	if prior.Ownership == Patch && config.Ownership == Create && !config.Unknown && len(moved) == 0 {
+	switch {
+	case prior.Policy.Ownership == intent.Patch && config.Policy.Ownership == intent.Create && !config.Unknown && len(moved) == 0:
 		return Plan{}, errPatchBecomesOwner
-	}
-	if isQuiet(&prior, &config) {
-		warnOfManualEdits(ctx, &prior, &config)
+	case isQuiet(&prior, &config):
+		preview.WarnOfManualEdits(ctx, ref, prior.Memory.Baseline, config.Policy)
 		return Plan{Outputs: prior.Outputs}, nil
+	case len(moved) > 0:
+		preview.WarnOfReplacement(ctx, ref, fmt.Sprintf("An object's %s cannot change.", strings.Join(moved, " and ")))
+		return Plan{Outputs: forecast.Unknown, Replace: true}, nil
 	}
-	if len(moved) > 0 {
-		warnOfReplacement(ctx, ref, fmt.Sprintf("An object's %s cannot change.", strings.Join(moved, " and ")))
-		return Plan{Outputs: unforeseeable, Replace: true}, nil
-	}
-	if !prior.HasManifest(&config) {
-		e.run.define(prior.lastSeen(), definition{pending: true, changing: e.run.of(ref).isFirstPlan()})
-	}
-	if kinds.RefOf(config.manifest()).APIVersion == "" {
-		return Plan{Outputs: blindOutputs(&prior, &config)}, nil
-	}
-	c, err := e.prepare(ctx, &prior, &config)
-	if err != nil {
-		outputs := blindOutputs(&prior, &config)
-		if c != nil {
-			outputs = c.untriedOutputs(outputs)
-		}
-		return Plan{Outputs: outputs}, e.unlessCurable(ctx, err, ref)
-	}
-	return c.planUpdate(ctx)
+	p := updatePlanner{engine: e, prior: &prior, config: &config, ref: ref, isFirst: e.run.Object(ref).Refreshed.Load()}
+	return p.plan(ctx)
 }
 
-func (c *change) planUpdate(ctx context.Context) (Plan, error) {
-	if !c.manualEdits().Empty() {
-		warnOfManualEdits(ctx, c.prior, c.config)
+// An updatePlanner plans a change that keeps the object's name.
+type updatePlanner struct {
+	engine        *Engine
+	prior, config *Resource
+	ref           kinds.Ref
+	// isFirst tells Terraform's two plans apart. Under -refresh=false both pass for the second, which promises more.
+	isFirst bool
+	// writer is nil until the change is prepared.
+	writer *apply.Writer
+}
+
+func (p *updatePlanner) plan(ctx context.Context) (Plan, error) {
+	if !p.prior.HasManifest(p.config) {
+		p.engine.run.Define(p.prior.Outputs.Joined(), run.Definition{Pending: true, Changing: p.isFirst})
 	}
-	c.warnOfStrays(ctx)
-	c.warnOfUnsentFields(ctx)
-	coarse := Plan{Outputs: c.coarseOutputs(c.priorShaped())}
-	if c.hasUnknowns() || c.engine.run.definition(c.Ref).changing && c.writes() {
-		return coarse, nil
+	if kinds.RefOf(p.config.manifest()).APIVersion == "" {
+		return Plan{Outputs: p.blind()}, nil
 	}
-	if err := c.checkPlaceholders(c.prior.lastSeen()); err != nil {
+	var err error
+	if p.writer, err = p.engine.applier.Prepare(ctx, p.config.request(p.prior)); err != nil {
+		return Plan{Outputs: p.untried(p.blind())}, p.engine.previewer.UnlessCurable(ctx, err, p.ref)
+	}
+	change := p.writer.Change
+	preview.WarnOfUnseen(ctx, p.writer)
+	if hasUnknowns(p.config, change) || p.engine.run.Definition(p.ref).Changing && change.Writes() {
+		return Plan{Outputs: p.coarse()}, nil
+	}
+	if err := change.CheckPlaceholders(change.Prior.Seen); err != nil {
 		return Plan{}, err
 	}
-	if !c.writes() {
-		return Plan{Outputs: c.fineOutputs(exchange{})}, nil
+	if !change.Writes() {
+		return Plan{Outputs: p.fine(forecast.DryRun{})}, nil
 	}
-	x, err := c.previewUpdate(ctx)
-	if immutable, found := errors.AsType[*immutableError](err); found {
-		if err := c.replaces(immutable, x.live); err != nil {
-			return Plan{}, err
-		}
-		warnOfReplacement(ctx, c.Ref, withRemedy(immutable, "To forbid that, set replace_on_immutable = false.").Error())
-		return Plan{Outputs: unforeseeable, Replace: true}, nil
-	}
+	return p.tryOut(ctx)
+}
+
+func (p *updatePlanner) tryOut(ctx context.Context) (Plan, error) {
+	result, err := p.engine.previewer.Update(ctx, p.writer)
+	immutable, isImmutable := errors.AsType[*apply.ImmutableError](err)
 	switch {
+	case isImmutable:
+		return p.replacement(ctx, immutable, result.Before)
 	case err != nil:
-		return Plan{Outputs: c.untriedOutputs(coarse.Outputs)}, c.engine.unlessCurable(ctx, err, c.Ref)
-	case c.changesVersion():
-		return coarse, nil
+		return Plan{Outputs: p.untried(p.coarse())}, p.engine.previewer.UnlessCurable(ctx, err, p.ref)
+	case p.changesVersion():
+		return Plan{Outputs: p.coarse()}, nil
 	}
-	x.replayed = c.replay(ctx, x)
-	return Plan{Outputs: c.fineOutputs(x)}, nil
-}
-
-// untriedOutputs plans an update that the server could not try out. The first
-// plan promises as little as it can. The second, during apply, may not take
-// back what the first promised, and so keeps what the change does not touch.
-func (c *change) untriedOutputs(coarse Outputs) Outputs {
-	if c.hasUnknowns() || c.history().isFirstPlan() || c.changesVersion() {
-		return coarse
+	dryRun := forecast.DryRun{Live: result.Before, Answer: result.After, Removed: result.Removed}
+	if !p.isFirst {
+		if body := p.forecast().Replay(result.Before); body != nil {
+			dryRun.Replayed, _ = p.writer.Target.Object.TryOverwrite(ctx, body)
+		}
 	}
-	return c.fineOutputs(exchange{})
+	return Plan{Outputs: p.fine(dryRun)}, nil
 }
 
-// changesVersion reports whether state has the object in the shape of another version.
-func (c *change) changesVersion() bool {
-	return c.prior.lastSeen()["apiVersion"] != c.Ref.APIVersion
+// replacement plans an immutable change, if the object may be deleted for it.
+func (p *updatePlanner) replacement(ctx context.Context, immutable *apply.ImmutableError, live tree.Object) (Plan, error) {
+	switch {
+	case !p.config.Policy.MayReplace(p.writer.Target.Kind.Rules, live):
+		return Plan{}, apply.WithRemedy(immutable,
+			"Undo the change, or set replace_on_immutable = true to have the object deleted, with any data it holds, and created again. "+
+				"This stops a destroy too, which plans first.")
+	case p.prior.Deletion == removal.Keep || p.prior.Policy.Ownership == intent.Patch:
+		return Plan{}, apply.WithRemedy(immutable, `As last applied, this resource never deletes its object, whatever replace_on_immutable says. `+
+			`Apply another deletion_policy or ownership first.`)
+	}
+	preview.WarnOfReplacement(ctx, p.ref, apply.WithRemedy(immutable, "To forbid that, set replace_on_immutable = false.").Error())
+	return Plan{Outputs: forecast.Unknown, Replace: true}, nil
 }
 
-func (c *change) hasUnknowns() bool {
-	return c.config.Unknown || tree.HasUnknown(c.declared) || tree.HasUnknown(c.config.WriteOnlyVersion) ||
-		c.writeOnly.due && tree.HasUnknown(c.config.WriteOnly)
+func hasUnknowns(config *Resource, change *intent.Change) bool {
+	return config.Unknown || change.HasUnknowns() || tree.HasUnknown(config.WriteOnlyVersion)
 }
 
 // movedParts names the parts of an object's identity that a manifest changes.

@@ -69,8 +69,8 @@ func TestServersOwnAnswerIsNoDrift(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if len(refreshed.Drift) > 0 || !tree.Equal(refreshed.Object, resource.Object) {
-			t.Fatalf("drift %v in %v, which was %v", refreshed.Drift, refreshed.Object, resource.Object)
+		if len(refreshed.Drift) > 0 || !tree.Equal(refreshed.State.Outputs.Object, resource.Outputs.Object) {
+			t.Fatalf("drift %v in %v, which was %v", refreshed.Drift, refreshed.State.Outputs.Object, resource.Outputs.Object)
 		}
 	})
 }

@@ -1,63 +1,35 @@
-// Package lifecycle refreshes, plans, applies and deletes one manifest. It joins
-// the pure packages to the cluster, in plain values, and knows Terraform's
-// rules for plans but none of its types.
 package lifecycle
 
 import (
+	"reflect"
 	"time"
 
+	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/forecast"
+	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/internal/wait"
 	"terraform-provider-kubernetes/morph"
 )
-
-// Ownership says what a resource may do to its object.
-type Ownership string
-
-// The values of the ownership argument.
-const (
-	Create Ownership = "create"
-	Adopt  Ownership = "adopt"
-	Patch  Ownership = "patch"
-)
-
-// DeletionPolicy says what destroying a resource does.
-type DeletionPolicy string
-
-// The values of the deletion_policy argument.
-const (
-	Background DeletionPolicy = "background"
-	Foreground DeletionPolicy = "foreground"
-	Orphan     DeletionPolicy = "orphan"
-	Keep       DeletionPolicy = "keep"
-)
-
-// DefaultManager is the field manager's name unless one is set. It is that of
-// hashicorp/kubernetes, whose fields are thereby ours.
-const DefaultManager = "Terraform"
 
 // Timeouts are zero where none is set.
 type Timeouts struct{ Create, Update, Delete time.Duration }
 
 // Settings are a resource's arguments besides its manifests, with their defaults.
 type Settings struct {
-	Manager           string
-	ForceConflicts    bool
-	RevertManualEdits bool
-	ComputedFields    tree.Paths
-	// SensitiveFields is nil for the kind's default.
-	SensitiveFields tree.Paths
-	Ownership       Ownership
-	DeletionPolicy  DeletionPolicy
-	// ReplaceOnImmutable is nil for the kind's default.
-	ReplaceOnImmutable *bool
+	Policy   intent.Policy
+	Deletion removal.Policy
 	// Wait is nil without a wait block.
 	Wait     *wait.Spec
 	Timeouts Timeouts
 	// Unknown means that some setting that shapes the plan is not known yet.
 	Unknown bool
 }
+
+// Defaults are the settings of a resource that sets none.
+var Defaults = Settings{Policy: intent.Policy{Manager: intent.DefaultManager, Ownership: intent.Create}, Deletion: removal.Background}
 
 // A Resource is one kubernetes_manifest: its configuration, its plan or its state.
 type Resource struct {
@@ -70,14 +42,8 @@ type Resource struct {
 	// WriteOnly is only ever in a configuration.
 	WriteOnly        any
 	WriteOnlyVersion any
-	Outputs
-	Memory Memory
-}
-
-// Outputs are the computed attributes.
-type Outputs struct {
-	Object          any
-	SensitiveObject any
+	Outputs          forecast.Outputs
+	Memory           Memory
 }
 
 // manifest returns nil while the manifest is unknown.
@@ -86,14 +52,13 @@ func (r *Resource) manifest() tree.Object {
 	return manifest
 }
 
-// lastSeen returns the object as state has it, sensitive parts included.
-func (r *Resource) lastSeen() tree.Object {
-	return morph.Join(r.Object, r.SensitiveObject)
-}
-
 // Ref names the object that a state stands for.
 func (r *Resource) Ref() kinds.Ref {
-	seen, declared := kinds.RefOf(r.lastSeen()), kinds.RefOf(r.manifest())
+	object, _ := r.Outputs.Object.(tree.Object)
+	if r.Outputs.SensitiveObject != nil {
+		object = r.Outputs.Joined()
+	}
+	seen, declared := kinds.RefOf(object), kinds.RefOf(r.manifest())
 	if seen.Name == "" {
 		return declared
 	}
@@ -103,9 +68,63 @@ func (r *Resource) Ref() kinds.Ref {
 	return seen
 }
 
-func (r *Resource) uid() string { return kinds.UID(r.lastSeen()) }
+func (r *Resource) uid() string { return kinds.UID(r.Outputs.Joined()) }
 
 // HasManifest reports whether two resources declare the same, nulls apart.
 func (r *Resource) HasManifest(other *Resource) bool {
-	return tree.Equal(tree.WithoutNulls(r.Manifest), tree.WithoutNulls(other.Manifest))
+	return tree.Equal(r.Manifest, other.Manifest) || tree.Equal(tree.WithoutNulls(r.Manifest), tree.WithoutNulls(other.Manifest))
+}
+
+// asPrior returns a state as the starting point of a change.
+func (r *Resource) asPrior() *intent.Prior {
+	return &intent.Prior{Policy: r.Policy, Manifest: r.manifest(), Seen: r.Outputs.Joined(), Baseline: r.Memory.Baseline}
+}
+
+// request returns the write that leads from prior, which is nil on create, to this configuration.
+func (r *Resource) request(prior *Resource) apply.Request {
+	request := apply.Request{
+		Config:  intent.Config{Policy: r.Policy, Manifest: r.manifest(), WriteOnly: r.WriteOnly, WriteOnlyDue: writeOnlyIsDue(prior, r)},
+		Timeout: r.Timeouts.Create,
+	}
+	if prior != nil {
+		request.Prior, request.Timeout = prior.asPrior(), r.Timeouts.Update
+	}
+	return request
+}
+
+// view says how the resource's attributes show an object.
+func (r *Resource) view(kind morph.Kind, declared, writeOnly tree.Object) forecast.View {
+	return forecast.View{Kind: kind, Declared: declared, Sensitive: r.Policy.Sensitive(kind), WriteOnly: writeOnly, Status: r.Wait != nil}
+}
+
+func (r *Resource) viewOf(c *intent.Change) forecast.View {
+	return r.view(c.Kind, c.Declared, c.WriteOnly.Outline)
+}
+
+// writeOnlyIsDue goes by the version, since nothing can tell whether the values have changed.
+func writeOnlyIsDue(prior, config *Resource) bool {
+	return prior == nil || !tree.Equal(prior.WriteOnlyVersion, config.WriteOnlyVersion) || prior.Memory.WriteOnlyPending ||
+		prior.Memory.WriteOnly == nil && config.WriteOnly != nil
+}
+
+func waitIsDue(prior, config *Resource) bool {
+	return prior.Memory.WaitPending || !reflect.DeepEqual(prior.Wait, config.Wait)
+}
+
+// awaited returns what an update waits for, or nil.
+func awaited(prior, config *Resource, change *intent.Change) *wait.Spec {
+	if change.Writes() || waitIsDue(prior, config) {
+		return config.Wait
+	}
+	return nil
+}
+
+// isQuiet reports whether an update leaves the cluster and the outputs alone,
+// as far as can be told without asking the cluster anything.
+func isQuiet(prior, config *Resource) bool {
+	return !config.Unknown && !prior.Memory.HasFieldsToRemove(config.Policy) && !writeOnlyIsDue(prior, config) && !waitIsDue(prior, config) &&
+		prior.Policy.Manager == config.Policy.Manager &&
+		reflect.DeepEqual(prior.Policy.SensitiveFields, config.Policy.SensitiveFields) &&
+		reflect.DeepEqual(prior.Policy.ComputedFields, config.Policy.ComputedFields) &&
+		prior.HasManifest(config)
 }

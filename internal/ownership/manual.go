@@ -51,8 +51,8 @@ func (s Survey) ManualEdits() map[string]*fieldpath.Set {
 	return edits
 }
 
-// Strays returns the undeclared fields that only we hold.
-func (s Survey) Strays() *fieldpath.Set {
+// Undeclared returns the undeclared fields that only we hold.
+func (s Survey) Undeclared() *fieldpath.Set {
 	ledger := LedgerOf(s.Live.Root)
 	others := ledger.Held(s.Roles.Others)
 	return Filter(ledger.Held(s.Roles.Ours), func(field fieldpath.Path) bool {

@@ -1,0 +1,140 @@
+// Package apply makes one write, or tries it out by a dry run. It deals with
+// all that can come between the body that package intent drafts and the stored
+// object: missing prerequisites, conflicts, transfers of fields, lost races and
+// lost answers.
+package apply
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/run"
+	"terraform-provider-kubernetes/internal/target"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// An Applier writes the objects of one run.
+type Applier struct {
+	Cluster target.Cluster
+	Run     *run.Run
+}
+
+// A Request is one object to write.
+type Request struct {
+	Config intent.Config
+	// Prior is nil for a create.
+	Prior *intent.Prior
+	// Timeout is how long to wait for a missing prerequisite, or zero for its usual time.
+	Timeout time.Duration
+}
+
+// A Writer makes or tries out one change.
+type Writer struct {
+	Target target.Target
+	Change *intent.Change
+
+	run   *run.Run
+	known *run.Object
+}
+
+// A Result is how a write or a dry run went. Beside an error it has as much as is known.
+type Result struct {
+	// Writer is nil if the change was never begun.
+	Writer *Writer
+	// Before is the object before the write, and nil if the write created it.
+	Before tree.Object
+	// Sent is the fitted body, and nil if there was nothing to send.
+	Sent tree.Object
+	// After is the object after the write. After a failed create it is nil
+	// unless state must hold the object, because it is ours or may be.
+	After tree.Object
+	// Removed holds the undeclared fields that the write had to remove, or is nil.
+	Removed *fieldpath.Set
+
+	// reconstructed stands in for a lost answer, and lacks what others have changed since. It may be nil.
+	reconstructed tree.Object
+}
+
+// InDoubt reports whether a failed write may have taken effect.
+func (r Result) InDoubt() bool { return r.Writer != nil && r.Writer.known.InDoubt.Load() }
+
+// Baseline returns what to remember of a write that succeeded.
+func (r Result) Baseline() intent.Baseline {
+	change := r.Writer.Change
+	switch {
+	case r.Sent == nil:
+		return change.Prior.Baseline
+	case r.reconstructed != nil:
+		return change.BaselineAfter(r.Sent, r.reconstructed)
+	}
+	return change.BaselineAfter(r.Sent, r.After)
+}
+
+// Prepare fits a request to its kind. If it does not fit, the writer is returned beside the error.
+func (a Applier) Prepare(ctx context.Context, request Request) (*Writer, error) {
+	report.Conceal(ctx, request.Config.WriteOnly)
+	t, err := a.Cluster.Resolve(ctx, kinds.RefOf(request.Config.Manifest))
+	if err != nil {
+		return nil, err
+	}
+	change, err := intent.NewChange(t.Kind, request.Config, request.Prior)
+	report.Conceal(ctx, change.Policy.Secrets(t.Kind, change.Declared)...)
+	if prior := request.Prior; prior != nil {
+		report.Conceal(ctx, prior.Policy.Secrets(t.Kind, prior.Seen)...)
+	}
+	return &Writer{Target: t, Change: change, run: a.Run, known: a.Run.Object(t.Ref)}, err
+}
+
+// Create creates an object, or makes the first write of an adoption or a patch.
+func (a Applier) Create(ctx context.Context, request Request) (Result, error) {
+	a.Run.Applying.Store(true)
+	var result Result
+	err := a.Patiently(ctx, kinds.RefOf(request.Config.Manifest), request.Timeout, func() error {
+		w, err := a.Prepare(ctx, request)
+		if result = (Result{Writer: w}); err == nil {
+			result, err = w.exclusively(func() (Result, error) { return w.create(ctx) })
+		}
+		return err
+	})
+	if err != nil && result.After == nil && result.InDoubt() {
+		return result, &report.Noted{Err: InServersWords(err), Note: "The write may have taken effect."}
+	}
+	return result, InServersWords(err)
+}
+
+// Update writes a change to the object in state.
+func (a Applier) Update(ctx context.Context, request Request) (Result, error) {
+	var result Result
+	err := a.Patiently(ctx, kinds.RefOf(request.Config.Manifest), request.Timeout, func() error {
+		w, err := a.Prepare(ctx, request)
+		if err == nil {
+			result, err = w.update(ctx)
+			result.Writer = w
+		}
+		return err
+	})
+	return result, InServersWords(err)
+}
+
+// exclusively makes a write, unless this run has written the object under the
+// same manager: each apply would then remove what the other sent.
+func (w *Writer) exclusively(send func() (Result, error)) (Result, error) {
+	defer w.known.Lock()()
+	policy := w.Change.Policy
+	if w.known.Wrote(func(write run.Write) bool { return write.Manager == policy.Manager }) {
+		return Result{Writer: w}, fmt.Errorf("another resource of this apply has already written it as the field manager %q, "+
+			`and each would undo the other. Keep one of them, or make this one ownership = "patch" with a field_manager name of its own`,
+			policy.Manager)
+	}
+	result, err := send()
+	if result.Writer = w; err == nil {
+		w.known.Record(run.Write{Manager: policy.Manager, UID: kinds.UID(result.After), Patch: policy.Ownership == intent.Patch})
+	}
+	return result, err
+}

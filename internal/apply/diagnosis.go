@@ -1,0 +1,113 @@
+package apply
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A diagnosis finds out why the server has called an update invalid. It goes by
+// dry runs, and never by the text of a message.
+type diagnosis struct {
+	writer  *Writer
+	live    tree.Object
+	refusal error
+}
+
+// A new CRD would take a manifest that drops a stored version, but only because all its objects would be gone.
+var storedVersions = tree.At("status", "storedVersions")
+
+const stillStored = "Objects may still be stored in that version. Keep it in spec.versions until they have been migrated."
+
+// examine tells three reasons apart. The manifest may be invalid in itself. It
+// may need a new object, which gives an [ImmutableError]. Or fields that nobody
+// declared may block it: examine then returns an approach that passes.
+func (d diagnosis) examine(ctx context.Context) (intent.Approach, error) {
+	c := d.writer.Change
+	if slices.ContainsFunc(causePaths(d.refusal), storedVersions.Covers) {
+		return intent.Approach{}, &report.Noted{Err: InServersWords(d.refusal), Note: stillStored}
+	}
+	_, createErr := d.writer.Target.Object.TryCreate(ctx, c.WithoutReserved(c.Kind.Sendable(c.Whole(d.live)), d.live))
+	if cluster.Reason(createErr) == cluster.Invalid {
+		return intent.Approach{}, createErr
+	}
+	if approach, found := d.keepingInherited(ctx); found {
+		return approach, nil
+	}
+	alone, aloneErr := d.writer.tryAlone(ctx, d.live)
+	if aloneErr == nil {
+		if approach, found := d.removingBlockers(ctx, alone); found {
+			return approach, nil
+		}
+	}
+	return intent.Approach{}, d.verdict(createErr, aloneErr)
+}
+
+// verdict judges by how the manifest fared as a new object, and as all of the existing one.
+func (d diagnosis) verdict(createErr, aloneErr error) error {
+	// The quota is checked after all else, and deleting the object frees its share.
+	if cluster.Unprocessable(aloneErr) && (cluster.Reason(createErr) == cluster.ObjectConflict || cluster.OverQuota(createErr)) {
+		return &ImmutableError{
+			Fields: d.writer.Change.ChangedWithin(causePaths(d.refusal)),
+			reason: "The server says: " + InServersWords(d.refusal).Error(),
+		}
+	}
+	for _, err := range []error{createErr, aloneErr} {
+		if isNoVerdict(err) {
+			return err
+		}
+	}
+	return d.refusal
+}
+
+// passes reports whether the server would take an approach.
+func (d diagnosis) passes(ctx context.Context, approach intent.Approach) bool {
+	_, err := write{writer: d.writer, approach: approach, dryRun: true}.untilSettled(ctx, d.live)
+	return err == nil
+}
+
+// keepingInherited tries the change with the fields that another provider sent
+// and the manifest drops left in place. Most are that provider's own defaults,
+// which are no reason to replace a Job.
+func (d diagnosis) keepingInherited(ctx context.Context) (intent.Approach, bool) {
+	approach := intent.Approach{KeepInherited: true}
+	if !d.writer.Change.TakesOver() || !ownership.LedgerOf(d.live).Has(ownership.Inherited) || !d.passes(ctx, approach) {
+		return approach, false
+	}
+	report.Warn(ctx, report.Warning{
+		Summary: d.writer.Target.Ref.String() + " keeps fields from its previous provider",
+		Detail: "The manifest leaves out fields that the previous provider sent and that cannot change in place, so they stay. " +
+			"To have exactly the manifest, apply with -replace.",
+	})
+	return approach, true
+}
+
+// removingBlockers tries the change without the fewest undeclared fields that let it pass.
+func (d diagnosis) removingBlockers(ctx context.Context, alone tree.Object) (intent.Approach, bool) {
+	c := d.writer.Change
+	blocking := c.Removable(d.live, alone)
+	if blocking.Empty() || !d.passes(ctx, intent.Approach{Blocking: blocking}) {
+		return intent.Approach{}, false
+	}
+	for _, field := range ownership.Members(blocking) {
+		if fewer := blocking.Difference(fieldpath.NewSet(field)); d.passes(ctx, intent.Approach{Blocking: fewer}) {
+			blocking = fewer
+		}
+	}
+	blocking = blocking.Union(c.MirroredCopies(d.live))
+	if manual := c.Document(d.live).Outermost(ownership.Within(c.ManualEdits(), blocking)); len(manual) > 0 {
+		report.Warn(ctx, report.Warning{
+			Summary: d.writer.Target.Ref.String() + " will lose undeclared fields",
+			Detail:  fmt.Sprintf("The manifest cannot be applied beside %s, which someone added by hand.", manual),
+		})
+	}
+	return intent.Approach{Blocking: blocking}, true
+}

@@ -1,0 +1,51 @@
+package apply
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// An ImmutableError is a refused update that a new object would take.
+type ImmutableError struct {
+	// Fields are the changed places that the server objects to.
+	Fields tree.Paths
+	reason string
+	remedy string
+}
+
+func (e *ImmutableError) Error() string {
+	return fmt.Sprintf("%s is immutable: only a new object can take this change. %s\n\n%s",
+		cmp.Or(e.Fields.String(), "a changed field"), e.remedy, e.reason)
+}
+
+// WithRemedy completes an [ImmutableError] with what to do about it. Any other error stays as it is.
+func WithRemedy(err error, remedy string) error {
+	if immutable, found := errors.AsType[*ImmutableError](err); found {
+		immutable.remedy = remedy
+	}
+	return err
+}
+
+// checkSameNeeds catches a change that the server takes and a controller then answers by deleting the object.
+func checkSameNeeds(c *intent.Change) error {
+	was, needed := c.Kind.Rules.Needs(c.Before)
+	is, stillNeeded := c.Kind.Rules.Needs(c.After)
+	if !needed || !stillNeeded || was == is {
+		return nil
+	}
+	return &ImmutableError{Fields: c.ChangedWithin(tree.Paths{kinds.Annotations}), reason: fmt.Sprintf("It was made for %s.", was)}
+}
+
+// mayBeImmutable reports whether an update's refusal is worth examining. A
+// policy's refusal is not, unless replacement was asked for: deleting the
+// object would be a way around the policy.
+func mayBeImmutable(policy intent.Policy, err error) bool {
+	asked := policy.ReplaceOnImmutable != nil && *policy.ReplaceOnImmutable
+	return policy.Ownership != intent.Patch && cluster.Unprocessable(err) && (cluster.Reason(err) == cluster.Invalid || asked)
+}

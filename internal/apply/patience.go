@@ -1,0 +1,116 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/run"
+	"terraform-provider-kubernetes/morph"
+)
+
+const (
+	defaultTimeout = 10 * time.Minute
+	// outagePatience is how long an apply sits out an outage unless a timeout is set.
+	outagePatience = 2 * time.Minute
+)
+
+// WithTimeout bounds one operation of an apply by its configured timeout, which is zero if none is set.
+func WithTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(cluster.WithPatience(ctx, cmp.Or(timeout, outagePatience)), cmp.Or(timeout, defaultTimeout))
+}
+
+// A Prerequisite is something that a write lacks, and that the same apply may yet provide.
+type Prerequisite struct {
+	name string
+	// patience is how long it is waited for, unless a timeout is set.
+	patience time.Duration
+	// fixed means that a longer timeout does not lengthen the wait.
+	fixed bool
+}
+
+const (
+	// briefly is for what another resource of the same apply provides within moments.
+	briefly = 20 * time.Second
+	// startUp is for what needs a pod to start or to stop.
+	startUp = 2 * time.Minute
+)
+
+var (
+	needsWebhook    = Prerequisite{name: "webhook", patience: startUp}
+	needsNamespace  = Prerequisite{name: "namespace or account", patience: briefly}
+	needsDefinition = Prerequisite{name: "kind or field", patience: briefly}
+	needsCatchUp    = Prerequisite{name: "new schema", patience: run.CatchUp, fixed: true}
+	needsPatched    = Prerequisite{name: "object to patch", patience: briefly}
+	needsReferent   = Prerequisite{name: "object referred to", patience: briefly, fixed: true}
+	needsDeletion   = Prerequisite{name: "end of a deletion", patience: startUp}
+	needsDestroy    = Prerequisite{name: "destroy at the old address", patience: run.CatchUp, fixed: true}
+	// NeedsQuiet is for a step that has lost a race with another writer.
+	NeedsQuiet = Prerequisite{name: "pause of other writers", patience: briefly, fixed: true}
+)
+
+type missingError struct {
+	error
+	prerequisite Prerequisite
+}
+
+// Missing marks an error as being for want of the prerequisite, so that [Applier.Patiently] tries again.
+func (p Prerequisite) Missing(err error) error { return missingError{error: err, prerequisite: p} }
+
+// MayPassLater reports whether an error is for want of something that the same apply may yet provide.
+func (a Applier) MayPassLater(err error, ref kinds.Ref) bool {
+	_, found := a.prerequisiteIn(err, ref)
+	return found
+}
+
+func (a Applier) prerequisiteIn(err error, ref kinds.Ref) (Prerequisite, bool) {
+	if missing, isMissing := errors.AsType[missingError](err); isMissing {
+		return missing.prerequisite, true
+	}
+	reason := cluster.Reason(err)
+	misfits, isMisfit := errors.AsType[morph.Misfits](err)
+	switch {
+	case reason == cluster.WebhookDown:
+		return needsWebhook, true
+	case reason == cluster.NoNamespace || reason == cluster.NoAccount:
+		return needsNamespace, true
+	case kinds.BuiltIn(ref.GroupKind().Group):
+		return Prerequisite{}, false
+	case reason == cluster.NoKind || reason == cluster.NoField || isMisfit && misfits.OnlyUndeclared():
+		return needsDefinition, true
+	}
+	return needsCatchUp, a.Run.Definition(ref).IsFresh() && (isMisfit || reason == cluster.Invalid)
+}
+
+// Patiently repeats a step of an apply while it fails for want of a
+// prerequisite. A timeout, where one is set, is how long it keeps that up.
+func (a Applier) Patiently(ctx context.Context, ref kinds.Ref, timeout time.Duration, step func() error) error {
+	started, pacer := time.Now(), cluster.NewPacer()
+	var last error
+	for {
+		err := step()
+		if last != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && cluster.Reason(err) == cluster.Interrupted && !cluster.Uncertain(err) {
+			err = last
+		}
+		prerequisite, isMissing := a.prerequisiteIn(err, ref)
+		if !isMissing {
+			return err
+		}
+		if last == nil || last.Error() != err.Error() {
+			report.Progress(ctx, fmt.Sprintf("Waiting to write %s: %v", ref, err))
+		}
+		last = err
+		exhausted := time.Since(started) >= prerequisite.patience && (timeout == 0 || prerequisite.fixed)
+		if exhausted || !pacer.Pause(ctx) {
+			return &report.Noted{Err: InServersWords(err), Note: fmt.Sprintf("This did not change in %s of waiting.", time.Since(started).Round(time.Second))}
+		}
+		if client, err := a.Cluster(); err == nil && !kinds.BuiltIn(ref.GroupKind().Group) {
+			client.Refresh(ref.GroupVersionKind())
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package apply
+
+import (
+	"context"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+// A transferError is the failure of a write before its body was sent.
+type transferError struct{ error }
+
+func (e transferError) Unwrap() error { return e.error }
+
+// sendAfterTransfer writes the draft's managedFields, and then its body.
+func (w write) sendAfterTransfer(ctx context.Context, draft intent.Draft, live tree.Object) (tree.Object, error) {
+	transferred, err := w.setLedger(ctx, live, draft.Ledger)
+	if err != nil {
+		return nil, transferError{err}
+	}
+	answer, err := w.sendYielding(ctx, draft.Body, transferred)
+	if err != nil && !cluster.Uncertain(err) {
+		w.undoTransfer(ctx, live, transferred)
+	}
+	return answer, err
+}
+
+func (w write) setLedger(ctx context.Context, live tree.Object, ledger ownership.Ledger) (tree.Object, error) {
+	return w.writer.Target.Object.SetManagedFields(ctx, live, ledger.Entries(), w.writer.Change.Policy.Manager)
+}
+
+// undoTransfer gives the fields back after a refused write, or a later one would remove them unannounced.
+func (w write) undoTransfer(ctx context.Context, original, transferred tree.Object) {
+	if _, err := w.setLedger(ctx, transferred, ownership.LedgerOf(original)); err != nil {
+		w.writer.known.InDoubt.Store(true)
+		report.Progress(ctx, "Could not give the transferred fields back: "+err.Error())
+	}
+}
+
+// tryAfterTransfer is the dry run of sendAfterTransfer. Only an apply finds conflicts, so it begins with one.
+func (w write) tryAfterTransfer(ctx context.Context, draft intent.Draft, live tree.Object) (tree.Object, error) {
+	answer, err := w.sendYielding(ctx, draft.Body, live)
+	claimed := draft.Transfer.Claimed
+	removesNothing := ownership.Filter(claimed, w.writer.Change.Document(draft.Body).Holds).Equals(claimed)
+	if removesNothing || err != nil && !cluster.Unprocessable(err) {
+		return answer, err
+	}
+	if simulated, refusal := w.simulate(ctx, draft, live); cluster.Reason(refusal) != cluster.Forbidden {
+		return simulated, refusal
+	}
+	return answer, err
+}
+
+// simulate stands in for the dry run of an apply that follows a transfer, which
+// would not remove the transferred fields. It overwrites the object with what the two would leave.
+func (w write) simulate(ctx context.Context, draft intent.Draft, live tree.Object) (tree.Object, error) {
+	c := w.writer.Change
+	pruned := c.Document(live).Pruned(draft.Ledger, c.Roles(), c.Document(draft.Body))
+	answer, err := w.writer.Target.Object.TryOverwrite(ctx, morph.Merge(pruned, c.Kind.Sendable(draft.Body), c.Kind.Schema))
+	if err == nil {
+		// An overwrite, unlike an apply, is credited with the defaults that it brings about.
+		kinds.ManagedFields.Set(answer, draft.Ledger.Entries())
+	}
+	return answer, err
+}

@@ -1,0 +1,92 @@
+package apply
+
+import (
+	"context"
+	"errors"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+var (
+	errVanished  = errors.New("it was deleted after Terraform last read it, so nothing was written. Plan again, to create it anew")
+	errRecreated = errors.New("it was deleted and created again by someone else after Terraform last read it, so nothing was written. " +
+		"Plan again, to see how the new object differs")
+)
+
+// update sends nothing if only state changes.
+func (w *Writer) update(ctx context.Context) (Result, error) {
+	live, err := w.reread(ctx, kinds.UID(w.Change.Prior.Seen))
+	if err != nil || !w.Change.Writes() {
+		return Result{After: live}, err
+	}
+	return w.exclusively(func() (Result, error) {
+		result, err := w.overwrite(ctx, live, false)
+		return result, WithRemedy(err, "The plan could not tell. Plan again, and see replace_on_immutable.")
+	})
+}
+
+// TryUpdate tries an update out. Beside an error, Before is nil if the object could not even be read.
+func (w *Writer) TryUpdate(ctx context.Context) (Result, error) {
+	live, err := w.reread(ctx, kinds.UID(w.Change.Prior.Seen))
+	if err != nil {
+		return Result{}, err
+	}
+	if err := checkSameNeeds(w.Change); err != nil {
+		return Result{Before: live}, err
+	}
+	result, err := w.overwrite(ctx, live, true)
+	if result.Before == nil {
+		result.Before = live
+	}
+	return result, err
+}
+
+// overwrite writes to an object that exists, or tries that out. If the server
+// finds the result invalid, it looks for an approach that the server takes.
+func (w *Writer) overwrite(ctx context.Context, live tree.Object, dryRun bool) (Result, error) {
+	first := write{writer: w, dryRun: dryRun, approach: intent.Approach{Blocking: w.Change.MirroredCopies(live)}}
+	result, refusal := first.untilSettled(ctx, live)
+	if !mayBeImmutable(w.Change.Policy, refusal) {
+		return result, refusal
+	}
+	approach, err := diagnosis{writer: w, live: result.Before, refusal: refusal}.examine(ctx)
+	if err != nil {
+		return result, err
+	}
+	return write{writer: w, dryRun: dryRun, approach: approach}.untilSettled(ctx, result.Before)
+}
+
+// reread returns the object, if it still is the one with the given uid.
+func (w *Writer) reread(ctx context.Context, uid string) (tree.Object, error) {
+	live, err := w.Target.Object.Get(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case live == nil:
+		return nil, errVanished
+	case w.Change.Policy.Ownership == intent.Patch && w.known.WrittenUID.Is(kinds.UID(live)):
+		// The object's own resource has replaced it in this apply.
+	case uid != "" && kinds.UID(live) != uid:
+		return nil, errRecreated
+	}
+	return live, nil
+}
+
+// tryAlone asks what the object would be if the configuration were all of it.
+func (w *Writer) tryAlone(ctx context.Context, live tree.Object) (tree.Object, error) {
+	body := w.Target.Kind.Sendable(w.Change.Whole(live))
+	for try := 1; ; try++ {
+		// A custom resource cannot be overwritten without its version.
+		kinds.ResourceVersion.Set(body, kinds.ResourceVersion.Get(live))
+		answer, err := w.Target.Object.TryOverwrite(ctx, body)
+		if cluster.Reason(err) != cluster.ObjectConflict || try == mostTries {
+			return answer, err
+		}
+		if live, err = w.reread(ctx, kinds.UID(live)); err != nil {
+			return nil, err
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A write takes one approach to changing an object that exists.
+type write struct {
+	writer   *Writer
+	approach intent.Approach
+	dryRun   bool
+	// pinned makes a forced write fail if the object has changed since it was read.
+	pinned bool
+}
+
+const (
+	// pinnedTries lets a write get through to an object that never holds still.
+	pinnedTries = 6
+	mostTries   = 12
+)
+
+// untilSettled writes to the object that live is a version of, and starts over when it loses a race.
+func (w write) untilSettled(ctx context.Context, live tree.Object) (Result, error) {
+	uid, pacer := kinds.UID(live), cluster.NewPacer()
+	for try := 1; ; try++ {
+		w.pinned = try <= pinnedTries
+		result, failure := w.once(ctx, live)
+		if !lostRace(failure, try) || try == mostTries || try > 1 && !pacer.Pause(ctx) {
+			return result, failure
+		}
+		var err error
+		if live, err = w.writer.reread(ctx, uid); err != nil {
+			return Result{}, err
+		}
+		if !w.dryRun && w.writer.tookEffect(ctx, failure, result.Sent, live) {
+			result.After = live
+			return result, nil
+		}
+	}
+}
+
+// lostRace gives a conflict one more look: the field may have changed hands
+// only after it was read, and would then be left out.
+func lostRace(err error, try int) bool {
+	_, standing := errors.AsType[*intent.ConflictError](err)
+	wrongUID := slices.ContainsFunc(cluster.Causes(err), func(cause cluster.Cause) bool { return cause.Field == "metadata.uid" })
+	return cluster.Reason(err) == cluster.ObjectConflict || wrongUID || standing && try == 1
+}
+
+func (w write) once(ctx context.Context, live tree.Object) (Result, error) {
+	change := w.writer.Change
+	report.Conceal(ctx, change.Secrets(live)...)
+	if change.TakesOver() && !w.dryRun {
+		// Without this answer, a default is reported like an edit by hand. Nothing is lost.
+		w.approach.Alone, _ = w.writer.tryAlone(ctx, live)
+	}
+	draft, err := change.Draft(live, w.approach)
+	result := Result{Before: live, Sent: draft.Body, Removed: w.approach.Blocking}
+	switch {
+	case err != nil:
+	case draft.Transfer.IsEmpty():
+		result.After, err = w.sendYielding(ctx, draft.Body, live)
+	case w.dryRun:
+		result.After, err = w.tryAfterTransfer(ctx, draft, live)
+	default:
+		result.After, err = w.sendAfterTransfer(ctx, draft, live)
+	}
+	if !w.dryRun && cluster.Uncertain(err) {
+		w.writer.known.InDoubt.Store(true)
+	}
+	return result, err
+}
+
+// sendYielding applies a body, by force if all those that it conflicts with yield.
+func (w write) sendYielding(ctx context.Context, body, live tree.Object) (tree.Object, error) {
+	answer, err := w.send(ctx, body, live, false)
+	if cluster.Reason(err) != cluster.FieldConflict {
+		return answer, err
+	}
+	var conflicts []intent.Conflict
+	for _, cause := range cluster.Causes(err) {
+		conflicts = append(conflicts, intent.Conflict{Field: cause.Field, Manager: cause.Manager()})
+	}
+	if err := w.writer.Change.CheckConflicts(conflicts, body, live); err != nil {
+		return nil, err
+	}
+	return w.send(ctx, body, live, true)
+}
+
+func (w write) send(ctx context.Context, body, live tree.Object, force bool) (tree.Object, error) {
+	change := w.writer.Change
+	body = change.ApplyPatch(body)
+	// With the uid, an apply can neither create the object nor hit a namesake.
+	kinds.UIDPath.Set(body, kinds.UID(live))
+	if force && w.pinned {
+		// Force must take only the fields that were just judged.
+		kinds.ResourceVersion.Set(body, kinds.ResourceVersion.Get(live))
+	}
+	return w.writer.Target.Object.Apply(ctx, body, cluster.WriteOptions{Manager: change.Policy.Manager, Force: force, DryRun: w.dryRun})
+}

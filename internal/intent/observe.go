@@ -1,0 +1,110 @@
+package intent
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"terraform-provider-kubernetes/internal/drift"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+// An Observation compares a live object with what state declares of it.
+type Observation struct {
+	kind  morph.Kind
+	prior Prior
+	live  tree.Object
+	// Declared is the fitted manifest.
+	Declared tree.Object
+	// outlined adds a placeholder, which matches any value, for each write-only value.
+	outlined tree.Object
+	// roles names no former managers, which matter only to a write.
+	roles ownership.Roles
+}
+
+// Observe begins the comparison.
+func Observe(kind morph.Kind, prior Prior, live tree.Object) Observation {
+	o := Observation{kind: kind, prior: prior, live: live, Declared: Refit(kind, prior.Manifest), roles: ownership.Roles{Manager: prior.Policy.Manager}}
+	if o.outlined = o.Declared; prior.Baseline.WriteOnly != nil {
+		o.outlined = morph.Merge(o.Declared, prior.Baseline.WriteOnly, kind.Schema)
+	}
+	return o
+}
+
+// Drift returns the differences that are neither the cluster's spelling nor others' business.
+func (o Observation) Drift() []drift.Difference {
+	isLeft := o.prior.Policy.leftToOthers(o.kind)
+	return slices.DeleteFunc(drift.Compare(o.outlined, o.live, o.kind.Schema), func(d drift.Difference) bool {
+		// An object of nulls is what an earlier refresh left of a removed one.
+		emptied := d.Live == nil && tree.IsZero(d.Declared) && !tree.IsZero(d.Path.Get(o.prior.Manifest))
+		onlyWriteOnly := d.Declared != nil && d.Path.Get(o.Declared) == nil
+		return emptied || onlyWriteOnly || o.prior.Baseline.Accepted.Has(d) || isLeft(d.Path) ||
+			// If nobody has written the atomic value around it, an added field is a new default.
+			d.Declared == nil && !o.isHeldByOthersOnly(d.Path)
+	})
+}
+
+func (o Observation) isHeldByOthersOnly(path tree.Path) bool {
+	field, ledger := Document(o.kind, o.Declared).Field(path), ownership.LedgerOf(o.live)
+	return !ledger.Held(o.roles.Ours).Has(field) && ledger.Held(o.roles.Others).Has(field)
+}
+
+// Baseline returns the prior one with what this look at the object adds, given
+// the drift that is written into the manifest.
+func (o Observation) Baseline(drifted []drift.Difference) (Baseline, error) {
+	baseline := o.prior.Baseline
+	declarations := make([]drift.Difference, len(drifted))
+	for i, difference := range drifted {
+		declarations[i] = difference.Declaration()
+	}
+	baseline.Overwritten = baseline.Overwritten.With(declarations...)
+	err := errors.Join(o.noteManualEdits(&baseline), o.noteUndeclared(&baseline))
+	return baseline, err
+}
+
+func (o Observation) survey(declared tree.Object) ownership.Survey {
+	return ownership.Survey{
+		Live: Document(o.kind, o.live), Declared: Document(o.kind, declared), Roles: o.roles, Spared: o.prior.Policy.leftToOthers(o.kind),
+	}
+}
+
+func (o Observation) noteManualEdits(baseline *Baseline) error {
+	baseline.ManualEdits, baseline.ManualPlaces = nil, nil
+	if o.prior.Policy.Ownership == Patch {
+		return nil
+	}
+	survey := o.survey(o.outlined)
+	edits := survey.ManualEdits()
+	if len(edits) > 0 {
+		baseline.ManualEdits = map[string]tree.Object{}
+	}
+	for _, manager := range slices.Sorted(maps.Keys(edits)) {
+		encoded, err := ownership.EncodeSet(edits[manager])
+		if err != nil {
+			return err
+		}
+		baseline.ManualEdits[manager] = encoded
+		for _, place := range survey.Live.Outermost(edits[manager]) {
+			baseline.ManualPlaces = append(baseline.ManualPlaces, fmt.Sprintf("%s (by %s)", place, manager))
+		}
+	}
+	return nil
+}
+
+// noteUndeclared looks for what an unfinished update has left us holding. Being
+// undeclared, that is no drift, and no plan would show it.
+func (o Observation) noteUndeclared(baseline *Baseline) (err error) {
+	if !baseline.Unfinished {
+		return nil
+	}
+	survey := o.survey(morph.Resolve(o.outlined, o.kind.Schema, o.live))
+	undeclared := survey.Undeclared()
+	baseline.Unfinished, baseline.Undeclared = len(survey.Live.Outermost(undeclared)) > 0, nil
+	if baseline.Unfinished {
+		baseline.Undeclared, err = ownership.EncodeSet(undeclared)
+	}
+	return err
+}

@@ -1,0 +1,107 @@
+package intent
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/suggest"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+// Sensitive returns the sensitive paths into a fitted manifest. The kind's own
+// hold unless sensitive_fields is empty, or says which of them it means.
+func (p Policy) Sensitive(kind morph.Kind) tree.Paths {
+	named, usual := kind.Stored(p.SensitiveFields), kind.Stored(kind.Rules.Sensitive)
+	if p.SensitiveFields != nil && len(named) == 0 || slices.ContainsFunc(named, usual.Overlap) {
+		return named
+	}
+	return append(named, usual...)
+}
+
+// Secrets returns the values in an object that no message may show.
+func (p Policy) Secrets(kind morph.Kind, object tree.Object) []any {
+	var secrets []any
+	for _, pattern := range p.Sensitive(kind) {
+		for _, place := range pattern.Pattern().Expand(object) {
+			secrets = append(secrets, place.Get(object))
+		}
+	}
+	return secrets
+}
+
+// Secrets returns the sensitive and write-only values in a live object.
+func (c *Change) Secrets(live tree.Object) []any {
+	return append(c.Policy.Secrets(c.Kind, live), morph.Resolve(c.WriteOnly.Outline, c.Kind.Schema, live))
+}
+
+// Hidden returns patterns for the places that may hold a sensitive or write-only value.
+func (c *Change) Hidden() tree.Paths {
+	hidden := append(c.Policy.Sensitive(c.Kind), morph.Placeholders(c.WriteOnly.Outline)...)
+	for i, path := range hidden {
+		hidden[i] = path.Pattern()
+	}
+	return hidden
+}
+
+// SensitiveEitherWay returns the paths that are sensitive before an update or
+// after it, or nil if those before will do.
+func (c *Change) SensitiveEitherWay() tree.Paths {
+	before := c.Prior.Policy.Sensitive(c.Kind)
+	paths := slices.Clone(before)
+	for _, path := range c.Policy.Sensitive(c.Kind) {
+		// Its indexes count the items of a manifest that state does not hold.
+		if pattern := path.Pattern(); !paths.Contain(pattern) {
+			paths = append(paths, pattern)
+		}
+	}
+	if len(paths) == len(before) {
+		return nil
+	}
+	return paths
+}
+
+// checkSensitiveFields refuses a path that misses a declared key by a slip, and would leave its value in the open.
+func (p Policy) checkSensitiveFields(kind morph.Kind, manifest tree.Object) error {
+	var faults []error
+	for i, path := range kind.Stored(p.SensitiveFields) {
+		if meant := meantBy(path, kind.Rules, manifest); meant != nil && !p.Sensitive(kind).Cover(meant) {
+			faults = append(faults, fmt.Errorf("sensitive_fields names %s, which the manifest lacks, and leaves %s in the open. Name that instead, or remove the path",
+				p.SensitiveFields[i], meant))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// shortestSlip keeps short keys, such as key and kid, from passing for each other.
+const shortestSlip = 6
+
+// meantBy returns the place that a path misses for want of brackets around a key
+// with dots, or nil. Where the kind would hide all keys, a misspelling counts too.
+func meantBy(path tree.Path, rules kinds.Rules, manifest tree.Object) tree.Path {
+	if path.Get(manifest) != nil {
+		return nil
+	}
+	depth := 0
+	for depth < len(path) && len(tree.Steps(path[:depth+1].Get(manifest))) > 0 {
+		depth++
+	}
+	parent, _ := path[:depth].Get(manifest).(tree.Object)
+	var parts []string
+	for _, step := range path[depth:] {
+		key, _ := step.(tree.Key)
+		parts = append(parts, string(key))
+	}
+	written, keys := strings.Join(parts, "."), tree.Keys(parent)
+	at := slices.Index(keys, written)
+	if at < 0 && len(written) >= shortestSlip && rules.Sensitive.Cover(path) {
+		at = slices.IndexFunc(keys, func(key string) bool { return suggest.IsSlip(key, written) })
+	}
+	if at < 0 {
+		return nil
+	}
+	return path[:depth].Child(tree.Key(keys[at]))
+}

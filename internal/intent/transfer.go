@@ -1,0 +1,71 @@
+package intent
+
+import (
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+// transfer returns the fields that must change hands for the coming apply to take them over or remove them.
+func (d drafter) transfer(ledger ownership.Ledger) ownership.Transfer {
+	return ownership.Transfer{Claimed: d.claimed(ledger), Released: d.defaults(ledger), APIVersion: tree.Text(d.live, "apiVersion")}
+}
+
+func (d drafter) claimed(ledger ownership.Ledger) *fieldpath.Set {
+	c := d.change
+	yielded, claimed := ledger.Held(d.roles.Yields), fieldpath.NewSet()
+	if blocking := d.approach.Blocking; blocking != nil {
+		claimed = blocking.Union(ownership.Within(yielded, blocking))
+	}
+	if yielded.Empty() {
+		return claimed
+	}
+	after := c.Document(c.WriteOnly.over(c.Declared))
+	if c.TakesOver() {
+		claimed = claimed.Union(ownership.Filter(yielded, after.Holds))
+	}
+	for _, name := range c.managers().formerNames() {
+		claimed = claimed.Union(ledger.Held(ownership.Roles{Manager: name}.Ours))
+	}
+	// What a patch shares, it shares with the object's owner.
+	if c.Prior != nil && c.Policy.Ownership != Patch {
+		if d.approach.KeepInherited {
+			yielded = yielded.Difference(ledger.Held(ownership.Inherited))
+		}
+		before := c.Document(morph.Merge(c.Before, c.Prior.Baseline.WriteOnly, c.Kind.Schema))
+		claimed = claimed.Union(ownership.Dropped(yielded, before, after, c.TakesOver()))
+	}
+	return claimed.Union(d.stillManual(after))
+}
+
+// stillManual returns the edits by hand to revert. It spares one that a controller has
+// come to share since the plan, and one that was made since, unless it is inside a list item that goes.
+func (d drafter) stillManual(declared ownership.Document) *fieldpath.Set {
+	c := d.change
+	manual, reverted := fieldpath.NewSet(), c.reverted()
+	if reverted.Empty() {
+		return manual
+	}
+	items := ownership.Filter(reverted, func(field fieldpath.Path) bool { return field[len(field)-1].FieldName == nil })
+	survey := ownership.Survey{Live: c.Document(d.live), Declared: declared, Roles: d.roles, Spared: c.computed().isLeft}
+	for _, fields := range survey.ManualEdits() {
+		manual = manual.Union(fields.Intersection(reverted)).Union(ownership.Within(fields, items))
+	}
+	return manual
+}
+
+// defaults returns the fields that the server filled in and credited to whoever
+// created an adopted object. They would otherwise pass for edits by hand.
+func (d drafter) defaults(ledger ownership.Ledger) *fieldpath.Set {
+	c, alone := d.change, d.approach.Alone
+	if alone == nil {
+		return fieldpath.NewSet()
+	}
+	live, declared := c.Document(d.live), c.Document(c.Declared)
+	return ownership.Filter(ledger.Held(d.roles.Yields), func(field fieldpath.Path) bool {
+		path, found := live.Locate(field)
+		return found && !declared.Holds(field) && tree.Equal(path.Get(d.live), c.Kind.Schema.Lookup(path, d.live, alone))
+	})
+}

@@ -1,0 +1,45 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+
+	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// isUnconfirmed reports whether the resource's create was cut short before
+// anyone knew whether it had taken effect. The mark is an empty uid, and not in
+// private state, since the delete of a tainted resource may be sent none.
+func (r *Resource) isUnconfirmed() bool { return kinds.UIDPath.Get(r.Outputs.Joined()) == "" }
+
+// confirm reports whether live is the object in state. Only an unconfirmed create puts that in doubt.
+func (e *Engine) confirm(ctx context.Context, prior *Resource, live tree.Object) (bool, error) {
+	if !prior.isUnconfirmed() {
+		return true, nil
+	}
+	w, err := e.applier.Prepare(ctx, prior.request(prior))
+	if err != nil {
+		return false, err
+	}
+	created, err := w.Created(ctx, live)
+	switch {
+	case err != nil:
+		return false, &report.Noted{Err: err, Note: "Its create was cut short, and this dry run was to tell whether the object came from that. " +
+			"If you know that it did, remove the resource from state and import it."}
+	case created:
+		return true, nil
+	case prior.Memory.Format == 0 && ownership.LedgerOf(live).Has(w.Change.Roles().Ours):
+		// Only private state knows what manifest_wo has sent.
+		return false, errors.New("its create was cut short, and only a refresh can tell whether the object came from that. Run again without -refresh=false")
+	}
+	report.Warn(ctx, report.Warning{
+		Summary: w.Target.Ref.String() + " is not what Terraform sent",
+		Detail: "Terraform's attempt to create it was cut short, and someone else has created or changed it since. It is left alone. " +
+			apply.ImportAdvice(w.Target.Ref),
+	})
+	return false, nil
+}

@@ -1,0 +1,57 @@
+package preview
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+)
+
+// mostPlaces keeps a warning readable.
+const mostPlaces = 20
+
+// WarnOfManualEdits names the fields that the refresh found people to have added.
+func WarnOfManualEdits(ctx context.Context, ref kinds.Ref, baseline intent.Baseline, policy intent.Policy) {
+	places := baseline.ManualPlaces
+	if len(places) == 0 || policy.Ownership == intent.Patch {
+		return
+	}
+	list := strings.Join(places[:min(len(places), mostPlaces)], "\n  ")
+	if len(places) > mostPlaces {
+		list += fmt.Sprintf("\n  and %d more", len(places)-mostPlaces)
+	}
+	advice := "They stay. Add them to the manifest or to computed_fields, or set revert_manual_edits = true in the field_manager block."
+	if policy.RevertManualEdits {
+		advice = "revert_manual_edits is set, so those that the configuration does not take up will be removed."
+	}
+	report.Warn(ctx, report.Warning{Summary: ref.String() + " has fields that were added by hand", Detail: "  " + list + "\n\n" + advice})
+}
+
+// WarnOfUnseen names what an update does, or leaves undone, that Terraform's diff of the manifest cannot show.
+func WarnOfUnseen(ctx context.Context, w *apply.Writer) {
+	c, ref := w.Change, w.Target.Ref
+	if !c.ManualEdits().Empty() {
+		WarnOfManualEdits(ctx, ref, c.Prior.Baseline, c.Policy)
+	}
+	if places := c.Document(c.Prior.Seen).Outermost(c.Undeclared()); len(places) > 0 {
+		report.Warn(ctx, report.Warning{
+			Summary: ref.String() + " has fields from an update that was cut short",
+			Detail:  fmt.Sprintf("The manifest does not declare %s, so the apply removes that.", places),
+		})
+	}
+	if c.WriteOnly.HasUnsentFields() {
+		report.Warn(ctx, report.Warning{
+			Summary: ref.String() + " keeps its earlier write-only fields",
+			Detail:  "manifest_wo has other fields than when it was last sent. To send it again, change manifest_wo_version.",
+		})
+	}
+}
+
+// WarnOfReplacement says why, since neither CLI can point at a field inside a dynamic value.
+func WarnOfReplacement(ctx context.Context, ref kinds.Ref, why string) {
+	report.Warn(ctx, report.Warning{Summary: ref.String() + " will be replaced", Detail: why})
+}

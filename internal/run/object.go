@@ -1,0 +1,60 @@
+package run
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// An Object is what a run knows about one name in the cluster.
+type Object struct {
+	// Refreshed means that this run has read the object for a resource in state.
+	// Terraform refreshes before its first plan, and not before the one during apply.
+	Refreshed atomic.Bool
+	// InState means that a resource in state manages the object. A create that is
+	// planned for the same name is then a replacement or a rename, and no conflict.
+	InState atomic.Bool
+	// CreatePlanned holds from when the object's creation is planned until it is begun.
+	CreatePlanned atomic.Bool
+	// InDoubt holds once a write may have taken effect although it failed, whatever later tries met.
+	InDoubt atomic.Bool
+	// WrittenUID is that of the object that this run has last written under the name.
+	WrittenUID UID
+	// KeptUID is that of the object that a destroy has left in place under deletion_policy = "keep".
+	KeptUID UID
+
+	writing sync.Mutex
+	writes  []Write
+}
+
+// A UID holds an object's uid, or none yet.
+type UID struct{ value atomic.Value }
+
+// Set stores a uid.
+func (u *UID) Set(uid string) { u.value.Store(uid) }
+
+// Is reports whether the stored uid is the given one.
+func (u *UID) Is(uid string) bool { return u.value.Load() == uid }
+
+// A Write is one that this run has made.
+type Write struct {
+	Manager string
+	UID     string
+	// Patch means that its resource owns only some fields of the object.
+	Patch bool
+}
+
+// Lock holds back the run's other writes and deletions of the object, until the result is called.
+func (o *Object) Lock() (unlock func()) {
+	o.writing.Lock()
+	return o.writing.Unlock
+}
+
+// Wrote reports whether this run has made a matching write. The caller holds the lock.
+func (o *Object) Wrote(match func(Write) bool) bool { return slices.ContainsFunc(o.writes, match) }
+
+// Record notes a write. The caller holds the lock.
+func (o *Object) Record(write Write) {
+	o.WrittenUID.Set(write.UID)
+	o.writes = append(o.writes, write)
+}

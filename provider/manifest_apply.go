@@ -1,0 +1,79 @@
+package provider
+
+import (
+	"context"
+
+	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+func (r manifestResource) create(ctx context.Context, req *applyRequest, resp *applyResponse) error {
+	planned, err := decodePlanned(req)
+	if err != nil {
+		return err
+	}
+	outcome, err := r.engine.Create(ctx, planned.resource)
+	if outcome != nil {
+		planned.store(*outcome, resp)
+	}
+	return err
+}
+
+func (r manifestResource) update(ctx context.Context, req *applyRequest, resp *applyResponse) error {
+	prior, err := decodeManifest(req.PriorState, req.PlannedPrivate)
+	if err != nil {
+		return err
+	}
+	state, err := decodePlanned(req)
+	if err != nil {
+		return err
+	}
+	outcome, err := r.engine.Update(ctx, prior.resource, state.resource)
+	if outcome.Unwritten {
+		state = prior
+	}
+	state.store(outcome, resp)
+	return err
+}
+
+func (r manifestResource) delete(ctx context.Context, req *applyRequest, resp *applyResponse) error {
+	prior, err := decodeManifest(req.PriorState, req.PlannedPrivate)
+	if err != nil {
+		return err
+	}
+	// Given no state beside an error, Terraform keeps the one it has. Only that
+	// saves the private state, which the delete of a replacement is not sent.
+	resp.NewState, resp.NewIdentity = req.PlannedState, nil
+	return r.engine.Delete(ctx, prior.resource)
+}
+
+// decodePlanned adds the write-only values, which only the configuration has, to the planned state.
+func decodePlanned(req *applyRequest) (manifest, error) {
+	planned, err := decodeManifest(req.PlannedState, nil)
+	if err != nil {
+		return manifest{}, err
+	}
+	config, err := manifestSchema.decode(req.Config)
+	if err != nil {
+		return manifest{}, err
+	}
+	planned.resource.WriteOnly, err = documentOf(config, "manifest_wo")
+	return planned, err
+}
+
+func (m manifest) store(outcome lifecycle.Outcome, resp *applyResponse) {
+	if outcome.SensitiveFields != nil {
+		m.set("sensitive_fields", textsOf(outcome.SensitiveFields))
+	}
+	m.setOutputs(outcome.Outputs)
+	m.resource.Outputs = outcome.Outputs
+	resp.NewState, resp.Private, resp.NewIdentity = m.encode(), outcome.Memory.Encode(), identityOf(m.resource.Ref())
+}
+
+func textsOf(paths tree.Paths) []any {
+	texts := make([]any, len(paths))
+	for i, path := range paths {
+		texts[i] = path.String()
+	}
+	return texts
+}
