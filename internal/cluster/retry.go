@@ -94,16 +94,21 @@ func call[T any](ctx context.Context, c *Client, action string, request func(con
 			}
 			return result, failure
 		}
-		if errors.Is(err, errStalled) {
-			// The answer may be slow rather than lost.
-			limit *= 2
-		}
-		limit = max(min(limit, left()), shortestTry)
-		if errors.Is(err, errWriteStalled) && left() > 0 && c.health.checkPulse(ctx) == nil {
-			// Admission may be holding the write, so it gets all the time that the server allows.
-			limit = longestWrite
-		}
+		limit = c.nextLimit(ctx, err, limit, left())
 	}
+}
+
+// nextLimit returns how long the try after a failed one may take.
+func (c *Client) nextLimit(ctx context.Context, fault error, limit, left time.Duration) time.Duration {
+	switch {
+	case errors.Is(fault, errWriteStalled) && left > 0 && c.health.checkPulse(ctx) == nil:
+		// Admission may be holding the write, so it gets all the time that the server allows.
+		return longestWrite
+	case errors.Is(fault, errStalled):
+		// The answer may be slow rather than lost.
+		limit *= 2
+	}
+	return max(min(limit, left), shortestTry)
 }
 
 func attempt[T any](ctx context.Context, limit time.Duration, request func(context.Context) (T, error)) (T, error) {
