@@ -1,6 +1,7 @@
 # Packages in the shape that a provider registry expects. "make dist" runs this.
 version: 2
 project_name: terraform-provider-kubernetes
+dist: dist
 
 builds:
   - binary: "{{ .ProjectName }}_v{{ .Version }}"
@@ -21,6 +22,11 @@ checksum:
   extra_files:
     - glob: terraform-registry-manifest.json
       name_template: "{{ .ProjectName }}_{{ .Version }}_manifest.json"
+
+# The registries want a binary signature, without --armor. The Makefile skips this if no key is named.
+signs:
+  - artifacts: checksum
+    args: [--batch, --local-user, "{{ .Env.GPG_FINGERPRINT }}", --output, "${signature}", --detach-sign, "${artifact}"]
 
 # A snapshot needs neither a tag nor a remote.
 snapshot:

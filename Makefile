@@ -79,11 +79,16 @@ install: build ## Install it for Terraform and OpenTofu (PLUGIN_DIR=another mirr
 mirror:
 	@$(MAKE) --no-print-directory install PLUGIN_DIR=bin/mirror >/dev/null
 
-# GoReleaser's list of targets takes no template, so PLATFORMS edits it on the way in.
-dist: $(GORELEASER) ## Write release packages to dist/ (PLATFORMS="linux_amd64 ...")
-	sed '$(if $(PLATFORMS),s/targets: .*/targets: [$(call joined,$(comma),$(PLATFORMS))]/)' .goreleaser.yaml | \
-	  VERSION=$(VERSION) goreleaser release --snapshot --clean --timeout=90m --config=-
-	cp terraform-registry-manifest.json dist/$(BINARY)_$(VERSION)_manifest.json
+# GoReleaser's folder and its list of targets take no template, so they are edited on the way in.
+DIST ?= dist
+dist: $(GORELEASER) ## Write a release to dist/ (GPG_FINGERPRINT=key to sign with, PLATFORMS="linux_amd64 ...")
+	sed -e 's|^dist: .*|dist: $(DIST)|' -e '$(if $(PLATFORMS),s/targets: .*/targets: [$(call joined,$(comma),$(PLATFORMS))]/)' .goreleaser.yaml | \
+	  VERSION=$(VERSION) goreleaser release --snapshot --clean --timeout=90m --config=- $(if $(GPG_FINGERPRINT),,--skip=sign)
+	cp terraform-registry-manifest.json "$(DIST)/$(BINARY)_$(VERSION)_manifest.json"
+
+.PHONY: dist-check
+dist-check: $(GORELEASER) $(TERRAFORM) $(TOFU) $(CLUSTER) ## Sign a release with a throwaway key, and install it from a mirror (needs gpg)
+	$(ACCEPTANCE) -run=TestRelease -release
 
 demo: mirror $(TERRAFORM) $(CLUSTER) ## Watch it catch and repair drift on a throwaway cluster
 	@go run ./internal/test/testcluster/cmd/withcluster scripts/demo examples/hcl bin/mirror
