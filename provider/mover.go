@@ -43,6 +43,6 @@ func (m *Mover) Move(ctx context.Context, sourceType string, state []byte) (mani
 	}
 	resource, err := m.engine.Import(ctx, ref)
 	manifest, _ = resource.Manifest.(tree.Object)
-	object, _ := resource.Object.(tree.Object)
+	object, _ := resource.Outputs.Object.(tree.Object)
 	return manifest, kinds.UID(object), err
 }
