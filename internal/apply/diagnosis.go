@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -30,25 +31,25 @@ const stillStored = "Objects may still be stored in that version. Keep it in spe
 // examine tells three reasons apart. The manifest may be invalid in itself. It
 // may need a new object, which gives an [ImmutableError]. Or fields that nobody
 // declared may block it: examine then returns an approach that passes.
-func (d diagnosis) examine(ctx context.Context) (intent.Approach, error) {
+func (d diagnosis) examine(ctx context.Context) (*intent.Approach, error) {
 	c := d.writer.Change
 	if slices.ContainsFunc(causePaths(d.refusal), storedVersions.Covers) {
-		return intent.Approach{}, &report.Noted{Err: InServersWords(d.refusal), Note: stillStored}
+		return nil, &report.Noted{Err: InServersWords(d.refusal), Note: stillStored}
 	}
 	_, createErr := d.writer.Target.Object.TryCreate(ctx, c.WithoutReserved(c.Kind.Sendable(c.Whole(d.live)), d.live))
 	if cluster.Reason(createErr) == cluster.Invalid {
-		return intent.Approach{}, createErr
+		return nil, createErr
 	}
-	if approach, found := d.keepingInherited(ctx); found {
-		return approach, nil
+	if approach, err := d.keepingInherited(ctx); approach != nil || err != nil {
+		return approach, err
 	}
 	alone, aloneErr := d.writer.tryAlone(ctx, d.live)
 	if aloneErr == nil {
-		if approach, found := d.removingBlockers(ctx, alone); found {
-			return approach, nil
+		if approach, err := d.removingBlockers(ctx, alone); approach != nil || err != nil {
+			return approach, err
 		}
 	}
-	return intent.Approach{}, d.verdict(createErr, aloneErr)
+	return nil, d.verdict(createErr, aloneErr)
 }
 
 // verdict judges by how the manifest fared as a new object, and as all of the existing one.
@@ -68,37 +69,60 @@ func (d diagnosis) verdict(createErr, aloneErr error) error {
 	return d.refusal
 }
 
-// passes reports whether the server would take an approach.
-func (d diagnosis) passes(ctx context.Context, approach intent.Approach) bool {
+// passes reports whether the server takes an approach or refuses it. An error
+// means that it did neither, so that nothing may be concluded.
+func (d diagnosis) passes(ctx context.Context, approach intent.Approach) (bool, error) {
 	_, err := write{writer: d.writer, approach: approach, dryRun: true}.untilSettled(ctx, d.live)
-	return err == nil
+	if err == nil || isRefusal(err) {
+		return err == nil, nil
+	}
+	return false, err
+}
+
+// isRefusal reports whether the server has judged a write, and said no.
+func isRefusal(err error) bool {
+	_, conflicts := errors.AsType[*intent.ConflictError](err)
+	reason := cluster.Reason(err)
+	return conflicts || reason == cluster.Invalid || reason == cluster.Refused || reason == cluster.Forbidden
 }
 
 // keepingInherited tries the change with the fields that another provider sent
 // and the manifest drops left in place. Most are that provider's own defaults,
-// which are no reason to replace a Job.
-func (d diagnosis) keepingInherited(ctx context.Context) (intent.Approach, bool) {
+// which are no reason to replace a Job. It returns nil if that does not help.
+func (d diagnosis) keepingInherited(ctx context.Context) (*intent.Approach, error) {
+	if !d.writer.Change.TakesOver() || !ownership.LedgerOf(d.live).Has(ownership.Inherited) {
+		return nil, nil
+	}
 	approach := intent.Approach{KeepInherited: true}
-	if !d.writer.Change.TakesOver() || !ownership.LedgerOf(d.live).Has(ownership.Inherited) || !d.passes(ctx, approach) {
-		return approach, false
+	if passes, err := d.passes(ctx, approach); !passes {
+		return nil, err
 	}
 	report.Warn(ctx, report.Warning{
 		Summary: d.writer.Target.Ref.String() + " keeps fields from its previous provider",
 		Detail: "The manifest leaves out fields that the previous provider sent and that cannot change in place, so they stay. " +
 			"To have exactly the manifest, apply with -replace.",
 	})
-	return approach, true
+	return &approach, nil
 }
 
-// removingBlockers tries the change without the fewest undeclared fields that let it pass.
-func (d diagnosis) removingBlockers(ctx context.Context, alone tree.Object) (intent.Approach, bool) {
+// removingBlockers tries the change without the fewest undeclared fields that
+// let it pass. It returns nil if removing them all does not help.
+func (d diagnosis) removingBlockers(ctx context.Context, alone tree.Object) (*intent.Approach, error) {
 	c := d.writer.Change
 	blocking := c.Removable(d.live, alone)
-	if blocking.Empty() || !d.passes(ctx, intent.Approach{Blocking: blocking}) {
-		return intent.Approach{}, false
+	if blocking.Empty() {
+		return nil, nil
+	}
+	if passes, err := d.passes(ctx, intent.Approach{Blocking: blocking}); !passes {
+		return nil, err
 	}
 	for _, field := range ownership.Members(blocking) {
-		if fewer := blocking.Difference(fieldpath.NewSet(field)); d.passes(ctx, intent.Approach{Blocking: fewer}) {
+		fewer := blocking.Difference(fieldpath.NewSet(field))
+		passes, err := d.passes(ctx, intent.Approach{Blocking: fewer})
+		if err != nil {
+			return nil, err
+		}
+		if passes {
 			blocking = fewer
 		}
 	}
@@ -109,5 +133,5 @@ func (d diagnosis) removingBlockers(ctx context.Context, alone tree.Object) (int
 			Detail:  fmt.Sprintf("The manifest cannot be applied beside %s, which someone added by hand.", manual),
 		})
 	}
-	return intent.Approach{Blocking: blocking}, true
+	return &intent.Approach{Blocking: blocking}, nil
 }

@@ -56,7 +56,7 @@ func (w *Writer) overwrite(ctx context.Context, live tree.Object, dryRun bool) (
 	if err != nil {
 		return result, err
 	}
-	return write{writer: w, dryRun: dryRun, approach: approach}.untilSettled(ctx, result.Before)
+	return write{writer: w, dryRun: dryRun, approach: *approach}.untilSettled(ctx, result.Before)
 }
 
 // reread returns the object, if it still is the one with the given uid.

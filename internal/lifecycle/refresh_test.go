@@ -6,10 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/test/proptest"
-	"terraform-provider-kubernetes/internal/test/testcluster"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -41,16 +39,7 @@ func podTemplate(t *rapid.T, name string) tree.Object {
 }
 
 func TestServersOwnAnswerIsNoDrift(t *testing.T) {
-	server, err := testcluster.Start(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = server.Stop() })
-	client, err := cluster.Connect(cluster.Connection{ConfigPaths: []string{server.Kubeconfig}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	engine := lifecycle.New(lifecycle.Options{Connect: func() (*cluster.Client, error) { return client, nil }})
+	engine := newScene(t).run()
 	ctx, count := t.Context(), 0
 	proptest.Check(t, 200, func(t *rapid.T) {
 		count++
