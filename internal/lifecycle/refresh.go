@@ -37,7 +37,9 @@ func (e *Engine) Refresh(ctx context.Context, prior Resource) (*Refreshed, error
 	}
 	known := e.run.Object(t.Ref)
 	known.Refreshed.Store(true)
-	known.InState.Store(true)
+	if prior.Policy.Ownership != intent.Patch {
+		known.InState.Store(true)
+	}
 	if prior.Manifest == nil {
 		return &Refreshed{State: imported(prior.Settings, t.Kind, live)}, nil
 	}

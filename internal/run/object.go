@@ -11,8 +11,8 @@ type Object struct {
 	// Refreshed means that this run has read the object for a resource in state.
 	// Terraform refreshes before its first plan, and not before the one during apply.
 	Refreshed atomic.Bool
-	// InState means that a resource in state manages the object. A create that is
-	// planned for the same name is then a replacement or a rename, and no conflict.
+	// InState means that a resource in state manages the whole object, as a patch does not.
+	// A create that is planned for the same name is then a replacement or a rename, and no conflict.
 	InState atomic.Bool
 	// CreatePlanned holds from when the object's creation is planned until it is begun.
 	CreatePlanned atomic.Bool
