@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/run"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/internal/wait"
 )
@@ -51,7 +49,7 @@ func (w *Writer) untilUsable(ctx context.Context, written tree.Object) (tree.Obj
 			return live, err
 		}
 	}
-	w.run.Define(live, run.Definition{Written: time.Now()})
+	w.run.WroteDefinition(live)
 	return live, nil
 }
 

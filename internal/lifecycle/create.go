@@ -30,7 +30,7 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 	if ref.APIVersion == "" || ref.Kind == "" {
 		return Plan{Outputs: forecast.Unknown}, nil
 	}
-	e.run.Define(config.manifest(), run.Definition{Pending: true})
+	e.run.PlanDefinition(run.DefinitionPlan{After: config.manifest()})
 	if e.run.Definition(ref).Changing {
 		return Plan{Outputs: forecast.Unknown}, nil
 	}

@@ -59,7 +59,7 @@ type updatePlanner struct {
 
 func (p *updatePlanner) plan(ctx context.Context) (Plan, error) {
 	if !p.prior.HasManifest(p.config) {
-		p.engine.run.Define(p.prior.Outputs.Joined(), run.Definition{Pending: true, Changing: p.isFirst})
+		p.engine.run.PlanDefinition(run.DefinitionPlan{Before: p.prior.manifest(), After: p.config.manifest(), First: p.isFirst})
 	}
 	if kinds.RefOf(p.config.manifest()).APIVersion == "" {
 		return Plan{Outputs: p.blind()}, nil

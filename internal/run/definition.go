@@ -1,16 +1,20 @@
 package run
 
 import (
+	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"terraform-provider-kubernetes/internal/crd"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// A Definition is what this run is doing to a kind's CRD. Objects learn of it
-// in time only if they depend on the CRD.
+// A Definition is what this run is doing to the CRD behind one version of a
+// kind. Objects learn of it in time only if they depend on the CRD.
 type Definition struct {
-	// Pending holds while a write of it is only planned, so that the server's verdict on objects does not count.
+	// Pending holds while a write that alters the version is only planned, so that the server's verdict on objects does not count.
 	Pending bool
 	// Changing adds that they are being planned for the first time, and may promise less.
 	Changing bool
@@ -24,18 +28,51 @@ const CatchUp = 5 * time.Second
 // IsFresh reports whether the server may not have caught up with the CRD yet.
 func (d Definition) IsFresh() bool { return time.Since(d.Written) < CatchUp }
 
+// anyVersion stands for all versions of a kind whose CRD is not known yet.
+const anyVersion = ""
+
 // Definition returns what this run is doing to the CRD of an object's kind.
 func (r *Run) Definition(ref kinds.Ref) Definition {
-	entry, _ := r.definitions.Load(ref.GroupKind())
-	found, _ := entry.(Definition)
-	return found
+	entry, found := r.definitions.Load(ref.GroupVersionKind())
+	if !found {
+		entry, _ = r.definitions.Load(ref.GroupKind().WithVersion(anyVersion))
+	}
+	definition, _ := entry.(Definition)
+	return definition
 }
 
-// Define records what happens to the kinds that an object defines, if it is a CRD.
-func (r *Run) Define(object tree.Object, definition Definition) {
-	if defines := kinds.For(kinds.RefOf(object).GroupKind()).Defines; defines != nil {
-		for _, kind := range defines(object) {
-			r.definitions.Store(kind.GroupKind(), definition)
+// A DefinitionPlan is a planned write of an object that may be a CRD.
+type DefinitionPlan struct {
+	// Before is the manifest in state, and nil on create. After is nil while it is unknown.
+	Before, After tree.Object
+	// First means that this is Terraform's first plan of an update.
+	First bool
+}
+
+// PlanDefinition records the versions whose objects a planned write would judge differently.
+func (r *Run) PlanDefinition(plan DefinitionPlan) {
+	pending := Definition{Pending: true, Changing: plan.First}
+	for _, kind := range slices.Concat(definedBy(plan.Before), definedBy(plan.After)) {
+		if plan.After == nil || tree.HasUnknown(tree.At("spec", "versions").Get(plan.After)) {
+			r.definitions.Store(kind.GroupKind().WithVersion(anyVersion), pending)
+		}
+		if plan.Before == nil || plan.After == nil || crd.Alters(plan.Before, plan.After, kind.Version) {
+			r.definitions.Store(kind, pending)
 		}
 	}
+}
+
+// WroteDefinition records that the cluster now serves what a live object defines, if it is a CRD.
+func (r *Run) WroteDefinition(live tree.Object) {
+	for _, kind := range definedBy(live) {
+		r.definitions.Delete(kind.GroupKind().WithVersion(anyVersion))
+		r.definitions.Store(kind, Definition{Written: time.Now()})
+	}
+}
+
+func definedBy(object tree.Object) []schema.GroupVersionKind {
+	if defines := kinds.For(kinds.RefOf(object).GroupKind()).Defines; defines != nil {
+		return defines(object)
+	}
+	return nil
 }

@@ -16,7 +16,7 @@ type Run struct {
 	Applying atomic.Bool
 
 	objects     sync.Map // kinds.Identity to *Object
-	definitions sync.Map // schema.GroupKind to Definition
+	definitions sync.Map // schema.GroupVersionKind to Definition
 }
 
 // Object returns what the run knows about the object of a name.
