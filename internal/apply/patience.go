@@ -88,11 +88,13 @@ func (a Applier) prerequisiteIn(err error, ref kinds.Ref) (Prerequisite, bool) {
 }
 
 // Patiently repeats a step of an apply while it fails for want of a
-// prerequisite. A timeout, where one is set, is how long it keeps that up.
+// prerequisite. Each is waited for from when it was first missed, and for as
+// long as the timeout where one is set.
 func (a Applier) Patiently(ctx context.Context, ref kinds.Ref, timeout time.Duration, step func() error) error {
-	started, pacer := time.Now(), cluster.NewPacer()
+	missingSince, pacer := map[Prerequisite]time.Time{}, cluster.NewPacer()
 	var last error
 	for {
+		began := time.Now()
 		err := step()
 		if last != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && cluster.Reason(err) == cluster.Interrupted && !cluster.Uncertain(err) {
 			err = last
@@ -105,6 +107,8 @@ func (a Applier) Patiently(ctx context.Context, ref kinds.Ref, timeout time.Dura
 			report.Progress(ctx, fmt.Sprintf("Waiting to write %s: %v", ref, err))
 		}
 		last = err
+		started := cmp.Or(missingSince[prerequisite], began)
+		missingSince[prerequisite] = started
 		exhausted := time.Since(started) >= prerequisite.patience && (timeout == 0 || prerequisite.fixed)
 		if exhausted || !pacer.Pause(ctx) {
 			return &report.Noted{Err: InServersWords(err), Note: fmt.Sprintf("This did not change in %s of waiting.", time.Since(started).Round(time.Second))}
