@@ -16,7 +16,7 @@ type Memory struct {
 	Format int `json:"format"`
 	// The baseline is embedded because its fields stand beside the others in the JSON.
 	intent.Baseline
-	// WaitPending means that the last update's wait did not succeed.
+	// WaitPending means that the last update did not see its object become usable, or its wait block hold.
 	WaitPending bool `json:"wait_pending,omitempty"`
 	// Replacing passes from the plan that asks for a replacement to the plan of
 	// the new object. It never reaches state.

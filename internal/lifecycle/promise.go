@@ -24,7 +24,8 @@ func (p *updatePlanner) coarse() forecast.Outputs {
 // fine promises all that the change does not touch.
 func (p *updatePlanner) fine(dryRun forecast.DryRun) forecast.Outputs {
 	outputs := p.forecast().Fine(dryRun)
-	if p.writer.Change.WriteOnly.Due && tree.Equal(p.prior.WriteOnlyVersion, p.config.WriteOnlyVersion) {
+	resends := p.writer.Change.WriteOnly.Due && tree.Equal(p.prior.WriteOnlyVersion, p.config.WriteOnlyVersion)
+	if resends || p.prior.Memory.WaitPending && p.config.Wait == nil && p.writer.Change.Kind.Rules.Lacks != nil {
 		// Terraform applies only a plan that differs from state, and nothing else may.
 		outputs.SensitiveObject = tree.Unknown{}
 	}

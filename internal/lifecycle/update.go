@@ -23,7 +23,7 @@ func (e *Engine) Update(ctx context.Context, prior, planned Resource) (Outcome, 
 	if result.Sent == nil {
 		outcome.Memory = prior.Memory
 	}
-	outcome.Memory.WaitPending = err != nil && planned.Wait != nil
+	outcome.Memory.WaitPending = err != nil
 	return outcome, err
 }
 
@@ -33,7 +33,7 @@ func afterFailure(prior, planned *Resource, result apply.Result) Outcome {
 	outcome := Outcome{Outputs: prior.Outputs, Memory: prior.Memory, Unwritten: true}
 	if result.InDoubt() {
 		change := result.Writer.Change
-		outcome.Memory.Baseline, outcome.Memory.WaitPending = change.BaselineInDoubt(), planned.Wait != nil
+		outcome.Memory.Baseline, outcome.Memory.WaitPending = change.BaselineInDoubt(), planned.Wait != nil || change.Kind.Rules.Lacks != nil
 		outcome.SensitiveFields = change.SensitiveEitherWay()
 	}
 	return outcome
