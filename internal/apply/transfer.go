@@ -19,6 +19,13 @@ func (e transferError) Unwrap() error { return e.error }
 
 // sendAfterTransfer writes the draft's managedFields, and then its body.
 func (w write) sendAfterTransfer(ctx context.Context, draft intent.Draft, live tree.Object) (tree.Object, error) {
+	if managers := w.writer.Change.InOtherShape(live); len(managers) > 0 {
+		return w.convertEntries(ctx, managers, draft.Body, live)
+	}
+	return w.transferAndSend(ctx, draft, live)
+}
+
+func (w write) transferAndSend(ctx context.Context, draft intent.Draft, live tree.Object) (tree.Object, error) {
 	transferred, err := w.setLedger(ctx, live, draft.Ledger)
 	if err != nil {
 		return nil, transferError{err}
@@ -28,6 +35,24 @@ func (w write) sendAfterTransfer(ctx context.Context, draft intent.Draft, live t
 		w.undoTransfer(ctx, live, transferred)
 	}
 	return answer, err
+}
+
+// convertEntries has the server record the fields of our managers in the version
+// that we write, by applying the body as each. The transfer is then drafted anew.
+func (w write) convertEntries(ctx context.Context, managers []string, body, live tree.Object) (tree.Object, error) {
+	for _, w.as = range managers {
+		var err error
+		if live, err = w.sendYielding(ctx, body, live); err != nil {
+			return nil, err
+		}
+		w.writer.known.InDoubt.Store(true)
+	}
+	w.as = ""
+	draft, err := w.writer.Change.Draft(live, w.approach)
+	if err != nil {
+		return nil, err
+	}
+	return w.transferAndSend(ctx, draft, live)
 }
 
 func (w write) setLedger(ctx context.Context, live tree.Object, ledger ownership.Ledger) (tree.Object, error) {

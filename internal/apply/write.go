@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,6 +18,8 @@ type write struct {
 	writer   *Writer
 	approach intent.Approach
 	dryRun   bool
+	// as, unless empty, is the field manager to write as in place of the configured one.
+	as string
 	// pinned makes a forced write fail if the object has changed since it was read.
 	pinned bool
 }
@@ -104,5 +107,5 @@ func (w write) send(ctx context.Context, body, live tree.Object, force bool) (tr
 		// Force must take only the fields that were just judged.
 		kinds.ResourceVersion.Set(body, kinds.ResourceVersion.Get(live))
 	}
-	return w.writer.Target.Object.Apply(ctx, body, cluster.WriteOptions{Manager: change.Policy.Manager, Force: force, DryRun: w.dryRun})
+	return w.writer.Target.Object.Apply(ctx, body, cluster.WriteOptions{Manager: cmp.Or(w.as, change.Policy.Manager), Force: force, DryRun: w.dryRun})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // managers works out which field managers a change may take fields from.
@@ -51,4 +52,18 @@ func (m managers) formerNames() []string {
 func (m managers) isRenamed() bool {
 	return m.prior != nil && m.prior.Policy.Manager != m.policy.Manager &&
 		(m.policy.Ownership != Patch || m.prior.Policy.Ownership == Patch || !m.prior.Baseline.TakeOver)
+}
+
+// InOtherShape returns those of our own field managers, present and former,
+// whose fields are recorded in an API version that names them differently than
+// live does. Only the server can convert such a set, which it does when that
+// manager applies. Until then it must not be united with any other.
+func (c *Change) InOtherShape(live tree.Object) []string {
+	ledger, document := ownership.LedgerOf(live), c.Document(live)
+	return slices.DeleteFunc(append(c.managers().formerNames(), c.Policy.Manager), func(name string) bool {
+		fields := ledger.Held(func(e ownership.Entry) bool {
+			return ownership.Roles{Manager: name}.Ours(e) && e.APIVersion() != live["apiVersion"]
+		})
+		return ownership.Filter(fields, document.Holds).Equals(fields)
+	})
 }

@@ -17,7 +17,7 @@ func (d drafter) claimed(ledger ownership.Ledger) *fieldpath.Set {
 	c := d.change
 	yielded, claimed := ledger.Held(d.roles.Yields), fieldpath.NewSet()
 	if blocking := d.approach.Blocking; blocking != nil {
-		claimed = blocking.Union(ownership.Within(yielded, blocking))
+		claimed = blocking.Union(ownership.Filter(ownership.Within(yielded, blocking), c.Document(d.live).Holds))
 	}
 	if yielded.Empty() {
 		return claimed

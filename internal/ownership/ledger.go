@@ -34,6 +34,9 @@ func LedgerOf(live tree.Object) Ledger {
 // Manager returns the name of the entry's field manager.
 func (e Entry) Manager() string { return e.text("manager") }
 
+// APIVersion returns the version in which the entry names its fields.
+func (e Entry) APIVersion() string { return e.text("apiVersion") }
+
 func (e Entry) text(key string) string { return tree.Text(tree.Object(e), key) }
 
 // Fields returns the fields that the entry holds.
@@ -86,7 +89,7 @@ type Transfer struct {
 	Claimed *fieldpath.Set
 	// Released fields are lost to the yielding managers, and become nobody's.
 	Released *fieldpath.Set
-	// APIVersion is the version in which the fields are named.
+	// APIVersion is the version in which the fields are named. Those that we hold already must have the same names there.
 	APIVersion string
 }
 
@@ -121,7 +124,9 @@ func (l Ledger) After(transfer Transfer, roles Roles) (Ledger, error) {
 			return nil, err
 		}
 		entry = maps.Clone(entry)
-		entry["fieldsV1"] = encoded
+		if entry["fieldsV1"] = encoded; roles.Ours(entry) {
+			entry["apiVersion"] = transfer.APIVersion
+		}
 		after = append(after, entry)
 	}
 	return after, nil
