@@ -100,7 +100,9 @@ func (w *Writer) tookEffect(ctx context.Context, failure error, sent, live tree.
 
 func (w *Writer) tryAgain(ctx context.Context, sent, live tree.Object) (tree.Object, error) {
 	report.Conceal(ctx, w.Change.Secrets(live)...)
-	return write{writer: w, dryRun: true}.send(ctx, sent, live, true)
+	body := w.Change.ApplyPatch(sent)
+	kinds.UIDPath.Set(body, kinds.UID(live))
+	return w.Target.Object.Apply(ctx, body, cluster.WriteOptions{Manager: w.Change.Policy.Manager, Force: true, DryRun: true})
 }
 
 // tryUnderFreeName asks what creating a body would give if its name were not taken.

@@ -20,24 +20,22 @@ type write struct {
 	dryRun   bool
 	// as, unless empty, is the field manager to write as in place of the configured one.
 	as string
-	// pinned makes a forced write fail if the object has changed since it was read.
-	pinned bool
 }
 
-const (
-	// pinnedTries lets a write get through to an object that never holds still.
-	pinnedTries = 6
-	mostTries   = 12
-)
+// mostTries bounds how often a write starts over on an object that keeps changing.
+const mostTries = 20
 
 // untilSettled writes to the object that live is a version of, and starts over when it loses a race.
 func (w write) untilSettled(ctx context.Context, live tree.Object) (Result, error) {
 	uid, pacer := kinds.UID(live), cluster.NewPacer()
 	for try := 1; ; try++ {
-		w.pinned = try <= pinnedTries
 		result, failure := w.once(ctx, live)
-		if !lostRace(failure, try) || try == mostTries || try > 1 && !pacer.Pause(ctx) {
+		if !lostRace(failure, try) || try > 1 && !pacer.Pause(ctx) {
 			return result, failure
+		}
+		if try == mostTries {
+			return result, &report.Noted{Err: failure, Note: "Someone else writes it too often for a conflict to be judged. " +
+				"Run again, or set force_conflicts = true in the field_manager block."}
 		}
 		var err error
 		if live, err = w.writer.reread(ctx, uid); err != nil {
@@ -103,8 +101,8 @@ func (w write) send(ctx context.Context, body, live tree.Object, force bool) (tr
 	body = change.ApplyPatch(body)
 	// With the uid, an apply can neither create the object nor hit a namesake.
 	kinds.UIDPath.Set(body, kinds.UID(live))
-	if force && w.pinned {
-		// Force must take only the fields that were just judged.
+	if force && !w.dryRun && !change.Policy.ForceConflicts {
+		// Force must take only the fields that were just judged, unless all may be taken.
 		kinds.ResourceVersion.Set(body, kinds.ResourceVersion.Get(live))
 	}
 	return w.writer.Target.Object.Apply(ctx, body, cluster.WriteOptions{Manager: cmp.Or(w.as, change.Policy.Manager), Force: force, DryRun: w.dryRun})
