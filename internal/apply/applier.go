@@ -97,7 +97,7 @@ func (a Applier) Create(ctx context.Context, request Request) (Result, error) {
 	var result Result
 	err := a.Patiently(ctx, kinds.RefOf(request.Config.Manifest), request.Timeout, func() error {
 		w, err := a.Prepare(ctx, request)
-		if result = (Result{Writer: w}); err == nil {
+		if err == nil {
 			result, err = w.exclusively(func() (Result, error) { return w.create(ctx) })
 		}
 		return err

@@ -60,7 +60,7 @@ func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error)
 	case err != nil && result.After != nil:
 		return new(outcomeOf(&planned, result, result.After)), err
 	case err != nil && result.InDoubt():
-		return nil, &report.Noted{Err: err, Note: staysOut}
+		return nil, &report.Noted{Err: err, Note: "It stays out of state until an apply succeeds."}
 	case err != nil:
 		return nil, err
 	}
