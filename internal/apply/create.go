@@ -104,7 +104,6 @@ func (w *Writer) createNew(ctx context.Context) (Result, error) {
 	answer, err := w.sendNew(ctx, sent, false)
 	switch {
 	case cluster.Uncertain(err):
-		w.known.InDoubt.Store(true)
 		return w.confirmCreate(ctx, sent, err)
 	case IsConflict(err):
 		return Result{}, w.nameTaken()
