@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/wait"
 )
 
 const (
