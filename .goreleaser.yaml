@@ -9,6 +9,7 @@ builds:
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
+    tags: [kustomize_disable_go_plugin_support]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 

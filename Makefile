@@ -6,6 +6,9 @@ BINARY   := terraform-provider-kubernetes
 SOURCE   := terraform.local/manifest/kubernetes
 PLATFORM  = $(shell go env GOOS)_$(shell go env GOARCH)
 
+# Go's plugin loader would keep the linker from dropping unused code, and the provider runs no kustomize plugin.
+TAGS := kustomize_disable_go_plugin_support
+
 PLUGIN_DIR ?= $(HOME)/.terraform.d/plugins
 CLI        ?= terraform
 COUNT      ?= 1
@@ -61,7 +64,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build the provider into bin/
-	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/$(BINARY) .
+	go build -tags $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/$(BINARY) .
 
 install: build ## Install it for Terraform and OpenTofu (PLUGIN_DIR=another mirror)
 	@mkdir -p "$(PLUGIN_DIR)/$(SOURCE)/$(VERSION)/$(PLATFORM)"

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"terraform-provider-kubernetes/internal/convert"
+	_ "terraform-provider-kubernetes/internal/gcpace" // It sets the pace before the libraries initialise.
 	"terraform-provider-kubernetes/provider"
 )
 

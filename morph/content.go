@@ -16,5 +16,31 @@ func (k Kind) Content(live tree.Object, withStatus bool) tree.Object {
 	if !withStatus {
 		omitted = append(omitted, kinds.Status)
 	}
-	return Shape(live, k.Schema, omitted)
+	shaped := Shape(live, k.Schema, omitted)
+	CutDeep(shaped, 0)
+	return shaped
+}
+
+// tooDeep stands in for what someone else has nested deeper than state can hold.
+const tooDeep = "(nested too deeply to show)"
+
+// CutDeep puts a note in the place of what nests too deeply inside v, which lies at the given depth.
+func CutDeep(v any, depth int) any {
+	switch inner := v.(type) {
+	case tree.Object:
+		if depth >= tree.MaxDepth {
+			return tooDeep
+		}
+		for key, child := range inner {
+			inner[key] = CutDeep(child, depth+1)
+		}
+	case []any:
+		if depth >= tree.MaxDepth {
+			return tooDeep
+		}
+		for i, child := range inner {
+			inner[i] = CutDeep(child, depth+1)
+		}
+	}
+	return v
 }

@@ -72,9 +72,10 @@ func (k Kind) Fit(manifest tree.Object) (tree.Object, Misfits) {
 	return fitted, f.misfits
 }
 
-// DropUnwritable removes what an export holds but only the server can set.
+// DropUnwritable removes what an export holds but only the server, or the provider, can set.
 func (k Kind) DropUnwritable(manifest tree.Object) {
 	kinds.ServerSet.Delete(manifest)
+	tree.Paths{kinds.StampPath}.Delete(manifest)
 	if k.HasStatus {
 		delete(manifest, "status")
 	}

@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	// bookkeeping is left out of every object. The annotation repeats a Secret's values.
-	bookkeeping = tree.Paths{kinds.ManagedFields, kinds.LastApplied}
+	// bookkeeping is left out of every object. kubectl's annotation repeats a Secret's values.
+	bookkeeping = tree.Paths{kinds.ManagedFields, kinds.LastApplied, kinds.StampPath}
 
 	// padded are the places whose named fields read as null when absent. Going
 	// deeper would multiply the size of the state.

@@ -14,8 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -28,7 +28,7 @@ func (*server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.Valida
 		if err != nil {
 			return err
 		}
-		_, err = driftOptions(config)
+		_, err = engineOptions(config)
 		return errors.Join(err, checkOneKubeconfig(config))
 	})
 	return resp, nil
@@ -41,7 +41,7 @@ func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 		if err != nil {
 			return err
 		}
-		options, err := driftOptions(config)
+		options, err := engineOptions(config)
 		if err != nil {
 			return err
 		}
@@ -133,10 +133,21 @@ func insecure(configured *bool, variable string) (bool, error) {
 	return value, nil
 }
 
-func driftOptions(config record) (lifecycle.Options, error) {
-	annotations, annotationsErr := parseEach(config, "ignore_annotations", regexp.Compile)
-	labels, labelsErr := parseEach(config, "ignore_labels", regexp.Compile)
-	return lifecycle.Options{Ignored: intent.Ignored{Annotations: annotations, Labels: labels}}, errors.Join(annotationsErr, labelsErr)
+// engineOptions reads the arguments that are not about the connection.
+func engineOptions(config record) (lifecycle.Options, error) {
+	options := lifecycle.Options{DataLoss: consentOf(config), StrictPlans: config.plain["strict_plans"] == true}
+	var faults [3]error
+	options.Ignored.Annotations, faults[0] = parseEach(config, "ignore_annotations", regexp.Compile)
+	options.Ignored.Labels, faults[1] = parseEach(config, "ignore_labels", regexp.Compile)
+	options.ObjectFields, faults[2] = parseEach(config, "object_fields", tree.ParsePath)
+	return options, errors.Join(faults[:]...)
+}
+
+func consentOf(config record) removal.Consent {
+	if allow, isSet := config.plain["allow_data_loss"].(bool); isSet {
+		return removal.ConsentOf(&allow)
+	}
+	return removal.Unset
 }
 
 // parseEach parses the known strings of a list attribute. It returns nil only if there is no list.

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -38,7 +39,7 @@ func (r rpc) run(ctx context.Context, work func(ctx context.Context) error) []*t
 	for _, fault := range report.Faults(err) {
 		diagnostics = append(diagnostics, &tfprotov6.Diagnostic{
 			Severity:  tfprotov6.DiagnosticSeverityError,
-			Summary:   r.failure + " " + report.Subject(reporting),
+			Summary:   r.failure + " " + cmp.Or(fault.Subject, report.Subject(reporting)),
 			Detail:    said.Redact(detail(fault)),
 			Attribute: r.attribute(fault.Path),
 		})

@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/overlay"
+	"terraform-provider-kubernetes/internal/stages"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
@@ -126,12 +126,12 @@ func splitBundle(arguments []any) (any, error) {
 	if len(arguments) > 2 {
 		return nil, errors.New("manifest_bundle takes the text and at most one namespace")
 	}
-	stages, err := bundle.Split(tree.Text(arguments[0]), tree.Text(only(arguments[1:])))
+	split, err := stages.Split(tree.Text(arguments[0]), tree.Text(only(arguments[1:])))
 	return tree.Object{
-		"definitions": textObject(stages.Definitions),
-		"objects":     textObject(stages.Objects),
-		"secrets":     textObject(stages.Secrets),
-		"hooks":       textObject(stages.Hooks),
+		"definitions": textObject(split.Definitions),
+		"objects":     textObject(split.Objects),
+		"secrets":     textObject(split.Secrets),
+		"hooks":       textObject(split.Hooks),
 	}, err
 }
 

@@ -85,7 +85,7 @@ type manifestArguments struct {
 }
 
 // shaping are the settings that a plan of the outputs depends on.
-var shaping = []string{"computed_fields", "sensitive_fields", "ownership", "replace_on_immutable", "field_manager", "wait", "wait_for"}
+var shaping = []string{"computed_fields", "sensitive_fields", "ownership", "replace_on_immutable", "field_manager", "wait", "wait_for", "object_fields"}
 
 func settingsOf(r record) (lifecycle.Settings, error) {
 	var arguments manifestArguments
@@ -100,9 +100,12 @@ func settingsOf(r record) (lifecycle.Settings, error) {
 			RevertManualEdits:  manager.RevertManualEdits,
 			ReplaceOnImmutable: arguments.ReplaceOnImmutable,
 		},
-		Unknown: slices.ContainsFunc(shaping, func(name string) bool { return tree.HasUnknown(r.plain[name]) }),
+		DataLoss:    consentOf(r),
+		RunOnce:     r.plain["run_once"] == true,
+		KeysUnknown: tree.IsUnknown(r.plain["wait"]) || tree.IsUnknown(r.plain["wait_for"]) || tree.HasUnknown(r.plain["object_fields"]),
+		Unknown:     slices.ContainsFunc(shaping, func(name string) bool { return tree.HasUnknown(r.plain[name]) }),
 	}
-	var faults [8]error
+	var faults [9]error
 	s.Policy.ComputedFields, faults[0] = parseEach(r, "computed_fields", tree.ParsePath)
 	s.Policy.SensitiveFields, faults[1] = parseEach(r, "sensitive_fields", tree.ParsePath)
 	s.Policy.Ownership, faults[2] = choiceOf(r, "ownership", intent.Create, intent.Adopt, intent.Patch)
@@ -111,6 +114,7 @@ func settingsOf(r record) (lifecycle.Settings, error) {
 	s.Timeouts.Create, faults[5] = timeoutOf(r, "create")
 	s.Timeouts.Update, faults[6] = timeoutOf(r, "update")
 	s.Timeouts.Delete, faults[7] = timeoutOf(r, "delete")
+	s.ObjectFields, faults[8] = parseEach(r, "object_fields", tree.ParsePath)
 	return s, errors.Join(faults[:]...)
 }
 

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 
 	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
@@ -28,11 +29,17 @@ func (r manifestResource) update(ctx context.Context, req *applyRequest, resp *a
 	if err != nil {
 		return err
 	}
+	state.resource.NewForm = state.hasNewForm(prior)
 	outcome, err := r.engine.Update(ctx, prior.resource, state.resource)
-	if outcome.Unwritten {
-		state = prior
+	switch {
+	case outcome == nil:
+		// Given no state beside an error, Terraform keeps the one it has, with its sensitivity marks.
+		resp.NewState, resp.NewIdentity = record{}.encode(), nil
+		return err
+	case outcome.Unwritten:
+		state, err = prior, errors.Join(err, prior.editManifest(outcome.Masks))
 	}
-	state.store(outcome, resp)
+	state.store(*outcome, resp)
 	return err
 }
 
@@ -42,7 +49,7 @@ func (r manifestResource) delete(ctx context.Context, req *applyRequest, resp *a
 		return err
 	}
 	// Given no state beside an error, Terraform keeps the one it has. Only that
-	// saves the private state, which the delete of a replacement is not sent.
+	// saves the private state, in whose place the delete of a replacement is sent its create plan's.
 	resp.NewState, resp.NewIdentity = req.PlannedState, nil
 	return r.engine.Delete(ctx, prior.resource)
 }

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -12,18 +13,18 @@ import (
 // plan starts from the configuration. The proposed state adds only the prior
 // outputs to that, and is not worth decoding.
 func (r manifestResource) plan(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) error {
-	config, err := decodeManifest(req.Config, req.PriorPrivate)
-	if err != nil || config.isNull() {
-		return err
-	}
+	config, configErr := decodeManifest(req.Config, req.PriorPrivate)
 	prior, err := decodeManifest(req.PriorState, req.PriorPrivate)
-	if err != nil {
+	if err = cmp.Or(configErr, err); err != nil || config.isNull() && prior.isNull() {
 		return err
 	}
 	var plan lifecycle.Plan
-	if prior.isNull() {
+	switch {
+	case config.isNull():
+		return r.engine.PlanDelete(ctx, prior.resource)
+	case prior.isNull():
 		plan, err = r.engine.PlanCreate(ctx, config.resource)
-	} else {
+	default:
 		plan, err = r.engine.PlanUpdate(ctx, prior.resource, config.resource)
 	}
 	if err != nil {
@@ -31,7 +32,9 @@ func (r manifestResource) plan(ctx context.Context, req *tfprotov6.PlanResourceC
 	}
 	if plan.Replace {
 		resp.RequiresReplace = config.replacementCauses(prior)
-		resp.PlannedPrivate = lifecycle.Replacing.Encode()
+	}
+	if plan.Memory.Format != 0 {
+		resp.PlannedPrivate = plan.Memory.Encode()
 	}
 	resp.PlannedState = config.planned(prior, plan).encode()
 	return nil
@@ -43,8 +46,7 @@ func (m manifest) planned(prior manifest, plan lifecycle.Plan) manifest {
 	if !prior.isNull() {
 		m.take("object", prior.record)
 		m.take("sensitive_object", prior.record)
-		// Terraform lets a provider keep the prior value where the new one means the same.
-		if prior.resource.HasManifest(&m.resource) {
+		if m.keepsForm(prior, plan) {
 			m.take("manifest", prior.record)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/yamledit"
 )
 
@@ -30,20 +31,26 @@ func (r manifestResource) read(ctx context.Context, req *tfprotov6.ReadResourceR
 	return nil
 }
 
-// refresh keeps the manifest in the form that it was written in.
 func (m manifest) refresh(refreshed *lifecycle.Refreshed) error {
 	m.setOutputs(refreshed.State.Outputs)
+	if m.plain["manifest"] == nil {
+		m.set("manifest", refreshed.State.Manifest)
+	}
+	return m.editManifest(refreshed.Drift)
+}
+
+// editManifest keeps the manifest in the form that it was written in.
+func (m manifest) editManifest(edits []tree.Edit) error {
 	text, isText := m.plain["manifest"].(string)
 	switch {
-	case m.plain["manifest"] == nil:
-		m.set("manifest", refreshed.State.Manifest)
-	case len(refreshed.Drift) == 0:
-	case isText:
-		edited, err := yamledit.Apply(text, refreshed.Drift)
-		m.set("manifest", edited)
-		return err
-	default:
-		return m.edit("manifest", refreshed.Drift)
+	case len(edits) == 0:
+		return nil
+	case !isText:
+		return m.edit("manifest", edits)
 	}
-	return nil
+	edited, err := yamledit.Apply(text, edits)
+	if err == nil {
+		m.set("manifest", edited)
+	}
+	return err
 }

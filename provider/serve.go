@@ -6,7 +6,6 @@ package provider
 import (
 	"cmp"
 	"os"
-	"runtime/debug"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
@@ -29,10 +28,6 @@ func Serve(options Options) error {
 		serveOptions = append(serveOptions, tf6server.WithManagedDebug())
 	} else if err := muteUnreadLogs(); err != nil {
 		return err
-	}
-	if os.Getenv("GOGC") == "" {
-		// The heap is small and short-lived, and Terraform competes for the processor.
-		debug.SetGCPercent(200)
 	}
 	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return newServer(options.Version) }, serveOptions...)
 }

@@ -44,7 +44,7 @@ func (s *server) engine() *lifecycle.Engine { return s.session.Load().engine }
 
 func (s *server) connect() (*cluster.Client, error) { return s.session.Load().connect() }
 
-var capabilities = &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true}
+var capabilities = &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true, PlanDestroy: true}
 
 func (*server) GetMetadata(context.Context, *tfprotov6.GetMetadataRequest) (*tfprotov6.GetMetadataResponse, error) {
 	resp := &tfprotov6.GetMetadataResponse{

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -95,7 +96,9 @@ func TestStoredStatesOpenWhole(t *testing.T) {
 					t.Errorf("-stored +opened:\n%s", cmp.Diff(want, got))
 				}
 				checkIdentity(t, stored, opened.resource.Ref())
-				if stored.Version == stateVersion && string(opened.resource.Memory.Encode()) != string(stored.Private) {
+				// A migration of private state only raises its format.
+				migrated := strings.Replace(string(stored.Private), `{"format":1`, `{"format":2`, 1)
+				if stored.Version == stateVersion && string(opened.resource.Memory.Encode()) != migrated {
 					t.Errorf("private state %s opens as %s", stored.Private, opened.resource.Memory.Encode())
 				}
 			})
@@ -134,7 +137,7 @@ func TestNewerStateIsRefused(t *testing.T) {
 	if _, err := openState(&tfprotov6.RawState{JSON: []byte("{}")}, stateVersion+1); err == nil {
 		t.Error("a newer schema version was opened")
 	}
-	if _, err := lifecycle.DecodeMemory([]byte(`{"format": 2}`)); err == nil {
+	if _, err := lifecycle.DecodeMemory([]byte(`{"format": 3}`)); err == nil {
 		t.Error("newer private state was opened")
 	}
 }

@@ -32,6 +32,12 @@ type Request struct {
 	Prior *intent.Prior
 	// Timeout is how long to wait for a missing prerequisite, or zero for its usual time.
 	Timeout time.Duration
+	// LikelyAbsent lets a create skip its first read, because the plan just before it found the name free.
+	LikelyAbsent bool
+	// Resumes, unless nil, picks the existing objects that a create goes on with as its own.
+	Resumes func(live tree.Object) bool
+	// PostponeMigration leaves the end of a CRD's migration to [Result.FinishMigration].
+	PostponeMigration bool
 }
 
 // A Writer makes or tries out one change.
@@ -39,8 +45,9 @@ type Writer struct {
 	Target target.Target
 	Change *intent.Change
 
-	run   *run.Run
-	known *run.Object
+	request Request
+	run     *run.Run
+	known   *run.Object
 }
 
 // A Result is how a write or a dry run went. Beside an error it has as much as is known.
@@ -56,6 +63,10 @@ type Result struct {
 	After tree.Object
 	// Removed holds the undeclared fields that the write had to remove, or is nil.
 	Removed *fieldpath.Set
+	// HandedOver means that a create went on with an object that was left to it.
+	HandedOver bool
+	// FinishMigration, unless nil, takes the steps that were postponed. It returns the CRD as last written.
+	FinishMigration func(context.Context) (tree.Object, error)
 
 	// reconstructed stands in for a lost answer, and lacks what others have changed since. It may be nil.
 	reconstructed tree.Object
@@ -88,7 +99,7 @@ func (a Applier) Prepare(ctx context.Context, request Request) (*Writer, error) 
 	if prior := request.Prior; prior != nil {
 		report.Conceal(ctx, prior.Policy.Secrets(t.Kind, prior.Seen)...)
 	}
-	return &Writer{Target: t, Change: change, run: a.Run, known: a.Run.Object(t.Ref)}, err
+	return &Writer{Target: t, Change: change, request: request, run: a.Run, known: a.Run.Object(t.Ref)}, err
 }
 
 // Create creates an object, or makes the first write of an adoption or a patch.

@@ -10,15 +10,19 @@ import (
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
-
-const adoptionRemedy = "An adoption never replaces: match the live value, or import the object and see replace_on_immutable."
 
 func (w *Writer) create(ctx context.Context) (Result, error) {
 	w.known.CreatePlanned.Store(false)
 	if err := w.checkNeeds(ctx); err != nil {
 		return Result{}, err
+	}
+	if w.request.LikelyAbsent && !w.known.InDoubt.Load() {
+		if result, err := w.createNew(ctx); !errors.Is(err, errNameTaken) {
+			return result, err
+		}
 	}
 	live, err := w.Target.Object.Get(ctx)
 	switch mode := w.Change.Policy.Ownership; {
@@ -31,13 +35,15 @@ func (w *Writer) create(ctx context.Context) (Result, error) {
 		return w.createNew(ctx)
 	case kinds.IsTerminating(live) && mode != intent.Patch:
 		return Result{}, needsDeletion.Missing(fmt.Errorf("an object of that name is still being deleted, and waits for %s", kinds.HeldUpBy(live)))
+	case mode != intent.Patch && w.IsHandedOver(live):
+		return w.takeHandover(ctx, live)
 	case mode == intent.Create && w.known.KeptUID.Is(kinds.UID(live)):
-		return w.resume(ctx, live)
+		return w.resume(ctx, live, `With deletion_policy = "keep" it is never replaced. Undo the change, or delete the object yourself.`)
 	case mode == intent.Create && ownership.LedgerOf(live).Has(w.Change.Roles().Ours):
 		// Terraform does not order this after the destroy of the object's previous address.
-		return Result{}, needsDestroy.Missing(existsError(w.Target.Ref))
+		return Result{}, NeedsDestroy.Missing(ExistsError(live))
 	case mode == intent.Create:
-		return Result{}, existsError(w.Target.Ref)
+		return Result{}, ExistsError(live)
 	}
 	result, err := w.join(ctx, live, false)
 	if errors.Is(err, errVanished) || errors.Is(err, errRecreated) {
@@ -45,37 +51,6 @@ func (w *Writer) create(ctx context.Context) (Result, error) {
 	}
 	return result, err
 }
-
-// TryJoin tries out the first write of an adoption or a patch.
-func (w *Writer) TryJoin(ctx context.Context, live tree.Object) error {
-	_, err := w.join(ctx, live, true)
-	return err
-}
-
-func (w *Writer) join(ctx context.Context, live tree.Object, dryRun bool) (Result, error) {
-	if err := w.Change.CheckPlaceholders(live); err != nil {
-		return Result{}, err
-	}
-	result, err := w.overwrite(ctx, live, dryRun)
-	return result, WithRemedy(err, adoptionRemedy)
-}
-
-// resume goes on with an object that a destroy of this apply has kept: the
-// resource was tainted by a failed wait, or has a new address.
-func (w *Writer) resume(ctx context.Context, live tree.Object) (Result, error) {
-	result, err := w.overwrite(ctx, live, false)
-	if err != nil {
-		sent := w.Change.Whole(live)
-		err = WithRemedy(err, `With deletion_policy = "keep" it is never replaced. Undo the change, or delete the object yourself.`)
-		// Live may hold secrets that only the earlier configuration named.
-		return Result{Sent: sent, After: withUID(sent, kinds.UID(live))}, finalError{err}
-	}
-	return Result{Sent: result.Sent, After: result.After}, nil
-}
-
-// A finalError is a failed create whose object state must hold. It hides its
-// cause from [Applier.Patiently], since another try would find the object in its way.
-type finalError struct{ error }
 
 // checkNeeds holds a write back while an object that it depends on is missing.
 func (w *Writer) checkNeeds(ctx context.Context) error {
@@ -111,12 +86,15 @@ func (w *Writer) createNew(ctx context.Context) (Result, error) {
 	return Result{Sent: sent, After: answer}, err
 }
 
+var errNameTaken = errors.New("it already exists")
+
 // nameTaken is the error of a create that someone else has beaten to the name. An adoption tries again.
 func (w *Writer) nameTaken() error {
+	err := ExistsError(w.Target.Ref.Stub())
 	if w.Change.Policy.Ownership == intent.Adopt {
-		return NeedsQuiet.Missing(existsError(w.Target.Ref))
+		return NeedsQuiet.Missing(err)
 	}
-	return existsError(w.Target.Ref)
+	return err
 }
 
 // TryCreate tries out creating the object. If it replaces one of its name, it
@@ -126,11 +104,29 @@ func (w *Writer) TryCreate(ctx context.Context, replacing bool) error {
 		return err
 	}
 	body := w.Change.Whole(nil)
-	if replacing {
-		body = w.Change.WithoutReserved(body, body)
+	if !replacing {
+		_, err := w.sendNew(ctx, body, true)
+		return err
 	}
-	_, err := w.sendNew(ctx, body, true)
+	// An apply would be judged as an update of the old object.
+	_, err := w.Target.Object.TryCreate(ctx, w.Target.Kind.Sendable(w.Change.WithoutReserved(body, body)))
+	if cluster.Reason(err) == cluster.Forbidden {
+		_, err = w.sendNew(ctx, w.Change.WithoutReserved(body, body), true)
+	}
 	return err
+}
+
+// TryElsewhere asks whether the object is invalid in itself, by a dry run in the
+// default namespace. It serves while the object's own namespace does not exist.
+func (w *Writer) TryElsewhere(ctx context.Context) error {
+	elsewhere, body := w.Target.Object, w.Target.Kind.Sendable(w.Change.Whole(nil))
+	elsewhere.Ref.Namespace = kinds.DefaultNamespace
+	kinds.NamespacePath.Set(body, kinds.DefaultNamespace)
+	// That namespace's warnings, such as those of its pod security level, are not about ours.
+	if _, err := elsewhere.TryCreate(report.Muted(ctx), body); cluster.Reason(err) == cluster.Invalid {
+		return err
+	}
+	return nil
 }
 
 // IsConflict reports a 409. To a create, either kind means that an object has the name.
@@ -143,13 +139,40 @@ func IsConflict(err error) bool {
 // when it creates and checks it when it updates, so one that no object has
 // turns an apply into a create that cannot overwrite.
 func (w *Writer) sendNew(ctx context.Context, body tree.Object, dryRun bool) (tree.Object, error) {
-	body = w.Change.ApplyPatch(body)
-	kinds.ResourceVersion.Set(body, "1")
-	return w.Target.Object.Apply(ctx, body, cluster.WriteOptions{Manager: w.Change.Policy.Manager, DryRun: dryRun})
+	patch, options := w.Change.ApplyPatch(body), cluster.WriteOptions{Manager: w.Change.Policy.Manager, DryRun: dryRun}
+	kinds.ResourceVersion.Set(patch, "1")
+	answer, err := w.Target.Object.Apply(ctx, patch, options)
+	if cluster.Reason(err) != cluster.VersionOnCreate {
+		return answer, err
+	}
+	// An aggregated API may not ignore it. A plain create cannot overwrite either.
+	if answer, err = w.Target.Object.Create(ctx, w.Change.ApplyPatch(body), options); err != nil || dryRun {
+		return answer, err
+	}
+	return w.asApplied(ctx, body, answer), nil
 }
 
-func existsError(ref kinds.Ref) error {
-	return errors.New("it already exists, and nothing was changed. " + ImportAdvice(ref))
+// asApplied records a created object's fields as applied, so that a later apply
+// removes those that it drops. If that fails, the next write claims them instead.
+func (w *Writer) asApplied(ctx context.Context, body, created tree.Object) tree.Object {
+	applied, err := write{writer: w}.send(ctx, body, created, false)
+	if err != nil {
+		return created
+	}
+	roles := ownership.Roles{Manager: w.Change.Policy.Manager}
+	ledger := ownership.LedgerOf(applied).Without(func(e ownership.Entry) bool { return e.Manager() == roles.Manager && !roles.Ours(e) })
+	if tidied, err := (write{writer: w}).setLedger(ctx, applied, ledger); err == nil {
+		return tidied
+	}
+	return applied
+}
+
+// ExistsError refuses to create an object whose name is taken by live.
+func ExistsError(live tree.Object) error {
+	if bundle := kinds.StampOf(live).Bundle(); bundle != "" {
+		return fmt.Errorf(`it already exists and belongs to the bundle %q, so nothing was changed. Remove it there, or set ownership = "adopt" to take it over`, bundle)
+	}
+	return fmt.Errorf("%w, and nothing was changed. %s", errNameTaken, ImportAdvice(kinds.RefOf(live)))
 }
 
 // ImportAdvice says how to manage an object that exists.

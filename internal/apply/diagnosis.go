@@ -26,7 +26,7 @@ type diagnosis struct {
 // A new CRD would take a manifest that drops a stored version, but only because all its objects would be gone.
 var storedVersions = tree.At("status", "storedVersions")
 
-const stillStored = "Objects may still be stored in that version. Keep it in spec.versions until they have been migrated."
+const stillStored = "Objects may still be stored in that version. Plan again, so that they are migrated first."
 
 // examine tells three reasons apart. The manifest may be invalid in itself. It
 // may need a new object, which gives an [ImmutableError]. Or fields that nobody
@@ -49,20 +49,27 @@ func (d diagnosis) examine(ctx context.Context) (*intent.Approach, error) {
 			return approach, err
 		}
 	}
-	return nil, d.verdict(createErr, aloneErr)
+	return nil, d.verdict(ctx, createErr, aloneErr)
 }
 
 // verdict judges by how the manifest fared as a new object, and as all of the existing one.
-func (d diagnosis) verdict(createErr, aloneErr error) error {
-	// The quota is checked after all else, and deleting the object frees its share.
-	if cluster.Unprocessable(aloneErr) && (cluster.Reason(createErr) == cluster.ObjectConflict || cluster.OverQuota(createErr)) {
-		return &ImmutableError{
+func (d diagnosis) verdict(ctx context.Context, createErr, aloneErr error) error {
+	if cluster.Unprocessable(aloneErr) {
+		// The quota is checked after all else, and deleting the object may free enough of it.
+		createErr = d.writer.UnlessFreedBy(ctx, d.live, createErr)
+		immutable := &ImmutableError{
 			Fields: d.writer.Change.ChangedWithin(causePaths(d.refusal)),
 			reason: "The server says: " + InServersWords(d.refusal).Error(),
 		}
+		switch reason := cluster.Reason(createErr); {
+		case createErr == nil || reason == cluster.ObjectConflict:
+			return immutable
+		case reason == cluster.Refused:
+			return errors.New(WithRemedy(immutable, "But the cluster would refuse that one too, so nothing is deleted: "+report.Sentence(createErr.Error())).Error())
+		}
 	}
 	for _, err := range []error{createErr, aloneErr} {
-		if isNoVerdict(err) {
+		if IsNoVerdict(err) {
 			return err
 		}
 	}
@@ -127,10 +134,10 @@ func (d diagnosis) removingBlockers(ctx context.Context, alone tree.Object) (*in
 		}
 	}
 	blocking = blocking.Union(c.MirroredCopies(d.live))
-	if manual := c.Document(d.live).Outermost(ownership.Within(c.ManualEdits(), blocking)); len(manual) > 0 {
+	if lost := c.OthersLose(blocking, d.live); len(lost) > 0 {
 		report.Warn(ctx, report.Warning{
 			Summary: d.writer.Target.Ref.String() + " will lose undeclared fields",
-			Detail:  fmt.Sprintf("The manifest cannot be applied beside %s, which someone added by hand.", manual),
+			Detail:  fmt.Sprintf("The manifest cannot be applied beside %s, which someone else has set.", lost),
 		})
 	}
 	return &intent.Approach{Blocking: blocking}, nil

@@ -7,7 +7,6 @@ import (
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/intent"
-	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -32,14 +31,12 @@ func WithRemedy(err error, remedy string) error {
 	return err
 }
 
-// checkSameNeeds catches a change that the server takes and a controller then answers by deleting the object.
-func checkSameNeeds(c *intent.Change) error {
-	was, needed := c.Kind.Rules.Needs(c.Before)
-	is, stillNeeded := c.Kind.Rules.Needs(c.After)
-	if !needed || !stillNeeded || was == is {
-		return nil
+// checkInPlace catches a change that the server would take, but that only a new object can make good.
+func checkInPlace(c *intent.Change) error {
+	if field, reason := c.Kind.Rules.OnlyAnew(c.Before, c.After); field != nil && c.Policy.Ownership != intent.Patch {
+		return &ImmutableError{Fields: tree.Paths{field}, reason: reason}
 	}
-	return &ImmutableError{Fields: c.ChangedWithin(tree.Paths{kinds.Annotations}), reason: fmt.Sprintf("It was made for %s.", was)}
+	return nil
 }
 
 // mayBeImmutable reports whether an update's refusal is worth examining. A

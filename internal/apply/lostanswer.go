@@ -18,15 +18,15 @@ import (
 // When the answer to a write is lost, a dry run of the same body tells whether
 // the object came from it. The manager's name alone cannot, as most configurations share it.
 
-// isNoVerdict reports whether a request failed before the server had judged it.
-func isNoVerdict(err error) bool {
+// IsNoVerdict reports whether a request failed before the server had judged it.
+func IsNoVerdict(err error) bool {
 	reason := cluster.Reason(err)
 	return reason == cluster.Passing || reason == cluster.Interrupted
 }
 
 // confirmCreate settles a create that failed after a try whose answer was lost.
 func (w *Writer) confirmCreate(ctx context.Context, sent tree.Object, failure error) (Result, error) {
-	if isNoVerdict(failure) {
+	if IsNoVerdict(failure) {
 		return unconfirmed(sent, failure)
 	}
 	live, err := w.Target.Object.Get(ctx)
@@ -74,13 +74,13 @@ func (w *Writer) reconstructCreate(ctx context.Context, sent, live tree.Object) 
 	}
 	takenSince := ledger.Held(roles.Others)
 	again, err := w.tryAgain(ctx, sent, live)
-	if isNoVerdict(err) || err == nil && holdsAlike(w.Change, live, again, takenSince) {
+	if IsNoVerdict(err) || err == nil && holdsAlike(w.Change, live, again, takenSince) {
 		return again, err
 	}
 	// Admission may change only what is created, or refuse every update.
 	twin, twinErr := w.tryUnderFreeName(ctx, sent)
 	switch {
-	case isNoVerdict(twinErr) || twinErr == nil && holdsAlike(w.Change, live, twin, takenSince):
+	case IsNoVerdict(twinErr) || twinErr == nil && holdsAlike(w.Change, live, twin, takenSince):
 		return twin, twinErr
 	case twinErr == nil || cluster.Reason(err) == cluster.Invalid:
 		return nil, nil
@@ -125,3 +125,7 @@ func holdsAlike(c *intent.Change, live, dryRun tree.Object, spared *fieldpath.Se
 	return wouldHold.Difference(held).Difference(spared).Empty() && held.Difference(wouldHold).Empty() &&
 		tree.Equal(c.Document(live).Extract(held), c.Document(dryRun).Extract(held))
 }
+
+// A finalError is a failed create whose object state must hold. It hides its
+// cause from [Applier.Patiently], since another try would find the object in its way.
+type finalError struct{ error }

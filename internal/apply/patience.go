@@ -49,7 +49,9 @@ var (
 	needsPatched    = Prerequisite{name: "object to patch", patience: briefly}
 	needsReferent   = Prerequisite{name: "object referred to", patience: briefly, fixed: true}
 	needsDeletion   = Prerequisite{name: "end of a deletion", patience: startUp}
-	needsDestroy    = Prerequisite{name: "destroy at the old address", patience: run.CatchUp, fixed: true}
+
+	// NeedsDestroy is for what another resource of the same apply may be about to delete.
+	NeedsDestroy = Prerequisite{name: "destroy of another resource", patience: 5 * time.Second, fixed: true}
 	// NeedsQuiet is for a step that has lost a race with another writer.
 	NeedsQuiet = Prerequisite{name: "pause of other writers", patience: briefly, fixed: true}
 )
@@ -58,6 +60,8 @@ type missingError struct {
 	error
 	prerequisite Prerequisite
 }
+
+func (e missingError) Is(target error) bool { return errors.Is(e.error, target) }
 
 // Missing marks an error as being for want of the prerequisite, so that [Applier.Patiently] tries again.
 func (p Prerequisite) Missing(err error) error { return missingError{error: err, prerequisite: p} }

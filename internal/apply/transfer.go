@@ -69,9 +69,11 @@ func (w write) undoTransfer(ctx context.Context, original, transferred tree.Obje
 
 // tryAfterTransfer is the dry run of sendAfterTransfer. Only an apply finds conflicts, so it begins with one.
 func (w write) tryAfterTransfer(ctx context.Context, draft intent.Draft, live tree.Object) (tree.Object, error) {
-	answer, err := w.sendYielding(ctx, draft.Body, live)
-	claimed := draft.Transfer.Claimed
-	removesNothing := ownership.Filter(claimed, w.writer.Change.Document(draft.Body).Holds).Equals(claimed)
+	c, claimed := w.writer.Change, draft.Transfer.Claimed
+	// Without the transfer, only sending the disowned fields keeps them.
+	body := morph.Merge(draft.Body, c.Document(live).Extract(draft.Transfer.Disowned), c.Kind.Schema)
+	answer, err := w.sendYielding(ctx, body, live)
+	removesNothing := ownership.Filter(claimed, c.Document(body).Holds).Equals(claimed)
 	if removesNothing || err != nil && !cluster.Unprocessable(err) {
 		return answer, err
 	}

@@ -5,8 +5,10 @@ import (
 	"errors"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/crd"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -22,10 +24,13 @@ func (w *Writer) update(ctx context.Context) (Result, error) {
 	if err != nil || !w.Change.Writes() {
 		return Result{After: live}, err
 	}
-	return w.exclusively(func() (Result, error) {
-		result, err := w.overwrite(ctx, live, false)
-		return result, WithRemedy(err, "The plan could not tell. Plan again, and see replace_on_immutable.")
+	result, err := w.exclusively(func() (Result, error) {
+		if err := checkInPlace(w.Change); err != nil {
+			return Result{Before: live}, err
+		}
+		return w.overwrite(ctx, live, false)
 	})
+	return result, WithRemedy(err, "The plan could not tell. Plan again, and see replace_on_immutable.")
 }
 
 // TryUpdate tries an update out. Beside an error, Before is nil if the object could not even be read.
@@ -34,7 +39,7 @@ func (w *Writer) TryUpdate(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := checkSameNeeds(w.Change); err != nil {
+	if err := checkInPlace(w.Change); err != nil {
 		return Result{Before: live}, err
 	}
 	result, err := w.overwrite(ctx, live, true)
@@ -44,11 +49,26 @@ func (w *Writer) TryUpdate(ctx context.Context) (Result, error) {
 	return result, err
 }
 
-// overwrite writes to an object that exists, or tries that out. If the server
-// finds the result invalid, it looks for an approach that the server takes.
+// overwrite writes to an object that exists, or tries that out.
 func (w *Writer) overwrite(ctx context.Context, live tree.Object, dryRun bool) (Result, error) {
-	first := write{writer: w, dryRun: dryRun, approach: intent.Approach{Blocking: w.Change.MirroredCopies(live)}}
+	if w.Target.Kind.Rules.Defines != nil && w.Change.Policy.Ownership != intent.Patch {
+		if bridge, dropsVersion := crd.Bridge(live, w.Change.Whole(live)); dropsVersion {
+			return migration{writer: w, live: live}.run(ctx, bridge, dryRun)
+		}
+	}
+	return w.overwriteAtOnce(ctx, live, dryRun)
+}
+
+// overwriteAtOnce looks for an approach that the server takes, if it finds the plain one invalid.
+func (w *Writer) overwriteAtOnce(ctx context.Context, live tree.Object, dryRun bool) (Result, error) {
+	first := write{writer: w, approach: intent.Approach{Blocking: w.Change.MirroredCopies(live)}}
+	// A transfer whose answer is lost cannot be undone, and the diagnosis must find inherited fields where they were.
+	first.dryRun = dryRun || w.Change.TakesOver() && ownership.LedgerOf(live).Has(ownership.Inherited)
 	result, refusal := first.untilSettled(ctx, live)
+	if first.dryRun != dryRun && !mayBeImmutable(w.Change.Policy, refusal) {
+		first.dryRun = false
+		result, refusal = first.untilSettled(ctx, live)
+	}
 	if !mayBeImmutable(w.Change.Policy, refusal) {
 		return result, refusal
 	}

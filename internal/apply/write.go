@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/crd"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
@@ -30,6 +31,9 @@ func (w write) untilSettled(ctx context.Context, live tree.Object) (Result, erro
 	uid, pacer := kinds.UID(live), cluster.NewPacer()
 	for try := 1; ; try++ {
 		result, failure := w.once(ctx, live)
+		if !w.dryRun && cluster.Reason(failure) == cluster.StaleEntries {
+			failure = Repair(ctx, w.writer.Target.Object, live, failure)
+		}
 		if !lostRace(failure, try) || try > 1 && !pacer.Pause(ctx) {
 			return result, failure
 		}
@@ -53,7 +57,20 @@ func (w write) untilSettled(ctx context.Context, live tree.Object) (Result, erro
 func lostRace(err error, try int) bool {
 	_, standing := errors.AsType[*intent.ConflictError](err)
 	wrongUID := slices.ContainsFunc(cluster.Causes(err), func(cause cluster.Cause) bool { return cause.Field == "metadata.uid" })
-	return cluster.Reason(err) == cluster.ObjectConflict || wrongUID || standing && try == 1
+	return cluster.Reason(err) == cluster.ObjectConflict || wrongUID || errors.Is(err, ErrRepaired) || standing && try == 1
+}
+
+// ErrRepaired means that a write failed for a reason that has just been removed.
+var ErrRepaired = errors.New("its managedFields named a version that blocked the write")
+
+// Repair mends the managedFields that have made a write fail. It returns
+// [ErrRepaired], or else the failure that still stands.
+func Repair(ctx context.Context, object cluster.Object, live tree.Object, failure error) error {
+	repaired, err := crd.Repair(ctx, object, live)
+	if repaired != nil {
+		return ErrRepaired
+	}
+	return cmp.Or(err, failure)
 }
 
 func (w write) once(ctx context.Context, live tree.Object) (Result, error) {

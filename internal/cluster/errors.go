@@ -103,24 +103,25 @@ type Failure int
 
 // The reasons why a request fails.
 const (
-	Other          Failure = iota
-	Passing                // an outage, throttling or a lost connection
-	Interrupted            // Ctrl-C or a timeout of ours
-	Unreachable            // a fault on our side that no retry cures, such as an untrusted certificate
-	Unauthorized           // the credential is not accepted
-	Forbidden              // the user lacks a right
-	Absent                 // the object does not exist
-	NoKind                 // the kind is not served
-	NoNamespace            // the object's namespace does not exist
-	NoAccount              // a Pod's service account does not exist
-	NoField                // the kind's schema lacks a field
-	WebhookDown            // an admission or conversion webhook does not answer
-	Refused                // a webhook, policy or admission plugin says no
-	Invalid                // the object breaks its kind's rules
-	TooLarge               // the object is over the server's limit
-	FieldConflict          // other managers own fields that an apply would change
-	ObjectConflict         // the object exists already, or a precondition does not hold
-	StaleEntries           // an apply cannot convert the object to a version that its managedFields name
+	Other           Failure = iota
+	Passing                 // an outage, throttling or a lost connection
+	Interrupted             // Ctrl-C or a timeout of ours
+	Unreachable             // a fault on our side that no retry cures, such as an untrusted certificate
+	Unauthorized            // the credential is not accepted
+	Forbidden               // the user lacks a right
+	Absent                  // the object does not exist
+	NoKind                  // the kind is not served
+	NoNamespace             // the object's namespace does not exist
+	NoAccount               // a Pod's service account does not exist
+	NoField                 // the kind's schema lacks a field
+	WebhookDown             // an admission or conversion webhook does not answer
+	Refused                 // a webhook, policy or admission plugin says no
+	Invalid                 // the object breaks its kind's rules
+	TooLarge                // the object is over the server's limit
+	FieldConflict           // other managers own fields that an apply would change
+	ObjectConflict          // the object exists already, or a precondition does not hold
+	VersionOnCreate         // an aggregated API takes no resourceVersion for an object that it would create
+	StaleEntries            // an apply cannot convert the object to a version that its managedFields name
 )
 
 // byMessage sorts the failures that the API server gives no reason of their
@@ -138,6 +139,7 @@ var byMessage = []struct {
 	{regexp.MustCompile(`request to convert CR to an invalid group/version`), StaleEntries},
 	{regexp.MustCompile(`(?s)^(\.|errors:|failed to (prune fields|convert (old|new) object):).*(field not declared in schema|: expected )`), StaleEntries},
 	{regexp.MustCompile(`^failed to (create typed|convert new object|create manager)`), Invalid},
+	{regexp.MustCompile(`(?i)resource ?version.*\b(not be set|must be empty|not allowed|cannot be set)`), VersionOnCreate},
 	{regexp.MustCompile(`request is too large|message larger than max`), TooLarge},
 	{regexp.MustCompile(`error looking up service account .* not found`), NoAccount},
 	{regexp.MustCompile(`is forbidden: User "|^forbidden: User "`), Forbidden},
@@ -257,11 +259,6 @@ func (c Cause) Manager() string {
 	quoted, _ := strconv.QuotedPrefix(strings.TrimPrefix(c.Message, "conflict with "))
 	manager, _ := strconv.Unquote(quoted)
 	return manager
-}
-
-// OverQuota reports whether a namespace's quota refused an object.
-func OverQuota(err error) bool {
-	return Reason(err) == Refused && strings.Contains(err.Error(), "exceeded quota")
 }
 
 // Unprocessable reports whether the server answered 422, as validation does.

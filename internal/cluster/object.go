@@ -95,7 +95,12 @@ func (o Object) SetManagedFields(ctx context.Context, live tree.Object, entries 
 		entries = []any{tree.Object{}}
 	}
 	metadata := tree.Object{"resourceVersion": tree.Text(live, "metadata", "resourceVersion"), "managedFields": entries}
-	return o.patch(ctx, types.MergePatchType, tree.Object{"metadata": metadata}, metav1.PatchOptions{FieldManager: manager})
+	return o.Merge(ctx, tree.Object{"metadata": metadata}, manager)
+}
+
+// Merge writes by a JSON merge patch. A uid or resourceVersion in it is a precondition.
+func (o Object) Merge(ctx context.Context, patch tree.Object, manager string) (tree.Object, error) {
+	return o.patch(ctx, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: manager})
 }
 
 func (o Object) patch(ctx context.Context, how types.PatchType, body tree.Object, options metav1.PatchOptions) (tree.Object, error) {
@@ -108,11 +113,20 @@ func (o Object) patch(ctx context.Context, how types.PatchType, body tree.Object
 	})
 }
 
+// Create makes an object by POST, which fails if its name is taken.
+func (o Object) Create(ctx context.Context, body tree.Object, options WriteOptions) (tree.Object, error) {
+	verb := "create"
+	if options.DryRun {
+		verb = "try creating"
+	}
+	return o.do(ctx, verb, func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
+		return r.Create(ctx, &unstructured.Unstructured{Object: body}, metav1.CreateOptions{FieldManager: options.Manager, DryRun: options.dryRun()})
+	})
+}
+
 // TryCreate asks what creating body would give. It writes nothing.
 func (o Object) TryCreate(ctx context.Context, body tree.Object) (tree.Object, error) {
-	return o.do(ctx, "try creating", func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
-		return r.Create(ctx, &unstructured.Unstructured{Object: body}, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
-	})
+	return o.Create(ctx, body, WriteOptions{DryRun: true})
 }
 
 // TryOverwrite asks what the object would be if body were all of it. It writes nothing.

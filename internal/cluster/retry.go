@@ -15,7 +15,6 @@ import (
 	"k8s.io/client-go/rest"
 
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/wait"
 )
 
 const (
@@ -51,10 +50,15 @@ func (p *Pacer) Pause(ctx context.Context) bool {
 
 // pauseAfter adds its pause to a delay, so that calls that were told the same delay spread out.
 func (p *Pacer) pauseAfter(ctx context.Context, delay time.Duration) bool {
+	return Sleep(ctx, delay+p.backoff.Step())
+}
+
+// Sleep waits for a while. It reports false if ctx ends first.
+func Sleep(ctx context.Context, delay time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false
-	case <-time.After(delay + p.backoff.Step()):
+	case <-time.After(delay):
 		return true
 	}
 }
@@ -154,7 +158,7 @@ func RetryAfter(err error) time.Duration {
 // note records the outcome of a failed try.
 func (e *Error) note(ctx context.Context, err error) {
 	e.tries++
-	e.uncertain = e.uncertain || mayHaveTakenEffect(err)
+	e.uncertain = e.uncertain || !e.isRead() && mayHaveTakenEffect(err)
 	if Reason(err) == Passing && !apierrors.IsTooManyRequests(err) {
 		e.lastOutage = time.Now()
 	}
@@ -162,6 +166,10 @@ func (e *Error) note(ctx context.Context, err error) {
 	if e.cause == nil || !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		e.cause = err
 	}
+}
+
+func (e *Error) isRead() bool {
+	return strings.HasPrefix(e.action, "get ") || strings.HasPrefix(e.action, "list ")
 }
 
 func (e *Error) worthRetrying() bool {

@@ -8,8 +8,8 @@ import (
 	"errors"
 	"fmt"
 
-	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/stages"
 	"terraform-provider-kubernetes/payload/stream"
 )
 
@@ -72,7 +72,7 @@ type resource struct {
 
 // Convert returns one resource for each object of the sources, in their order.
 func Convert(sources []Source, options Options) (Result, error) {
-	if err := bundle.CheckNamespace(options.Namespace); err != nil {
+	if err := stages.CheckNamespace(options.Namespace); err != nil {
 		return Result{}, err
 	}
 	resources, catalog, err := read(sources)
@@ -106,7 +106,7 @@ func read(sources []Source) ([]*resource, kinds.Catalog, error) {
 		}
 		for _, document := range documents {
 			r := &resource{Document: document, source: source.Name}
-			if err := bundle.Check(r.Object); err != nil {
+			if err := stages.Check(r.Object); err != nil {
 				return nil, nil, fmt.Errorf("%s: %w", r.position(), err)
 			}
 			catalog.Add(r.Object)

@@ -23,38 +23,36 @@ func (v View) New() Outputs {
 	if tree.IsUnknown(v.Declared["metadata"]) {
 		identity["metadata"] = tree.Unknown{}
 	}
-	return v.promising(identityPaths, v.Kind.Content(tree.WithoutNulls(identity), v.Status))
+	shaped := v.Kind.Content(tree.WithoutNulls(identity), v.Status)
+	if v.Kind.Schema == nil || !v.frameNew(shaped) {
+		return Unknown
+	}
+	return v.promising(identityPaths, shaped)
 }
 
-// Coarse promises only what no update can change of the object in state.
-func (v View) Coarse(seen tree.Object) Outputs {
-	known := identityPaths
-	if kinds.UID(seen) != "" {
-		known = lifelongPaths
+// Coarse promises only what no update can change of the object in state. If
+// the object may be created anew, that is only its name. It needs no schema.
+func (v View) Coarse(seen tree.Object, mayBeNew bool) Outputs {
+	known := lifelongPaths
+	if mayBeNew || kinds.UID(seen) == "" {
+		known = identityPaths
 	}
-	shaped := tree.Copy(seen)
-	v.frameStatus(shaped)
-	return v.promising(known, shaped)
+	return v.promising(known, v.framed(seen))
 }
 
 func (v View) promising(known tree.Paths, shaped tree.Object) Outputs {
-	if v.Kind.Schema == nil || !v.frame(shaped) {
-		return Unknown
+	for _, path := range v.Fields {
+		// A selected field must be unknown too, where the object lacks it so far.
+		if framed := path[:min(len(path), 2)]; framed[0] == tree.Key("metadata") {
+			framed.Set(shaped, framed.Get(shaped))
+		} else {
+			path[:1].Set(shaped, path[:1].Get(shaped))
+		}
 	}
 	morph.Obscure(shaped, known)
-	shaped["apiVersion"] = v.Declared["apiVersion"]
+	if shaped["apiVersion"] = v.Declared["apiVersion"]; shaped["apiVersion"] == nil {
+		shaped["apiVersion"] = tree.Unknown{}
+	}
 	v.WriteOnly = nil
 	return v.split(shaped)
-}
-
-// Blind is [View.Coarse] for when the kind's schema cannot be had. Only a
-// built-in kind is sure not to gain a top-level field meanwhile.
-func (v View) Blind(seen tree.Object) Outputs {
-	if !kinds.BuiltIn(kinds.RefOf(seen).GroupKind().Group) {
-		return Unknown
-	}
-	shaped := tree.Copy(seen)
-	v.frameStatus(shaped)
-	morph.Obscure(shaped, lifelongPaths[1:])
-	return Outputs{Object: shaped, SensitiveObject: tree.Unknown{}}
 }

@@ -15,38 +15,44 @@ func (u Update) sideEffects(dryRun DryRun, seen tree.Object) []drift.Change {
 	}
 	kind := u.Change.Kind
 	live, answer := kind.Content(dryRun.Live, false), kind.Content(dryRun.Answer, false)
-	held := ownership.LedgerOf(dryRun.Live).Held(anyone).Union(ownership.LedgerOf(dryRun.Answer).Held(anyone))
+	held := ownership.LedgerOf(dryRun.Live).Held(ownership.Anyone).Union(ownership.LedgerOf(dryRun.Answer).Held(ownership.Anyone))
 	var effects []drift.Change
 	if dryRun.Removed != nil {
 		effects = u.removals(dryRun.Removed, seen)
 	}
+	declares, toSeen, cameSincePlan := u.declaredIn(answer), kind.Schema.Translator(answer, seen), u.sincePlan(dryRun.Replayed, seen)
 	for _, path := range drift.Divergences(live, answer, kind.Schema) {
 		// A field that anyone holds is declared, or is someone else's doing.
-		if held.Has(u.Change.Document(answer).Field(path)) || u.declares(path, answer) {
+		if held.Has(u.Change.Document(answer).Field(path)) || declares(path) {
 			continue
 		}
-		parent, found := kind.Schema.Translate(path[:len(path)-1], answer, seen)
+		parent, found := toSeen.Translate(path[:len(path)-1])
 		// For a new list item, such as a webhook's sidecar, this is its list.
-		place, _ := kind.Schema.Translate(path, answer, seen)
-		if found && !u.cameSincePlan(place, dryRun.Replayed, seen) && parent.Get(seen) != nil && !tree.Equal(place.Get(seen), path.Get(answer)) {
+		place, _ := toSeen.Translate(path)
+		if found && !cameSincePlan(place) && parent.Get(seen) != nil && !tree.Equal(place.Get(seen), path.Get(answer)) {
 			effects = append(effects, drift.Change{Path: place})
 		}
 	}
 	return append(effects, u.newKeys(dryRun.Replayed, seen)...)
 }
 
-// cameSincePlan reports whether the first plan, as far as a replay tells, saw no
-// effect at a place. New keys are for the replay alone to find.
-func (u Update) cameSincePlan(place tree.Path, replayed, seen tree.Object) bool {
-	return replayed != nil && (isNewKey(place, seen) || tree.Equal(place.Get(seen), u.Change.Kind.Schema.Lookup(place, seen, replayed)))
+// sincePlan returns a test for the places at which the first plan, as far as a
+// replay tells, saw no effect. New keys are for the replay alone to find.
+func (u Update) sincePlan(replayed, seen tree.Object) func(tree.Path) bool {
+	replay := u.Change.Kind.Schema.Translator(seen, replayed)
+	return func(place tree.Path) bool {
+		return replayed != nil && (isNewKey(place, seen) || tree.Equal(place.Get(seen), replay.Lookup(place)))
+	}
 }
 
-func anyone(ownership.Entry) bool { return true }
-
-func (u Update) declares(path tree.Path, object tree.Object) bool {
+// declaredIn returns a test for the places in an object that either manifest declares.
+func (u Update) declaredIn(object tree.Object) func(tree.Path) bool {
 	c := u.Change
-	field := c.Document(object).Field(path)
-	return c.Document(c.After).Holds(field) || c.Document(c.Before).Holds(field)
+	document, after, before := c.Document(object), c.Document(c.After), c.Document(c.Before)
+	return func(path tree.Path) bool {
+		field := document.Field(path)
+		return after.Holds(field) || before.Holds(field)
+	}
 }
 
 // Replay serves the second plan when the object has changed since the first,
@@ -58,9 +64,10 @@ func (u Update) Replay(live tree.Object) tree.Object {
 	if tree.Equal(inputs(seen), inputs(c.Kind.Content(live, false))) {
 		return nil
 	}
+	toSeen := c.Kind.Schema.Translator(c.After, seen)
 	var edits []tree.Edit
 	for _, change := range c.Changes {
-		if place, found := c.Kind.Schema.Translate(change.Path, c.After, seen); found {
+		if place, found := toSeen.Translate(change.Path); found {
 			edits = append(edits, tree.Edit{Path: place, Value: change.Path.Get(c.After)})
 		}
 	}
@@ -85,8 +92,9 @@ func (u Update) newKeys(replayed, seen tree.Object) []drift.Change {
 	kind := u.Change.Kind
 	var added []drift.Change
 	answer := kind.Content(replayed, false)
+	declares, toSeen := u.declaredIn(answer), kind.Schema.Translator(answer, seen)
 	for _, path := range drift.Divergences(seen, answer, kind.Schema) {
-		if place, found := kind.Schema.Translate(path, answer, seen); found && isNewKey(place, seen) && !u.declares(path, answer) {
+		if place, found := toSeen.Translate(path); found && isNewKey(place, seen) && !declares(path) {
 			added = append(added, drift.Change{Path: place})
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
+	"terraform-provider-kubernetes/openapi"
 )
 
 // An Update forecasts the change of an object that is in state.
@@ -34,9 +35,7 @@ type DryRun struct {
 
 // Fine takes the object in state and turns unknown what the change touches.
 func (u Update) Fine(dryRun DryRun) Outputs {
-	shaped := tree.Copy(u.Change.Prior.Seen)
-	u.View.frameStatus(shaped)
-	u.View.frame(shaped)
+	shaped := u.View.framed(u.Change.Prior.Seen)
 	seen := tree.Copy(shaped)
 	for _, touched := range slices.Concat(u.declaredTouches(seen), u.sideEffects(dryRun, seen)) {
 		if touched.Removed {
@@ -51,14 +50,15 @@ func (u Update) Fine(dryRun DryRun) Outputs {
 // declaredTouches returns the places in seen that the configuration changes or awaits.
 func (u Update) declaredTouches(seen tree.Object) []drift.Change {
 	c := u.Change
+	declared, writeOnly := c.Kind.Schema.Translator(c.After, seen), c.Kind.Schema.Translator(c.WriteOnly.Sent(), seen)
 	var touches []drift.Change
 	for _, change := range c.Changes {
 		if !c.Kind.Rules.Bulk.Cover(change.Path) && !kinds.Status.Covers(change.Path) && !kinds.LastApplied.Covers(change.Path) {
-			touches = append(touches, u.translated(change, c.After, seen))
+			touches = append(touches, translated(change, declared))
 		}
 	}
 	for _, path := range morph.Placeholders(morph.Outline(c.WriteOnly.Sent(), c.Kind.Schema)) {
-		touches = append(touches, u.translated(drift.Change{Path: path}, c.WriteOnly.Sent(), seen))
+		touches = append(touches, translated(drift.Change{Path: path}, writeOnly))
 	}
 	touches = append(touches, u.removals(c.Discarded(), seen)...)
 	if u.Waits {
@@ -72,17 +72,18 @@ func (u Update) declaredTouches(seen tree.Object) []drift.Change {
 	return touches
 }
 
-func (u Update) translated(change drift.Change, from, seen tree.Object) drift.Change {
-	path, found := u.Change.Kind.Schema.Translate(change.Path, from, seen)
+func translated(change drift.Change, toSeen openapi.Translator) drift.Change {
+	path, found := toSeen.Translate(change.Path)
 	return drift.Change{Path: path, Removed: change.Removed && found}
 }
 
 func (u Update) removals(fields *fieldpath.Set, seen tree.Object) []drift.Change {
 	var removals []drift.Change
-	var covered tree.Paths
+	var covered tree.PathSet
+	document := u.Change.Document(seen)
 	for _, field := range ownership.Members(fields) {
-		if path, found := u.Change.Document(seen).Locate(field); found && !covered.Cover(path) {
-			covered = append(covered, path)
+		if path, found := document.Locate(field); found && !covered.Cover(path) {
+			covered.Add(path)
 			removals = append(removals, drift.Change{Path: path, Removed: true})
 		}
 	}

@@ -37,6 +37,10 @@ type View struct {
 	WriteOnly tree.Object
 	// Status says whether the object's status is shown.
 	Status bool
+	// Fields is object_fields.
+	Fields Selection
+	// Keys holds, as its own keys, the top-level ones that an update may add to the object.
+	Keys tree.Object
 }
 
 // Of returns the outputs for a live object.
@@ -52,7 +56,7 @@ func Inherited(object tree.Object) Outputs {
 // Fill returns planned outputs with the values of a live object for their unknowns.
 func (v View) Fill(planned Outputs, live tree.Object) Outputs {
 	shaped := v.Kind.Content(live, v.Status)
-	v.frame(shaped)
+	v.frameNew(shaped)
 	actual := v.split(shaped)
 	public, _ := actual.Object.(tree.Object)
 	filled := Outputs{Object: morph.Fill(planned.Object, public, v.Kind.Schema), SensitiveObject: planned.SensitiveObject}
@@ -62,9 +66,9 @@ func (v View) Fill(planned Outputs, live tree.Object) Outputs {
 	return filled
 }
 
-// frame gives a shaped object the keys that the manifest and the wait block add.
+// frameNew gives a shaped object the keys that the manifest and the wait block add.
 // It reports false if that cannot be told, because an unknown value may turn out null.
-func (v View) frame(shaped tree.Object) bool {
+func (v View) frameNew(shaped tree.Object) bool {
 	for key, value := range v.Declared {
 		if _, present := shaped[key]; !present && tree.IsUnknown(value) {
 			return false
@@ -73,6 +77,17 @@ func (v View) frame(shaped tree.Object) bool {
 	morph.Frame(shaped, v.Declared)
 	v.frameStatus(shaped)
 	return true
+}
+
+// framed returns a copy of the object in state with the keys that it has after an update.
+func (v View) framed(seen tree.Object) tree.Object {
+	shaped := tree.Copy(seen)
+	morph.Frame(shaped, tree.Object{"metadata": v.Declared["metadata"]})
+	for key := range v.Keys {
+		tree.At(key).Set(shaped, shaped[key])
+	}
+	v.frameStatus(shaped)
+	return shaped
 }
 
 func (v View) frameStatus(shaped tree.Object) {
@@ -88,7 +103,7 @@ func (v View) split(shaped tree.Object) Outputs {
 	for _, path := range morph.Placeholders(v.WriteOnly) {
 		morph.Blank(shaped, v.writeOnlyIn(shaped, path))
 	}
-	public, sensitive := morph.Split(shaped, v.sensitiveIn(shaped))
+	public, sensitive := morph.Split(v.Fields.of(shaped), v.sensitiveIn(shaped))
 	return Outputs{Object: public, SensitiveObject: sensitive}
 }
 

@@ -70,3 +70,11 @@ func (c *Change) BaselineInDoubt() Baseline {
 	}
 	return baseline
 }
+
+// Fingerprint returns a digest that two manifests share if they declare the same, nulls apart.
+func Fingerprint(manifest tree.Object) string {
+	if tree.HasUnknown(manifest) {
+		return ""
+	}
+	return drift.Record{}.With(drift.Difference{Declared: tree.WithoutNulls(manifest)})[0]
+}

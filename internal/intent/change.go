@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"slices"
@@ -21,6 +22,8 @@ type Config struct {
 	WriteOnly any
 	// WriteOnlyDue means that its values are to be sent. Otherwise the live ones stay.
 	WriteOnlyDue bool
+	// Stamp is written into the object. If it is empty, the stamp that the object has stays.
+	Stamp kinds.Stamp
 }
 
 // A Prior is what state says of one object.
@@ -32,6 +35,8 @@ type Prior struct {
 	// Seen is the object as it was last read.
 	Seen     tree.Object
 	Baseline Baseline
+	// Stamp is the one that was last written.
+	Stamp kinds.Stamp
 }
 
 // A Change is the way from an object's state to its configuration. Plan and
@@ -41,6 +46,7 @@ type Change struct {
 	Policy Policy
 	// Prior is nil on create.
 	Prior *Prior
+	Stamp kinds.Stamp
 
 	// Declared is the fitted manifest, placeholders included.
 	Declared  tree.Object
@@ -53,11 +59,13 @@ type Change struct {
 
 // NewChange fits a configuration to its kind. If it does not fit, the change is returned beside the error.
 func NewChange(kind morph.Kind, config Config, prior *Prior) (*Change, error) {
-	c := &Change{Kind: kind, Policy: config.Policy, Prior: prior}
+	c := &Change{Kind: kind, Policy: config.Policy.withStandIns(kind, config.Manifest), Stamp: config.Stamp}
 	var misfits, writeOnlyMisfits morph.Misfits
 	c.Declared, misfits = kind.Fit(config.Manifest)
 	c.WriteOnly, writeOnlyMisfits = newWriteOnly(kind, config, c.Declared, prior)
 	if prior != nil {
+		c.Prior = new(*prior)
+		c.Prior.Policy = prior.Policy.withStandIns(kind, prior.Manifest)
 		c.compareWithPrior()
 	}
 	if misfits = append(misfits, writeOnlyMisfits...); len(misfits) > 0 {
@@ -80,7 +88,8 @@ func (c *Change) compareWithPrior() {
 
 // Writes reports whether an update has anything to send.
 func (c *Change) Writes() bool {
-	return len(c.Changes) > 0 || c.WriteOnly.Due || c.Prior.Policy.Manager != c.Policy.Manager || !c.Discarded().Empty()
+	return len(c.Changes) > 0 || c.WriteOnly.Due || c.Prior.Policy.Manager != c.Policy.Manager || !c.Discarded().Empty() ||
+		c.Stamp != "" && c.Stamp != c.Prior.Stamp
 }
 
 // HasUnknowns reports whether a value to be sent is known only at apply.
@@ -91,7 +100,11 @@ func (c *Change) HasUnknowns() bool {
 // Whole returns all that the configuration says of the object, with the live
 // values for those that only the cluster holds. Live is nil for a new object.
 func (c *Change) Whole(live tree.Object) tree.Object {
-	return c.WriteOnly.resolve(c.Declared, live)
+	whole := c.WriteOnly.resolve(c.Declared, live)
+	if stamp := cmp.Or(c.Stamp, kinds.StampOf(live)); stamp != "" && c.Policy.Ownership != Patch {
+		kinds.StampPath.Set(whole, string(stamp))
+	}
+	return whole
 }
 
 // Document pairs an object with the schema of the change's kind.
@@ -105,9 +118,10 @@ const nothingToKeep = "this is the placeholder for a value in the cluster, but t
 func (c *Change) CheckPlaceholders(object tree.Object) error {
 	schema, isLeft := c.Kind.Schema, c.Policy.leftToOthers(c.Kind)
 	whole := morph.Merge(c.Declared, c.WriteOnly.values, schema)
+	kept := schema.Translator(whole, object)
 	var faults []error
 	for _, path := range morph.Placeholders(whole) {
-		if object == nil || schema.Lookup(path, whole, object) == nil && !isLeft(path) && !c.WriteOnly.holds(path) {
+		if object == nil || kept.Lookup(path) == nil && !isLeft(path) && !c.WriteOnly.holds(path) {
 			faults = append(faults, &report.Fault{Path: path, Message: nothingToKeep})
 		}
 	}
@@ -116,9 +130,10 @@ func (c *Change) CheckPlaceholders(object tree.Object) error {
 
 // ChangedWithin narrows the places that the server objects to, often all of spec, down to those that changed.
 func (c *Change) ChangedWithin(objected tree.Paths) tree.Paths {
+	places := objected.Set()
 	var fields tree.Paths
 	for _, change := range c.Changes {
-		if objected.Overlap(change.Path) {
+		if places.Overlap(change.Path) {
 			fields = append(fields, change.Path)
 		}
 	}

@@ -14,10 +14,12 @@ type computedFields struct {
 	schema *openapi.Schema
 	// isLeft reports whether the configuration leaves a place to others.
 	isLeft func(tree.Path) bool
+	// forward leads from the prior manifest to the new one.
+	forward openapi.Translator
 }
 
 func (c *Change) computed() computedFields {
-	return computedFields{change: c, schema: c.Kind.Schema, isLeft: c.Policy.leftToOthers(c.Kind)}
+	return computedFields{change: c, schema: c.Kind.Schema, isLeft: c.Policy.leftToOthers(c.Kind), forward: c.Kind.Schema.Translator(c.Before, c.After)}
 }
 
 // dropped returns the drift that the refresh did not write into the manifest,
@@ -40,10 +42,11 @@ func (f computedFields) dropped() []tree.Edit {
 // must the first value that is configured for an imported object.
 func (f computedFields) added() []tree.Edit {
 	c := f.change
+	before, seen := f.schema.Translator(c.After, c.Before), f.schema.Translator(c.After, c.Prior.Seen)
 	var edits []tree.Edit
 	for _, d := range drift.Compare(c.After, c.Before, f.schema) {
-		place, found := f.schema.Translate(d.Path, c.After, c.Before)
-		imported := c.Prior.Baseline.TakeOver && f.schema.Lookup(d.Path, c.After, c.Prior.Seen) != nil
+		place, found := before.Translate(d.Path)
+		imported := c.Prior.Baseline.TakeOver && seen.Lookup(d.Path) != nil
 		if found && f.isLeft(d.Path) && (imported || c.Prior.Baseline.Overwritten.Has(d.Declaration())) {
 			edits = append(edits, tree.Edit{Path: place, Value: d.Declared})
 		}
@@ -77,7 +80,7 @@ func (f computedFields) asLive(live tree.Object) []tree.Edit {
 // that has grown or shrunk, it follows an item that has not changed.
 func (f computedFields) follow(path tree.Path) (tree.Path, bool) {
 	c := f.change
-	place, found := f.schema.Translate(path, c.Before, c.After)
+	place, found := f.forward.Translate(path)
 	if found {
 		return place, true
 	}

@@ -7,6 +7,7 @@ import (
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
@@ -33,7 +34,7 @@ func (c *Change) CheckConflicts(conflicts []Conflict, sent, live tree.Object) er
 	var faults []error
 	for _, conflict := range conflicts {
 		place := places[conflict.Field]
-		if !roles.ManagerYields(conflict.Manager) && !computed.hasNewValue(place, sent, live) {
+		if !roles.ManagerYields(conflict.Manager) && !kinds.StampPath.Covers(place) && !computed.hasNewValue(place, sent, live) {
 			faults = append(faults, conflict.fault(place))
 		}
 	}
@@ -63,6 +64,6 @@ func (c Conflict) fault(place tree.Path) error {
 	return &report.Fault{Path: place, Message: fmt.Sprintf(
 		"conflict with the field manager %q, which has set %s to another value. "+
 			"To leave the field to that manager, add %q to computed_fields. "+
-			"To take it, set force_conflicts = true in the field_manager block. To destroy the object as it is, pass -refresh=false",
+			"To take it, set force_conflicts = true in the field_manager block",
 		c.Manager, subject, name)}
 }

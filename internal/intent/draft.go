@@ -7,6 +7,7 @@ import (
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/openapi"
 )
 
 // An Approach says how a write deals with fields that the manifest does not declare.
@@ -31,7 +32,7 @@ type Draft struct {
 
 // Draft returns what an update of live sends.
 func (c *Change) Draft(live tree.Object, approach Approach) (Draft, error) {
-	d := drafter{change: c, live: live, roles: c.Roles(), approach: approach}
+	d := drafter{change: c, live: live, roles: c.Roles(), approach: approach, before: c.Kind.Schema.Translator(c.After, c.Before)}
 	ledger := ownership.LedgerOf(live)
 	transfer := d.transfer(ledger)
 	ledger, err := ledger.After(transfer, d.roles)
@@ -46,6 +47,8 @@ type drafter struct {
 	live     tree.Object
 	roles    ownership.Roles
 	approach Approach
+	// before leads from the new manifest to the prior one.
+	before openapi.Translator
 }
 
 // body undoes nothing that someone else has done since the plan, where the plan
@@ -84,9 +87,10 @@ func (d drafter) removedByOthers(differences []drift.Difference) []tree.Edit {
 // heldByOthers returns the unchanged values of body that are no longer ours to
 // send: a controller holds them, or a person has changed them since the plan.
 func (d drafter) heldByOthers(body tree.Object, ledger ownership.Ledger, differences []drift.Difference) tree.Paths {
-	var differing, held tree.Paths
+	var differing tree.PathSet
+	var held tree.Paths
 	for _, difference := range differences {
-		differing = append(differing, difference.Path)
+		differing.Add(difference.Path)
 	}
 	document, controlled := d.change.Document(body), ledger.Held(d.roles.Controls)
 	for _, field := range ownership.Members(ledger.Held(d.roles.Others).Difference(ledger.Held(d.roles.Ours))) {
@@ -104,9 +108,12 @@ func (d drafter) heldByOthers(body tree.Object, ledger ownership.Ledger, differe
 // isUnchanged reports whether the change has nothing new to say at a path into its body.
 func (d drafter) isUnchanged(path tree.Path) bool {
 	c := d.change
+	if kinds.StampPath.Covers(path) {
+		return false
+	}
 	if c.Prior == nil {
 		// An adoption does not create the object, so it leaves a computed field to whoever has it.
 		return c.Policy.Ownership == Adopt && c.computed().isLeft(path)
 	}
-	return tree.Equal(path.Get(c.After), c.Kind.Schema.Lookup(path, c.After, c.Before)) && !c.WriteOnly.sends(path)
+	return tree.Equal(path.Get(c.After), d.before.Lookup(path)) && !c.WriteOnly.sends(path)
 }

@@ -3,6 +3,7 @@ package intent
 import (
 	"slices"
 
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -22,6 +23,8 @@ func (c *Change) Roles() ownership.Roles {
 		roles.Former = []string{ownership.OldProviders}
 		if c.Prior != nil {
 			roles.Former = append(roles.Former, c.Prior.Baseline.Authors...)
+		} else {
+			roles.Former = append(roles.Former, ownership.Helm)
 		}
 	}
 	roles.Former = append(roles.Former, c.managers().formerNames()...)
@@ -65,5 +68,13 @@ func (c *Change) InOtherShape(live tree.Object) []string {
 			return ownership.Roles{Manager: name}.Ours(e) && e.APIVersion() != live["apiVersion"]
 		})
 		return ownership.Filter(fields, document.Holds).Equals(fields)
+	})
+}
+
+// WrittenByTerraform reports whether a resource of this provider may have
+// written an object, under the default manager's name or the given one.
+func WrittenByTerraform(live tree.Object, manager string) bool {
+	return kinds.StampOf(live) != "" || ownership.LedgerOf(live).Has(func(e ownership.Entry) bool {
+		return ownership.Roles{Manager: manager}.Ours(e) || ownership.Roles{Manager: DefaultManager}.Ours(e)
 	})
 }

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
+
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/ownership"
@@ -27,6 +30,7 @@ type Observation struct {
 
 // Observe begins the comparison.
 func Observe(kind morph.Kind, prior Prior, live tree.Object) Observation {
+	prior.Policy = prior.Policy.withStandIns(kind, prior.Manifest)
 	o := Observation{kind: kind, prior: prior, live: live, Declared: Refit(kind, prior.Manifest), roles: ownership.Roles{Manager: prior.Policy.Manager}}
 	if o.outlined = o.Declared; prior.Baseline.WriteOnly != nil {
 		o.outlined = morph.Merge(o.Declared, prior.Baseline.WriteOnly, kind.Schema)
@@ -36,20 +40,20 @@ func Observe(kind morph.Kind, prior Prior, live tree.Object) Observation {
 
 // Drift returns the differences that are neither the cluster's spelling nor others' business.
 func (o Observation) Drift() []drift.Difference {
-	isLeft := o.prior.Policy.leftToOthers(o.kind)
+	isLeft, onlyOthers := o.prior.Policy.leftToOthers(o.kind), sync.OnceValue(o.heldByOthersOnly)
 	return slices.DeleteFunc(drift.Compare(o.outlined, o.live, o.kind.Schema), func(d drift.Difference) bool {
 		// An object of nulls is what an earlier refresh left of a removed one.
 		emptied := d.Live == nil && tree.IsZero(d.Declared) && !tree.IsZero(d.Path.Get(o.prior.Manifest))
 		onlyWriteOnly := d.Declared != nil && d.Path.Get(o.Declared) == nil
 		return emptied || onlyWriteOnly || o.prior.Baseline.Accepted.Has(d) || isLeft(d.Path) ||
 			// If nobody has written the atomic value around it, an added field is a new default.
-			d.Declared == nil && !o.isHeldByOthersOnly(d.Path)
+			d.Declared == nil && !onlyOthers().Has(Document(o.kind, o.Declared).Field(d.Path))
 	})
 }
 
-func (o Observation) isHeldByOthersOnly(path tree.Path) bool {
-	field, ledger := Document(o.kind, o.Declared).Field(path), ownership.LedgerOf(o.live)
-	return !ledger.Held(o.roles.Ours).Has(field) && ledger.Held(o.roles.Others).Has(field)
+func (o Observation) heldByOthersOnly() *fieldpath.Set {
+	ledger := ownership.LedgerOf(o.live)
+	return ledger.Held(o.roles.Others).Difference(ledger.Held(o.roles.Ours))
 }
 
 // Baseline returns the prior one with what this look at the object adds, given

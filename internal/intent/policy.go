@@ -70,6 +70,14 @@ func (p Policy) leftToOthers(kind morph.Kind) func(tree.Path) bool {
 	return func(path tree.Path) bool { return computed.Cover(path) || p.Ignored.covers(path) }
 }
 
+// withStandIns treats a manifest's stand-in CA bundles as computed fields.
+func (p Policy) withStandIns(kind morph.Kind, manifest tree.Object) Policy {
+	if standIns := kind.Rules.StandIns(manifest); len(standIns) > 0 {
+		p.ComputedFields = slices.Concat(p.ComputedFields, standIns)
+	}
+	return p
+}
+
 // MayReplace reports whether an immutable change may delete the object and create it again.
 func (p Policy) MayReplace(rules kinds.Rules, object tree.Object) bool {
 	if p.ReplaceOnImmutable != nil {
@@ -78,9 +86,9 @@ func (p Policy) MayReplace(rules kinds.Rules, object tree.Object) bool {
 	return !rules.HoldsData(object)
 }
 
-// Document pairs an object with its kind's schema.
+// Document pairs an object with its kind's schema. Its lists must not change while that is in use.
 func Document(kind morph.Kind, root tree.Object) ownership.Document {
-	return ownership.Document{Root: root, Schema: kind.Schema}
+	return ownership.Document{Root: root, Schema: kind.Schema}.Indexed()
 }
 
 // Refit fits a manifest that the cluster has accepted before. Whether it still

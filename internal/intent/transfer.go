@@ -1,6 +1,8 @@
 package intent
 
 import (
+	"slices"
+
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
 	"terraform-provider-kubernetes/internal/ownership"
@@ -10,15 +12,43 @@ import (
 
 // transfer returns the fields that must change hands for the coming apply to take them over or remove them.
 func (d drafter) transfer(ledger ownership.Ledger) ownership.Transfer {
-	return ownership.Transfer{Claimed: d.claimed(ledger), Released: d.defaults(ledger), APIVersion: tree.Text(d.live, "apiVersion")}
+	t := ownership.Transfer{Released: d.defaults(ledger), Disowned: d.disowned(ledger), APIVersion: tree.Text(d.live, "apiVersion")}
+	t.Claimed = d.claimed(ledger).Difference(t.Disowned)
+	if blocking := d.approach.Blocking; blocking != nil && !blocking.Empty() {
+		t.Seized = blocking.Union(ownership.Filter(ownership.Within(ledger.Held(ownership.Anyone), blocking), d.change.Document(d.live).Holds))
+		t.Claimed, t.Disowned = t.Claimed.Union(t.Seized), t.Disowned.Difference(t.Seized)
+	}
+	return t
+}
+
+// disowned returns the fields that must stay although we hold them and will not send them.
+func (d drafter) disowned(ledger ownership.Ledger) *fieldpath.Set {
+	c := d.change
+	adopts := c.Prior == nil && c.Policy.Ownership == Adopt
+	computed := c.Kind.Stored(c.Policy.ComputedFields)
+	if !adopts && len(computed) == 0 {
+		return fieldpath.NewSet()
+	}
+	live, declared := c.Document(d.live), c.Document(c.WriteOnly.over(c.Declared))
+	held := ledger.Held(d.roles.Ours)
+	if adopts {
+		// An earlier state may have written them, under the same manager's name.
+		return ownership.Filter(held, func(field fieldpath.Path) bool {
+			return live.Holds(field) && !declared.Holds(field) && !live.IsStamp(field)
+		})
+	}
+	// A scalar that leaves the manifest for computed_fields, as replicas do for an autoscaler, keeps its value.
+	return ownership.Filter(held.Union(ledger.Held(d.roles.Yields)), func(field fieldpath.Path) bool {
+		path, found := live.Locate(field)
+		names := func(pattern tree.Path) bool { return len(pattern) == len(path) && pattern.Covers(path) }
+		return found && tree.IsScalar(path.Get(d.live)) && slices.ContainsFunc(computed, names) &&
+			c.Document(c.Before).Holds(field) && !declared.Holds(field) && declared.Holds(ownership.EnclosingItem(field))
+	})
 }
 
 func (d drafter) claimed(ledger ownership.Ledger) *fieldpath.Set {
 	c := d.change
 	yielded, claimed := ledger.Held(d.roles.Yields), fieldpath.NewSet()
-	if blocking := d.approach.Blocking; blocking != nil {
-		claimed = blocking.Union(ownership.Filter(ownership.Within(yielded, blocking), c.Document(d.live).Holds))
-	}
 	if yielded.Empty() {
 		return claimed
 	}
@@ -64,8 +94,9 @@ func (d drafter) defaults(ledger ownership.Ledger) *fieldpath.Set {
 		return fieldpath.NewSet()
 	}
 	live, declared := c.Document(d.live), c.Document(c.Declared)
+	byDefault := c.Kind.Schema.Translator(d.live, alone)
 	return ownership.Filter(ledger.Held(d.roles.Yields), func(field fieldpath.Path) bool {
 		path, found := live.Locate(field)
-		return found && !declared.Holds(field) && tree.Equal(path.Get(d.live), c.Kind.Schema.Lookup(path, d.live, alone))
+		return found && !declared.Holds(field) && tree.Equal(path.Get(d.live), byDefault.Lookup(path))
 	})
 }

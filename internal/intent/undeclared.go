@@ -51,10 +51,10 @@ func (c *Change) Discarded() *fieldpath.Set { return c.reverted().Union(c.Undecl
 // MirroredCopies returns the server's copies of mirrored fields, from which it
 // would put back a value that the change takes away.
 func (c *Change) MirroredCopies(live tree.Object) *fieldpath.Set {
-	copies := fieldpath.NewSet()
+	copies, toLive := fieldpath.NewSet(), c.Kind.Schema.Translator(c.After, live)
 	for _, change := range c.Changes {
 		twin := c.twinOf(change.Path)
-		place, found := c.Kind.Schema.Translate(twin, c.After, live)
+		place, found := toLive.Translate(twin)
 		if twin == nil || !found || place.Get(live) == nil {
 			continue
 		}
@@ -86,15 +86,30 @@ func (c *Change) twinOf(changed tree.Path) tree.Path {
 }
 
 // Removable returns the undeclared fields of a live object that may be removed
-// if they block the change: those that no controller holds, and that the object
-// would not have if the manifest were all of it, as it is in alone.
+// if they block the change. They are those that the object would not have if the
+// manifest were all of it, as it is in alone. A controller's field counts only
+// inside a value that the manifest drops, where it could not stand by itself.
 func (c *Change) Removable(live, alone tree.Object) *fieldpath.Set {
 	document, kept := c.Document(live), ownership.LedgerOf(live).Held(c.Roles().Controls)
 	removable := fieldpath.NewSet()
 	for _, d := range drift.Compare(c.Kind.Content(live, false), alone, c.Kind.Schema) {
-		if field := document.Field(d.Lacking); len(field) > 0 && len(field) == len(d.Lacking) && !ownership.Touches(kept, field) {
+		field := document.Field(d.Lacking)
+		if len(field) == 0 || len(field) != len(d.Lacking) {
+			continue
+		}
+		dropped := c.Document(c.Before).Holds(field) && !c.Document(c.After).Holds(field) && !document.IsAtomic(d.Lacking)
+		if dropped || !ownership.Touches(kept, field) {
 			removable.Insert(field)
 		}
 	}
 	return removable
+}
+
+// OthersLose names the places among removed fields that someone else set on purpose, and that no diff shows.
+func (c *Change) OthersLose(removed *fieldpath.Set, live tree.Object) tree.Paths {
+	holders := c.Roles().Controls
+	if c.Prior == nil {
+		holders = ownership.Anyone
+	}
+	return c.Document(live).Outermost(ownership.Within(c.ManualEdits().Union(ownership.LedgerOf(live).Held(holders)), removed))
 }

@@ -21,6 +21,8 @@ type WriteOnly struct {
 	// given is manifest_wo as configured, values is that fitted, and declared is the fitted manifest.
 	given            any
 	values, declared tree.Object
+	// toOutline and toSent lead from the body to those fields.
+	toOutline, toSent openapi.Translator
 }
 
 const displacedList = "manifest_wo sets this list too, and would take its place: its items have no key by which to merge them. " +
@@ -45,6 +47,7 @@ func newWriteOnly(kind morph.Kind, config Config, declared tree.Object, prior *P
 		// An empty outline would not survive in private state, and be due for ever.
 		w.Outline = tree.Object{"metadata": tree.Object{}}
 	}
+	w.toOutline, w.toSent = w.fromBodyTo(w.Outline), w.fromBodyTo(w.Sent())
 	return w, append(misfits, w.displacedLists()...)
 }
 
@@ -62,9 +65,10 @@ func (w WriteOnly) displacedLists() morph.Misfits {
 
 // stillWriteOnly takes out of an outline the fields that have moved into the manifest.
 func (w WriteOnly) stillWriteOnly(outline tree.Object) tree.Object {
+	values, declared := w.schema.Translator(outline, w.values), w.schema.Translator(outline, w.declared)
 	var moved []tree.Edit
 	for _, path := range morph.Placeholders(outline) {
-		if !tree.IsUnknown(w.given) && w.schema.Lookup(path, outline, w.values) == nil && w.schema.Lookup(path, outline, w.declared) != nil {
+		if !tree.IsUnknown(w.given) && values.Lookup(path) == nil && declared.Lookup(path) != nil {
 			moved = append(moved, tree.Edit{Path: path})
 		}
 	}
@@ -77,7 +81,8 @@ func (w WriteOnly) HasUnsentFields() bool {
 		return false
 	}
 	exceeds := func(a, b tree.Object) bool {
-		return slices.ContainsFunc(morph.Placeholders(a), func(path tree.Path) bool { return w.schema.Lookup(path, a, b) == nil })
+		other := w.schema.Translator(a, b)
+		return slices.ContainsFunc(morph.Placeholders(a), func(path tree.Path) bool { return other.Lookup(path) == nil })
 	}
 	configured := morph.Outline(w.values, w.schema)
 	return exceeds(w.Outline, configured) || exceeds(configured, w.Outline)
@@ -92,13 +97,18 @@ func (w WriteOnly) Sent() tree.Object {
 }
 
 // holds reports whether a path into the body leads to a write-only field.
-func (w WriteOnly) holds(path tree.Path) bool { return w.reaches(path, w.Outline) }
+func (w WriteOnly) holds(path tree.Path) bool {
+	return w.Outline != nil && w.toOutline.Lookup(path) != nil
+}
 
 // sends reports whether a path into the body leads to a write-only value that is due.
-func (w WriteOnly) sends(path tree.Path) bool { return w.reaches(path, w.Sent()) }
+func (w WriteOnly) sends(path tree.Path) bool { return w.Sent() != nil && w.toSent.Lookup(path) != nil }
 
-func (w WriteOnly) reaches(path tree.Path, fields tree.Object) bool {
-	return fields != nil && w.schema.Lookup(path, morph.Merge(w.declared, fields, w.schema), fields) != nil
+func (w WriteOnly) fromBodyTo(fields tree.Object) openapi.Translator {
+	if fields == nil {
+		return openapi.Translator{}
+	}
+	return w.schema.Translator(morph.Merge(w.declared, fields, w.schema), fields)
 }
 
 // over returns a fitted manifest with a placeholder for each write-only value.

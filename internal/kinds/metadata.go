@@ -23,10 +23,11 @@ var ServerSet = paths(
 	"metadata.deletionTimestamp", "metadata.deletionGracePeriodSeconds", "metadata.managedFields", "metadata.selfLink",
 )
 
-// notes is what kubectl and the workload controllers note on an object.
+// notes is what kubectl, the workload controllers and the provider note on an object.
 // Declared, it would show as drift after the next rollout.
 var notes = tree.Paths{
 	LastApplied,
+	StampPath,
 	Annotations.Child(tree.Key("deployment.kubernetes.io/revision")),
 	Annotations.Child(tree.Key("deprecated.daemonset.template.generation")),
 }

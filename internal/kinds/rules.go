@@ -35,6 +35,22 @@ type Rules struct {
 	Reserved tree.Paths
 	// Stock is the name of an object that the cluster makes, and records no writer of.
 	Stock string
+	// Injected fields hold a CA bundle that a controller may fill in.
+	Injected tree.Paths
+	// Admits means that the kind's objects decide what admission lets through.
+	Admits bool
+
+	// Immutable returns the fields of an object that the server is expected to refuse to
+	// change. It serves where no dry run is possible, and the server still decides.
+	Immutable func(object tree.Object) tree.Paths
+	// OnlyAnew finds a change that the server takes, but that only a new object can make good.
+	OnlyAnew func(before, after tree.Object) (field tree.Path, reason string)
+	// Aftermath says what else people should know when a change of these fields replaces the object.
+	Aftermath func(fields tree.Paths) string
+	// DeletesItself reports whether the cluster deletes the object once it has done its work.
+	DeletesItself func(manifest tree.Object) bool
+	// Contents returns the objects with data that go when this one is deleted.
+	Contents func(live tree.Object) Contents
 	// Unsent returns declared fields that say nothing, and would only do harm.
 	Unsent func(manifest tree.Object) tree.Paths
 	// HoldsData reports whether deleting the object may destroy data.
@@ -49,41 +65,82 @@ type Rules struct {
 }
 
 var table = map[schema.GroupKind]Rules{
-	{Kind: "Namespace"}:             {Stage: Definitions, HoldsData: always},
-	{Kind: "PersistentVolume"}:      {HoldsData: always},
-	{Kind: "PersistentVolumeClaim"}: {HoldsData: always},
+	{Kind: "ConfigMap"}:             {Immutable: frozenData},
+	{Kind: "LimitRange"}:            {Admits: true},
+	{Kind: "Namespace"}:             {Stage: Definitions, HoldsData: always, Contents: claimsIn, Admits: true},
+	{Kind: "PersistentVolume"}:      {HoldsData: always, Immutable: fields("spec")},
+	{Kind: "PersistentVolumeClaim"}: {HoldsData: always, Immutable: fields("spec")},
+	{Kind: "Pod"}:                   {Immutable: fields("spec")},
+	{Kind: "ResourceQuota"}:         {Admits: true, Immutable: fields("spec.scopes")},
 	{Kind: "ServiceAccount"}:        {Stock: "default"},
 	{Kind: "Secret"}: {
 		Stage:     Secrets,
 		Sensitive: paths("data", "stringData"),
 		Alias:     &Alias{Plain: "stringData", Encoded: "data"},
+		Immutable: secretImmutable,
+		OnlyAnew:  otherAccount,
 		Needs:     tokenAccount,
 		Lacks:     tokenLacks,
 	},
 	{Kind: "Service"}: {
-		Reserved: paths("spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[*].nodePort"),
+		Reserved:  paths("spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[*].nodePort"),
+		Immutable: fields("spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ipFamilies", "spec.loadBalancerClass"),
+		OnlyAnew:  stopsBeingHeadless,
 	},
-	{Group: "apps", Kind: "StatefulSet"}:                      {HoldsData: deletesClaims},
-	{Group: "storage.k8s.io", Kind: "StorageClass"}:           {Unsent: emptyParameters},
-	{Group: "rbac.authorization.k8s.io", Kind: "ClusterRole"}: {Unsent: aggregatedRules},
+	{Group: "apps", Kind: "DaemonSet"}:  {Immutable: fields("spec.selector")},
+	{Group: "apps", Kind: "Deployment"}: {Immutable: fields("spec.selector")},
+	{Group: "apps", Kind: "ReplicaSet"}: {Immutable: fields("spec.selector")},
+	{Group: "apps", Kind: "StatefulSet"}: {
+		HoldsData: deletesClaims,
+		Immutable: fields("spec.podManagementPolicy", "spec.selector", "spec.serviceName", "spec.volumeClaimTemplates"),
+		Aftermath: statefulSetAftermath,
+	},
+	{Group: "batch", Kind: "Job"}: {
+		Immutable: fields("spec.backoffLimitPerIndex", "spec.completionMode", "spec.completions", "spec.managedBy",
+			"spec.podFailurePolicy", "spec.selector", "spec.successPolicy", "spec.template"),
+		DeletesItself: func(job tree.Object) bool { return tree.At("spec", "ttlSecondsAfterFinished").Get(job) != nil },
+	},
+	{Group: "discovery.k8s.io", Kind: "EndpointSlice"}:  {Immutable: fields("addressType")},
+	{Group: "networking.k8s.io", Kind: "IngressClass"}:  {Immutable: fields("spec.controller")},
+	{Group: "node.k8s.io", Kind: "RuntimeClass"}:        {Immutable: fields("handler")},
+	{Group: "scheduling.k8s.io", Kind: "PriorityClass"}: {Immutable: fields("preemptionPolicy", "value"), Reserved: paths("globalDefault")},
+	{Group: storage, Kind: "CSIDriver"}:                 {Immutable: fields("spec.attachRequired", "spec.volumeLifecycleModes")},
+	{Group: storage, Kind: "StorageClass"}: {
+		Unsent:    emptyParameters,
+		Immutable: fields("parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"),
+	},
+	{Group: storage, Kind: "VolumeAttributesClass"}: {Immutable: fields("driverName", "parameters")},
+	{Group: rbac, Kind: "ClusterRole"}:              {Unsent: aggregatedRules},
+	{Group: rbac, Kind: "ClusterRoleBinding"}:       {Immutable: fields("roleRef")},
+	{Group: rbac, Kind: "RoleBinding"}:              {Immutable: fields("roleRef")},
 	{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}: {
 		Stage:     Definitions,
 		Bulk:      paths("spec.versions[*].schema"),
+		Injected:  paths("spec.conversion.webhook.clientConfig.caBundle"),
+		Immutable: fields("spec.names.kind", "spec.scope"),
 		HoldsData: always,
+		Contents:  objectsOf,
 		Lacks:     definitionLacks,
 		Defines:   definedKinds,
 	},
-	{Group: "apiregistration.k8s.io", Kind: "APIService"}:        {Stage: Hooks},
-	{Group: admission, Kind: "MutatingWebhookConfiguration"}:     {Stage: Hooks},
-	{Group: admission, Kind: "ValidatingWebhookConfiguration"}:   {Stage: Hooks},
-	{Group: admission, Kind: "MutatingAdmissionPolicy"}:          {Stage: Hooks},
-	{Group: admission, Kind: "MutatingAdmissionPolicyBinding"}:   {Stage: Hooks},
-	{Group: admission, Kind: "ValidatingAdmissionPolicy"}:        {Stage: Hooks},
-	{Group: admission, Kind: "ValidatingAdmissionPolicyBinding"}: {Stage: Hooks},
+	{Group: "apiregistration.k8s.io", Kind: "APIService"}:        {Stage: Hooks, Injected: paths("spec.caBundle")},
+	{Group: admission, Kind: "MutatingWebhookConfiguration"}:     webhooks,
+	{Group: admission, Kind: "ValidatingWebhookConfiguration"}:   webhooks,
+	{Group: admission, Kind: "MutatingAdmissionPolicy"}:          {Stage: Hooks, Admits: true},
+	{Group: admission, Kind: "MutatingAdmissionPolicyBinding"}:   {Stage: Hooks, Admits: true},
+	{Group: admission, Kind: "ValidatingAdmissionPolicy"}:        {Stage: Hooks, Admits: true},
+	{Group: admission, Kind: "ValidatingAdmissionPolicyBinding"}: {Stage: Hooks, Admits: true},
 }
 
-// For returns the rules of a kind. Of its functions, only Defines and Lacks
-// may be nil.
+var webhooks = Rules{Stage: Hooks, Admits: true, Injected: paths("webhooks[*].clientConfig.caBundle")}
+
+const (
+	rbac    = "rbac.authorization.k8s.io"
+	storage = "storage.k8s.io"
+)
+
+// For returns the rules of a kind. Of its functions, only Aftermath, Contents,
+// Defines, DeletesItself and Lacks may be nil.
 func For(kind schema.GroupKind) Rules {
 	rules := table[kind]
 	if rules.HoldsData == nil {
@@ -93,6 +150,12 @@ func For(kind schema.GroupKind) Rules {
 	if BuiltIn(kind.Group) {
 		// Every kind that holds a pod's spec has it.
 		rules.Mirror = podAccount
+	}
+	if rules.Immutable == nil {
+		rules.Immutable = unlistedImmutable(kind)
+	}
+	if rules.OnlyAnew == nil {
+		rules.OnlyAnew = func(_, _ tree.Object) (tree.Path, string) { return nil, "" }
 	}
 	if rules.Unsent == nil {
 		rules.Unsent = func(tree.Object) tree.Paths { return nil }

@@ -2,12 +2,13 @@ package lifecycle
 
 import (
 	"context"
+	"errors"
 
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/forecast"
+	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/run"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -19,63 +20,73 @@ type Outcome struct {
 	Unwritten bool
 	// SensitiveFields, unless nil, takes the place of that argument all the same.
 	SensitiveFields tree.Paths
+	// Masks are edits of the manifest that then stays in state.
+	Masks []tree.Edit
 }
 
 const staysOut = "The object was there before, so it stays out of state until an apply succeeds."
-
-// PlanCreate plans a new object. The server's opinion of it serves for diagnostics only.
-func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) {
-	e.complete(&config)
-	ref := kinds.RefOf(config.manifest())
-	if ref.APIVersion == "" || ref.Kind == "" {
-		return Plan{Outputs: forecast.Unknown}, nil
-	}
-	e.run.PlanDefinition(run.DefinitionPlan{After: config.manifest()})
-	if e.run.Definition(ref).Changing {
-		return Plan{Outputs: forecast.Unknown}, nil
-	}
-	w, err := e.applier.Prepare(ctx, config.request(nil))
-	if err != nil {
-		return Plan{Outputs: forecast.Unknown}, e.previewer.UnlessCurable(ctx, err, ref)
-	}
-	known := e.run.Object(w.Target.Ref)
-	known.CreatePlanned.Store(true)
-	if !hasUnknowns(&config, w.Change) && !e.run.Applying.Load() {
-		err = e.previewer.UnlessCurable(ctx, e.previewer.Create(ctx, w, config.Memory.Replacing || known.InState.Load()), ref)
-	}
-	if config.Unknown {
-		return Plan{Outputs: forecast.Unknown}, err
-	}
-	return Plan{Outputs: config.viewOf(w.Change).New()}, err
-}
 
 // Create carries out a planned create. An outcome beside an error means that
 // the object exists, or may, so that state must hold it.
 func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error) {
 	e.complete(&planned)
+	planned.conceal(ctx)
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Create)
 	defer cancel()
 	result, err := e.applier.Create(ctx, planned.request(nil))
-	switch {
-	case err != nil && result.After != nil:
-		return new(outcomeOf(&planned, result, result.After)), err
-	case err != nil && result.InDoubt():
-		return nil, &report.Noted{Err: err, Note: "It stays out of state until an apply succeeds."}
-	case err != nil:
-		return nil, err
+	ref := kinds.RefOf(planned.manifest())
+	if result.Writer != nil {
+		ref = result.Writer.Target.Ref
 	}
-	live, err := result.Writer.Settle(ctx, result.After, planned.Wait)
-	if err != nil && result.Before != nil {
+	claimed := (err == nil || result.After != nil) && e.run.Handovers.Claim(ref)
+	if _, isImmutable := errors.AsType[*apply.ImmutableError](err); isImmutable && result.HandedOver {
+		result, err = e.recreateHandedOver(ctx, &planned, result, err)
+	}
+	if err != nil && !claimed {
+		e.gate.AfterFailedCreate(ctx, ref)
+	} else {
+		defer e.gate.AfterCreate(ctx, ref, claimed)
+	}
+	return settleCreate(ctx, &planned, result, err)
+}
+
+// recreateHandedOver makes the replacement that the plan showed, if an object that was handed over cannot take the change.
+func (e *Engine) recreateHandedOver(ctx context.Context, planned *Resource, result apply.Result, refusal error) (apply.Result, error) {
+	t := result.Writer.Target
+	if planned.keeps() || !planned.Policy.MayReplace(t.Kind.Rules, result.After) {
+		return result, refusal
+	}
+	request := e.removalOf(planned)
+	request.Ref, request.UID, request.Stamp, request.Confirm = t.Ref, kinds.UID(result.After), kinds.StampOf(result.After), nil
+	if err := e.gate.Remove(ctx, request); err != nil {
+		return result, err
+	}
+	return e.applier.Create(ctx, planned.request(nil))
+}
+
+// settleCreate waits for a created object, and decides whether state holds it.
+func settleCreate(ctx context.Context, planned *Resource, result apply.Result, err error) (*Outcome, error) {
+	live := result.After
+	if err == nil {
+		live, err = result.Writer.Settle(ctx, live, planned.Wait)
+	}
+	switch {
+	case err != nil && result.Before != nil && live != nil:
 		// Terraform would taint the resource, and then destroy an object that was there before.
 		return nil, &report.Noted{Err: err, Note: staysOut}
+	case live == nil && result.InDoubt():
+		return nil, &report.Noted{Err: err, Note: "It stays out of state until an apply succeeds."}
+	case live == nil:
+		return nil, err
 	}
-	return new(outcomeOf(&planned, result, live)), err
+	outcome := outcomeOf(planned, result, live)
+	outcome.Memory.Stamp, outcome.Memory.Resumable = kinds.StampOf(result.After), err != nil && result.HandedOver
+	return &outcome, err
 }
 
 // outcomeOf fills the planned outputs from the object as it was last seen.
 func outcomeOf(planned *Resource, result apply.Result, live tree.Object) Outcome {
-	return Outcome{
-		Outputs: planned.viewOf(result.Writer.Change).Fill(planned.Outputs, live),
-		Memory:  Memory{Format: memoryFormat, Baseline: result.Baseline()},
-	}
+	memory := Memory{Format: memoryFormat, Baseline: result.Baseline(), Applied: intent.Fingerprint(planned.manifest())}
+	memory.setSelection(planned.ObjectFields)
+	return Outcome{Outputs: planned.viewOf(result.Writer.Change).Fill(planned.Outputs, live), Memory: memory}
 }

@@ -4,19 +4,28 @@
 package lifecycle
 
 import (
+	"cmp"
+	"sync"
+
 	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/run"
 	"terraform-provider-kubernetes/internal/target"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // Options configure an [Engine].
 type Options struct {
 	Connect target.Cluster
 	Ignored intent.Ignored
+	// DataLoss and ObjectFields count for the resources that do not set their own.
+	DataLoss     removal.Consent
+	ObjectFields forecast.Selection
+	StrictPlans  bool
 }
 
 // An Engine serves one run of Terraform against one cluster. It is safe for concurrent use.
@@ -26,6 +35,8 @@ type Engine struct {
 	applier   apply.Applier
 	previewer preview.Previewer
 	gate      removal.Gate
+	// holders has, by kinds.Identity, a predecessor for each object that a refreshed resource manages.
+	holders sync.Map
 }
 
 // New returns an engine that has seen nothing yet.
@@ -33,16 +44,23 @@ func New(options Options) *Engine {
 	applier := apply.Applier{Cluster: options.Connect, Run: &run.Run{}}
 	return &Engine{
 		options: options, run: applier.Run, applier: applier,
-		previewer: preview.Previewer{Applier: applier}, gate: removal.Gate{Applier: applier},
+		previewer: preview.Previewer{Applier: applier, Strict: options.StrictPlans}, gate: removal.Gate{Applier: applier},
 	}
 }
 
 // WillCreate reports whether this run has planned to create an object, and has not begun to.
 func (e *Engine) WillCreate(ref kinds.Ref) bool { return e.run.Object(ref).CreatePlanned.Load() }
 
+// Applier returns what writes the run's objects, for other resources of the run to share.
+func (e *Engine) Applier() apply.Applier { return e.applier }
+
 // complete fills in the settings that come from the provider.
 func (e *Engine) complete(resources ...*Resource) {
 	for _, r := range resources {
 		r.Policy.Ignored = e.options.Ignored
+		r.DataLoss = cmp.Or(r.DataLoss, e.options.DataLoss)
+		if r.ownObjectFields = tree.Paths(r.ObjectFields); r.ObjectFields == nil {
+			r.ObjectFields = e.options.ObjectFields
+		}
 	}
 }

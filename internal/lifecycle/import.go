@@ -23,7 +23,7 @@ func (e *Engine) Import(ctx context.Context, ref kinds.Ref) (Resource, error) {
 	case live == nil:
 		return Resource{}, errors.New("it does not exist. Check its name and namespace, and which cluster the provider is set to")
 	}
-	return imported(Defaults, t.Kind, live), nil
+	return imported(e.defaults(), t.Kind, live), nil
 }
 
 // Find returns the states that importing the selected objects would give. It
@@ -46,7 +46,7 @@ func (e *Engine) Find(ctx context.Context, search cluster.Search) ([]Resource, e
 		if limit > 0 && int64(len(found)) == limit {
 			break
 		}
-		found = append(found, imported(Defaults, t.Kind, live))
+		found = append(found, imported(e.defaults(), t.Kind, live))
 	}
 	return found, nil
 }
@@ -54,7 +54,16 @@ func (e *Engine) Find(ctx context.Context, search cluster.Search) ([]Resource, e
 // imported returns the state of an object that others have written so far.
 func imported(settings Settings, kind morph.Kind, live tree.Object) Resource {
 	manifest, baseline := intent.Imported(kind, live)
-	state := Resource{Settings: settings, Manifest: manifest, Memory: Memory{Format: memoryFormat, Baseline: baseline}}
+	state := Resource{Settings: settings, Manifest: manifest, Memory: Memory{
+		Format: memoryFormat, Baseline: baseline, Stamp: kinds.StampOf(live), Applied: intent.Fingerprint(manifest),
+	}}
+	state.Memory.setSelection(settings.ObjectFields)
 	state.Outputs = state.view(kind, intent.Refit(kind, manifest), nil).Of(live)
 	return state
+}
+
+func (e *Engine) defaults() Settings {
+	resource := Resource{Settings: Defaults}
+	e.complete(&resource)
+	return resource.Settings
 }

@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // memoryFormat is the version of private state. Every earlier one must stay readable.
-const memoryFormat = 1
+const memoryFormat = 2
 
 // Memory is a resource's private state. It holds no value of a sensitive or write-only field.
 type Memory struct {
@@ -18,13 +21,61 @@ type Memory struct {
 	intent.Baseline
 	// WaitPending means that the last update did not see its object become usable, or its wait block hold.
 	WaitPending bool `json:"wait_pending,omitempty"`
-	// Replacing passes from the plan that asks for a replacement to the plan of
-	// the new object. It never reaches state.
-	Replacing bool `json:"replacing,omitempty"`
+
+	// Stamp is that of this instance of the resource, if its object bears one.
+	Stamp kinds.Stamp `json:"stamp,omitempty"`
+	// Namesake means that someone has recreated the object since the resource last wrote it.
+	Namesake bool `json:"namesake,omitempty"`
+	// Applied is the fingerprint of the manifest as it was last applied, before any drift.
+	Applied string `json:"applied,omitempty"`
+	// Refreshed means that a refresh has followed the last apply.
+	Refreshed bool `json:"refreshed,omitempty"`
+	// Gone means that the object of a run_once resource has been deleted.
+	Gone bool `json:"gone,omitempty"`
+	// Resumable means that the resource is tainted, but that its object is older than its failed create.
+	Resumable bool `json:"resumable,omitempty"`
+	// ObjectFields is the selection that object holds. Nil means everything.
+	ObjectFields *[]string `json:"object_fields,omitempty"`
+
+	// The rest passes from a plan to the steps that follow it, and never reaches state.
+
+	// Replaces tells the plan of a new object about the one that it replaces.
+	Replaces *predecessor `json:"replaces,omitempty"`
+	// Successor tells a delete that a create follows.
+	Successor *successor `json:"successor,omitempty"`
+	// MayRecreate lets an update delete the object and create it again.
+	MayRecreate bool `json:"may_recreate,omitempty"`
 }
 
-// Replacing is the private state of a plan that asks for a replacement.
-var Replacing = Memory{Format: memoryFormat, Replacing: true}
+func (m Memory) selection() forecast.Selection {
+	if m.ObjectFields == nil {
+		return nil
+	}
+	selection := forecast.Selection{}
+	for _, text := range *m.ObjectFields {
+		if path, err := tree.ParsePath(text); err == nil {
+			selection = append(selection, path)
+		}
+	}
+	return selection
+}
+
+func (m *Memory) setSelection(selection forecast.Selection) {
+	if m.ObjectFields = nil; selection == nil {
+		return
+	}
+	texts := make([]string, len(selection))
+	for i, path := range selection {
+		texts[i] = path.String()
+	}
+	m.ObjectFields = &texts
+}
+
+// stored returns the memory as an apply leaves it in state.
+func (m Memory) stored() Memory {
+	m.Refreshed, m.Replaces, m.Successor, m.MayRecreate = false, nil, nil, false
+	return m
+}
 
 // DecodeMemory reads private state. That of another provider reads as empty.
 func DecodeMemory(private []byte) (Memory, error) {
@@ -41,6 +92,8 @@ func DecodeMemory(private []byte) (Memory, error) {
 	if err := json.Unmarshal(private, &memory); err != nil {
 		return Memory{}, fmt.Errorf("its private state is damaged: %w. Remove the resource from state and import it", err)
 	}
+	// Format 2 only adds fields, and what they say of format 1 is their zero value. The first refresh fills in Applied.
+	memory.Format = memoryFormat
 	return memory, nil
 }
 

@@ -1,57 +1,101 @@
 package lifecycle
 
 import (
+	"context"
+
 	"terraform-provider-kubernetes/internal/forecast"
+	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
 )
 
-// blind promises what it can without the kind's schema.
-func (p *updatePlanner) blind() forecast.Outputs {
-	if p.config.Unknown || p.prior.Memory.Format == 0 {
-		return forecast.Unknown
-	}
-	return forecast.View{Status: p.config.Wait != nil}.Blind(p.prior.Outputs.Joined())
+// promising returns the plan of an update in place.
+func (p *updatePlanner) promising(outputs forecast.Outputs) Plan {
+	memory := p.prior.Memory
+	memory.MayRecreate = p.mayRecreate
+	return Plan{Outputs: outputs, Memory: memory}
 }
 
-// coarse promises only what no update can change.
+// untried plans an update that the server could not try out. The first plan
+// promises as little as it can, and allows for a replacement where one is to be
+// expected. The second may not take back what the first promised, and so keeps
+// what the change does not touch.
+func (p *updatePlanner) untried(ctx context.Context) Plan {
+	isFinal := !p.isFirst && p.writer != nil && !hasUnknowns(p.config, p.writer.Change)
+	if isFinal && !p.changesVersion() {
+		return p.promising(p.fine(forecast.DryRun{}))
+	}
+	if atRisk := p.prediction().AtRisk(); !isFinal && len(atRisk) > 0 && !p.prior.keeps() && !p.config.keeps() {
+		preview.WarnOfRisk(ctx, p.ref, atRisk)
+		p.mayRecreate = true
+	}
+	return p.promising(p.coarse())
+}
+
+// coarse promises the object's name, and what else no update can change.
 func (p *updatePlanner) coarse() forecast.Outputs {
-	if p.config.Unknown {
+	if p.writer != nil && !p.config.KeysUnknown {
+		outputs := p.view().Coarse(p.writer.Change.Prior.Seen, p.mayRecreate)
+		if p.config.Unknown {
+			outputs.SensitiveObject = tree.Unknown{}
+		}
+		return outputs
+	}
+	// State from another provider, or with fewer fields than will be shown, does not tell the keys.
+	if p.config.KeysUnknown || p.prior.Memory.Format == 0 || p.prior.Memory.ObjectFields != nil && p.config.ObjectFields == nil {
 		return forecast.Unknown
 	}
-	return p.config.viewOf(p.writer.Change).Coarse(p.writer.Change.Prior.Seen)
+	view := p.config.view(morph.Kind{}, nil, nil)
+	view.Sensitive, view.Keys = nil, p.newKeys()
+	public, _ := p.prior.Outputs.Object.(tree.Object)
+	return forecast.Outputs{Object: view.Coarse(public, p.mayRecreate).Object, SensitiveObject: tree.Unknown{}}
 }
 
 // fine promises all that the change does not touch.
 func (p *updatePlanner) fine(dryRun forecast.DryRun) forecast.Outputs {
+	change, held := p.writer.Change, p.prior.Memory.selection()
+	if held != nil && !held.Equal(p.config.ObjectFields) {
+		// State has no value for the fields that come into object.
+		return p.coarse()
+	}
 	outputs := p.forecast().Fine(dryRun)
-	resends := p.writer.Change.WriteOnly.Due && tree.Equal(p.prior.WriteOnlyVersion, p.config.WriteOnlyVersion)
-	if resends || p.prior.Memory.WaitPending && p.config.Wait == nil && p.writer.Change.Kind.Rules.Lacks != nil {
+	if held != nil {
+		outputs = forecast.Rebase(outputs, p.view().Of(change.Prior.Seen), p.prior.Outputs)
+	}
+	if p.isInvisible() {
 		// Terraform applies only a plan that differs from state, and nothing else may.
 		outputs.SensitiveObject = tree.Unknown{}
 	}
 	return outputs
 }
 
-// untried plans an update that the server could not try out. The first plan
-// promises as little as it can. The second, during apply, may not take back
-// what the first promised, and so keeps what the change does not touch.
-func (p *updatePlanner) untried(least forecast.Outputs) forecast.Outputs {
-	if p.writer == nil || p.isFirst || hasUnknowns(p.config, p.writer.Change) || p.changesVersion() {
-		return least
+// isInvisible reports whether the apply has work to do that may show in no argument and in no field of object.
+func (p *updatePlanner) isInvisible() bool {
+	change, showsAll := p.writer.Change, p.config.ObjectFields == nil
+	resends := change.WriteOnly.Due && tree.Equal(p.prior.WriteOnlyVersion, p.config.WriteOnlyVersion)
+	waitsAgain := p.prior.Memory.WaitPending && (p.config.Wait != nil && !showsAll || p.config.Wait == nil && change.Kind.Rules.Lacks != nil)
+	return resends || waitsAgain || !showsAll && !change.Discarded().Empty()
+}
+
+func (p *updatePlanner) view() forecast.View {
+	view := p.config.viewOf(p.writer.Change)
+	view.Keys = p.newKeys()
+	return view
+}
+
+// newKeys returns the manifest, whose top-level keys the object gains. A text
+// adds none until the next refresh: it may have been unknown in the first plan,
+// and the second must have the same keys.
+func (p *updatePlanner) newKeys() tree.Object {
+	if p.config.IsText {
+		return nil
 	}
-	return p.fine(forecast.DryRun{})
+	return p.config.manifest()
 }
 
 func (p *updatePlanner) forecast() forecast.Update {
-	change := p.writer.Change
-	update := forecast.Update{Change: change, View: p.config.viewOf(change)}
-	if spec := awaited(p.prior, p.config, change); spec != nil {
-		update.Waits = true
-		for _, field := range spec.Fields {
-			update.Awaited = append(update.Awaited, field.Path)
-		}
-	}
-	return update
+	spec := awaited(p.prior, p.config, p.writer.Change)
+	return forecast.Update{Change: p.writer.Change, View: p.view(), Waits: spec != nil, Awaited: spec.Paths()}
 }
 
 // changesVersion reports whether state has the object in the shape of another version.

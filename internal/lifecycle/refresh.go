@@ -25,25 +25,36 @@ type Refreshed struct {
 // Refresh reads the object with one request. It returns nil if the object is gone.
 func (e *Engine) Refresh(ctx context.Context, prior Resource) (*Refreshed, error) {
 	e.complete(&prior)
-	t, live, err := e.applier.Cluster.Find(ctx, prior.Ref())
+	ref := prior.Ref()
+	t, live, err := e.applier.Cluster.Find(ctx, ref)
+	refreshed := &Refreshed{State: prior}
 	switch {
 	case errors.Is(err, target.ErrClusterUnknown):
-		return &Refreshed{State: prior}, nil
+	case err == nil && live == nil && prior.RunOnce && prior.uid() != "":
+		refreshed.State.Memory.Gone = true
 	case err != nil || live == nil:
 		return nil, err
+	default:
+		if refreshed, err = e.observe(ctx, refresh{target: t, state: prior, live: live}); refreshed == nil {
+			return nil, err
+		}
 	}
-	if ours, err := e.confirm(ctx, &prior, live); !ours {
+	e.run.Object(ref).Refreshed.Store(true)
+	refreshed.State.Memory.Refreshed = true
+	if live != nil && prior.Policy.Ownership != intent.Patch {
+		e.run.Object(t.Ref).InState.Store(true)
+		e.noteHolder(&refreshed.State)
+	}
+	return refreshed, nil
+}
+
+func (e *Engine) observe(ctx context.Context, r refresh) (*Refreshed, error) {
+	if ours, err := e.confirm(ctx, &r.state, r.live); !ours {
 		return nil, err
 	}
-	known := e.run.Object(t.Ref)
-	known.Refreshed.Store(true)
-	if prior.Policy.Ownership != intent.Patch {
-		known.InState.Store(true)
+	if r.state.Manifest == nil {
+		return &Refreshed{State: imported(r.state.Settings, r.target.Kind, r.live)}, nil
 	}
-	if prior.Manifest == nil {
-		return &Refreshed{State: imported(prior.Settings, t.Kind, live)}, nil
-	}
-	r := refresh{target: t, state: prior, live: live}
 	r.noteLifeEvents(ctx)
 	return r.result()
 }
@@ -57,11 +68,11 @@ type refresh struct {
 func (r *refresh) noteLifeEvents(ctx context.Context) {
 	ref := r.target.Ref
 	if uid := r.state.uid(); uid != "" && uid != kinds.UID(r.live) && r.state.Policy.Ownership != intent.Patch {
-		r.state.Memory.TakeOver = true
+		r.state.Memory.TakeOver, r.state.Memory.Namesake = true, true
 		report.Warn(ctx, report.Warning{
 			Summary: ref.String() + " was recreated outside Terraform",
 			Detail: "It has a new uid. Terraform manages the new object from now on, and plans where it differs. " +
-				"To leave it alone, remove the resource from state.",
+				"It does not delete that object before it has written it. To leave it alone, remove the resource from state.",
 		})
 	}
 	if kinds.IsTerminating(r.live) {
@@ -87,8 +98,12 @@ func (r *refresh) result() (*Refreshed, error) {
 	prior := state.asPrior()
 	if state.Memory.Format == 0 && !r.isAtOtherVersion() {
 		prior.Baseline = intent.InheritedBaseline(kind, *prior, r.live)
-		state.Memory = Memory{Format: memoryFormat}
+		state.Memory = Memory{Format: memoryFormat, Stamp: kinds.StampOf(r.live), Namesake: state.Memory.Namesake}
 	}
+	if state.Memory.Applied == "" && len(state.Memory.Overwritten) == 0 {
+		state.Memory.Applied = intent.Fingerprint(state.manifest())
+	}
+	state.Memory.Gone = false
 	observation := intent.Observe(kind, *prior, r.live)
 	var edits []tree.Edit
 	if !r.isAtOtherVersion() {
@@ -102,9 +117,10 @@ func (r *refresh) result() (*Refreshed, error) {
 		}
 	}
 	outputs := state.view(kind, observation.Declared, state.Memory.WriteOnly).Of(r.live)
-	if public, isObject := outputs.Object.(tree.Object); isObject {
+	if public, isObject := outputs.Object.(tree.Object); isObject && state.Memory.selection().Equal(state.ObjectFields) {
 		morph.KeepNulls(public, state.Outputs.Object)
 	}
+	state.Memory.setSelection(state.ObjectFields)
 	state.Outputs = outputs
 	return &Refreshed{State: *state, Drift: edits}, nil
 }
@@ -114,8 +130,12 @@ func (r *refresh) result() (*Refreshed, error) {
 func (r *refresh) editFor(d drift.Difference, declared tree.Object) tree.Edit {
 	edit, kind := d.Edit(), r.target.Kind
 	if d.Live != nil {
-		if r.state.Policy.Sensitive(kind).Overlap(kind.Schema.Unit(d.Path, declared)) {
-			edit.Value = morph.Mask(d.Live)
+		edit.Value = morph.CutDeep(tree.Copy(d.Live), len(d.Path))
+		switch unit := kind.Schema.Unit(d.Path, declared); {
+		case r.state.Policy.Sensitive(kind).Overlap(unit):
+			edit.Value = morph.Mask(edit.Value)
+		case r.state.ObjectFields != nil:
+			edit.Value = maskMoved(edit, declared, unit)
 		}
 		return edit
 	}
@@ -128,4 +148,21 @@ func (r *refresh) editFor(d drift.Difference, declared tree.Object) tree.Edit {
 		edit.Value = tree.Null{}
 	}
 	return edit
+}
+
+// maskMoved hides the declared strings that drift has moved within an atomic
+// value, such as a list of arguments. Any of them may be marked sensitive at its old place.
+func maskMoved(edit tree.Edit, declared tree.Object, unit tree.Path) any {
+	isText := func(v any) bool { _, is := v.(string); return is }
+	texts := map[any]bool{}
+	for _, path := range tree.Find(unit.Get(declared), isText) {
+		texts[path.Get(unit.Get(declared))] = true
+	}
+	boxed := tree.Object{"": edit.Value}
+	for _, path := range tree.Find(boxed, isText) {
+		if text := path.Get(boxed); texts[text] && text != edit.Path.Child(path[1:]...).Get(declared) {
+			path.Set(boxed, morph.Placeholder)
+		}
+	}
+	return boxed[""]
 }

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"context"
 	"reflect"
 	"time"
 
@@ -8,7 +9,9 @@ import (
 	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/internal/wait"
 	"terraform-provider-kubernetes/morph"
@@ -21,11 +24,17 @@ type Timeouts struct{ Create, Update, Delete time.Duration }
 type Settings struct {
 	Policy   intent.Policy
 	Deletion removal.Policy
+	DataLoss removal.Consent
+	// RunOnce keeps the resource in state when its object is gone.
+	RunOnce      bool
+	ObjectFields forecast.Selection
 	// Wait is nil without a wait block.
 	Wait     *wait.Spec
 	Timeouts Timeouts
 	// Unknown means that some setting that shapes the plan is not known yet.
 	Unknown bool
+	// KeysUnknown adds that even the keys of object depend on it.
+	KeysUnknown bool
 }
 
 // Defaults are the settings of a resource that sets none.
@@ -39,11 +48,17 @@ type Resource struct {
 	Manifest any
 	// IsText means that the manifest was read from YAML or JSON.
 	IsText bool
+	// NewForm means, in a configuration, that Terraform reaches the manifest's values
+	// by other paths than in state: as text, say, or through a map in place of an object.
+	NewForm bool
 	// WriteOnly is only ever in a configuration.
 	WriteOnly        any
 	WriteOnlyVersion any
 	Outputs          forecast.Outputs
 	Memory           Memory
+
+	// ownObjectFields is the resource's own argument. The provider's serves every kind.
+	ownObjectFields tree.Paths
 }
 
 // manifest returns nil while the manifest is unknown.
@@ -94,7 +109,32 @@ func (r *Resource) request(prior *Resource) apply.Request {
 
 // view says how the resource's attributes show an object.
 func (r *Resource) view(kind morph.Kind, declared, writeOnly tree.Object) forecast.View {
-	return forecast.View{Kind: kind, Declared: declared, Sensitive: r.Policy.Sensitive(kind), WriteOnly: writeOnly, Status: r.Wait != nil}
+	return forecast.View{
+		Kind: kind, Declared: declared, Sensitive: r.Policy.Sensitive(kind), WriteOnly: writeOnly,
+		Status: r.Wait != nil || r.ObjectFields.Reaches(kinds.Status), Fields: r.ObjectFields,
+	}
+}
+
+// isGuarded reports whether the provider promises to print no sensitive value of the manifest.
+func (r *Resource) isGuarded() bool {
+	return r.ObjectFields != nil || len(r.Policy.SensitiveFields) > 0 || kinds.For(r.Ref().GroupKind()).Sensitive != nil
+}
+
+// conceal keeps out of messages what the resource's attributes do not show.
+func (r *Resource) conceal(ctx context.Context) {
+	report.Conceal(ctx, r.Outputs.SensitiveObject)
+	if r.ObjectFields != nil {
+		report.ConcealEchoes(ctx)
+	}
+}
+
+// warnOfPaths checks the paths that the arguments name.
+func (r *Resource) warnOfPaths(ctx context.Context, kind morph.Kind) {
+	preview.WarnOfPaths(ctx, kind,
+		preview.NamedPaths{Argument: "computed_fields", Paths: r.Policy.ComputedFields},
+		preview.NamedPaths{Argument: "sensitive_fields", Paths: r.Policy.SensitiveFields},
+		preview.NamedPaths{Argument: "object_fields", Paths: r.ownObjectFields},
+		preview.NamedPaths{Argument: "wait.fields", Paths: r.Wait.Paths()})
 }
 
 func (r *Resource) viewOf(c *intent.Change) forecast.View {
@@ -126,5 +166,11 @@ func isQuiet(prior, config *Resource) bool {
 		prior.Policy.Manager == config.Policy.Manager &&
 		reflect.DeepEqual(prior.Policy.SensitiveFields, config.Policy.SensitiveFields) &&
 		reflect.DeepEqual(prior.Policy.ComputedFields, config.Policy.ComputedFields) &&
-		prior.HasManifest(config)
+		prior.Memory.selection().Equal(config.ObjectFields) && !prior.Memory.Gone && prior.HasManifest(config)
+}
+
+// isAsLastApplied reports whether all that an update would do is to undo what others have done.
+func isAsLastApplied(prior, config *Resource) bool {
+	return prior.Memory.Applied != "" && prior.Memory.Applied == intent.Fingerprint(config.manifest()) &&
+		prior.Policy.Manager == config.Policy.Manager && !writeOnlyIsDue(prior, config)
 }

@@ -32,7 +32,7 @@ func (e *Engine) confirm(ctx context.Context, prior *Resource, live tree.Object)
 			"If you know that it did, remove the resource from state and import it."}
 	case created:
 		return true, nil
-	case prior.Memory.Format == 0 && ownership.LedgerOf(live).Has(w.Change.Roles().Ours):
+	case prior.Memory.Successor != nil && prior.Memory.Successor.Uninformed && ownership.LedgerOf(live).Has(w.Change.Roles().Ours):
 		// Only private state knows what manifest_wo has sent.
 		return false, errors.New("its create was cut short, and only a refresh can tell whether the object came from that. Run again without -refresh=false")
 	}

@@ -5,7 +5,6 @@ package ownership
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
@@ -79,57 +78,6 @@ func (l Ledger) Held(match func(Entry) bool) *fieldpath.Set {
 // Has reports whether any entry matches.
 func (l Ledger) Has(match func(Entry) bool) bool {
 	return slices.ContainsFunc(l, match)
-}
-
-// A Transfer changes who holds fields. It changes no value, but our next apply
-// removes each field that we hold and no longer send. That one mechanism
-// serves a takeover, a rename, and the removal of what others added.
-type Transfer struct {
-	// Claimed fields become ours, and the yielding managers lose them.
-	Claimed *fieldpath.Set
-	// Released fields are lost to the yielding managers, and become nobody's.
-	Released *fieldpath.Set
-	// APIVersion is the version in which the fields are named. Those that we hold already must have the same names there.
-	APIVersion string
-}
-
-// IsEmpty reports whether no field changes hands.
-func (t Transfer) IsEmpty() bool { return t.Claimed.Empty() && t.Released.Empty() }
-
-// After returns the ledger as it stands after a transfer.
-func (l Ledger) After(transfer Transfer, roles Roles) (Ledger, error) {
-	if transfer.IsEmpty() {
-		return l, nil
-	}
-	lost := transfer.Claimed.Union(transfer.Released)
-	entries := slices.Clone(l)
-	if !l.Has(roles.Ours) {
-		entries = append(entries, Entry{
-			"manager": roles.Manager, "operation": "Apply", "apiVersion": transfer.APIVersion, "fieldsType": "FieldsV1",
-		})
-	}
-	var after Ledger
-	for _, entry := range entries {
-		fields := entry.Fields()
-		if roles.Ours(entry) {
-			fields = fields.Union(transfer.Claimed)
-		} else if roles.Yields(entry) {
-			fields = fields.Difference(lost)
-		}
-		if fields.Empty() {
-			continue
-		}
-		encoded, err := EncodeSet(fields)
-		if err != nil {
-			return nil, err
-		}
-		entry = maps.Clone(entry)
-		if entry["fieldsV1"] = encoded; roles.Ours(entry) {
-			entry["apiVersion"] = transfer.APIVersion
-		}
-		after = append(after, entry)
-	}
-	return after, nil
 }
 
 // Without returns the ledger without the matching entries.

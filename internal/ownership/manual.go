@@ -56,7 +56,7 @@ func (s Survey) Undeclared() *fieldpath.Set {
 	ledger := LedgerOf(s.Live.Root)
 	others := ledger.Held(s.Roles.Others)
 	return Filter(ledger.Held(s.Roles.Ours), func(field fieldpath.Path) bool {
-		return s.Live.Holds(field) && !s.Declared.Holds(field) && !Touches(others, field)
+		return s.Live.Holds(field) && !s.Declared.Holds(field) && !Touches(others, field) && !s.Live.IsStamp(field)
 	})
 }
 
@@ -67,16 +67,22 @@ func (s Survey) isManual(e Entry) bool {
 // wanted returns the fields of a person's entry that are no edit. Client-side
 // apply holds the server's defaults too; its annotation tells which those are.
 func (s Survey) wanted(e Entry) *fieldpath.Set {
-	applied := Document{Root: LastApplied(s.Live.Root), Schema: s.Live.Schema}
+	applied := Document{Root: LastApplied(s.Live.Root), Schema: s.Live.Schema}.Indexed()
 	return Filter(e.Fields(), func(field fieldpath.Path) bool {
 		path, _ := s.Live.Locate(field)
-		isDefault := e.Manager() == clientSideApply && !applied.Holds(field) && s.Declared.Holds(enclosingItem(field))
-		return isDefault || s.Declared.Holds(field) || kinds.LastApplied.Covers(path) || s.Spared(path)
+		isDefault := e.Manager() == clientSideApply && !applied.Holds(field) && s.Declared.Holds(EnclosingItem(field))
+		return isDefault || s.Declared.Holds(field) || kinds.LastApplied.Covers(path) || kinds.StampPath.Covers(path) || s.Spared(path)
 	})
 }
 
-// enclosingItem returns the innermost list item around a field, or the root.
-func enclosingItem(field fieldpath.Path) fieldpath.Path {
+// IsStamp reports whether a field is the provider's own annotation.
+func (d Document) IsStamp(field fieldpath.Path) bool {
+	path, _ := d.Locate(field)
+	return kinds.StampPath.Covers(path)
+}
+
+// EnclosingItem returns the innermost list item around a field, or the root.
+func EnclosingItem(field fieldpath.Path) fieldpath.Path {
 	for len(field) > 0 && field[len(field)-1].FieldName != nil {
 		field = field[:len(field)-1]
 	}
@@ -88,7 +94,8 @@ func (d Document) Outermost(set *fieldpath.Set) tree.Paths {
 	var places tree.Paths
 	for _, field := range Members(set) {
 		path, found := d.Locate(field)
-		if !found || places.Cover(path) {
+		// Members puts the fields inside a place right after it.
+		if !found || len(places) > 0 && places[len(places)-1].Covers(path) {
 			continue
 		}
 		if isItem := field[len(field)-1].FieldName == nil; isItem || d.IsAtomic(path) {

@@ -14,6 +14,9 @@ type Roles struct {
 	Former []string
 }
 
+// Helm is the field manager of Helm's releases.
+const Helm = "helm"
+
 // unrecorded is the owner that the server invents for an object without a ledger.
 const unrecorded = "before-first-apply"
 
@@ -21,6 +24,9 @@ const unrecorded = "before-first-apply"
 func (r Roles) Ours(e Entry) bool {
 	return e.Manager() == r.Manager && e.text("operation") == "Apply" && e.text("subresource") == ""
 }
+
+// Anyone matches every entry.
+func Anyone(Entry) bool { return true }
 
 // Others reports whether an entry is anyone else's.
 func (r Roles) Others(e Entry) bool { return !r.Ours(e) }

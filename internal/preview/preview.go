@@ -3,18 +3,23 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A Previewer tries out the changes of one run.
 type Previewer struct {
 	Applier apply.Applier
+	// Strict is strict_plans: what foretells a failed apply is an error, and no warning.
+	Strict bool
 }
 
 // A dryRunError is the failure of a write that was only tried. Unlike a failed
@@ -30,38 +35,104 @@ func ofDryRun(err error) error {
 	return dryRunError{err}
 }
 
-// Create tries out what creating a resource will do. Replacing means that an
-// object of its name is deleted first.
-func (p Previewer) Create(ctx context.Context, w *apply.Writer, replacing bool) error {
-	if mode := w.Change.Policy.Ownership; mode == intent.Patch || mode == intent.Adopt && !replacing {
+// A Creation is a create to try out.
+type Creation struct {
+	Writer *apply.Writer
+	// Predecessor, unless nil, names the object that is deleted to make way for this one.
+	Predecessor *kinds.Ref
+	// Upgrade serves if the object is a CRD that is adopted.
+	Upgrade Upgrade
+}
+
+// An ExistsError means that the object's name is taken, although the plan deletes nothing there.
+type ExistsError struct {
+	// Live is nil if it cannot be read.
+	Live tree.Object
+	Ref  kinds.Ref
+	// Manager is the field manager that the create would write as.
+	Manager string
+}
+
+func (e *ExistsError) Error() string {
+	if e.Live == nil {
+		return apply.ExistsError(e.Ref.Stub()).Error()
+	}
+	return apply.ExistsError(e.Live).Error()
+}
+
+// Create tries out what creating a resource will do.
+func (p Previewer) Create(ctx context.Context, creation Creation) error {
+	w := creation.Writer
+	takesItsPlace := creation.Predecessor != nil && creation.Predecessor.Identity() == w.Target.Ref.Identity()
+	if mode := w.Change.Policy.Ownership; mode == intent.Patch || mode == intent.Adopt && !takesItsPlace {
 		live, err := w.Target.Object.Get(ctx)
 		switch {
 		case err != nil:
 			return ofDryRun(err)
 		case live != nil:
-			return ofDryRun(w.TryJoin(ctx, live))
+			return p.join(ctx, creation, live)
 		case mode == intent.Patch:
 			return nil
 		}
 	}
-	err := w.TryCreate(ctx, replacing)
-	if !apply.IsConflict(err) {
+	err := w.TryCreate(ctx, takesItsPlace)
+	switch {
+	case cluster.Reason(err) == cluster.NoNamespace:
+		return cmp.Or(w.TryElsewhere(ctx), err)
+	case apply.IsConflict(err) && takesItsPlace:
+		return nil
+	case apply.IsConflict(err):
+		return p.nameTaken(ctx, creation)
+	case cluster.Reason(err) == cluster.Refused && creation.Predecessor != nil:
+		return p.unlessFreed(ctx, creation, err)
+	}
+	return ofDryRun(err)
+}
+
+func (p Previewer) join(ctx context.Context, creation Creation, live tree.Object) error {
+	if err := creation.Writer.TryJoin(ctx, live); err != nil {
 		return ofDryRun(err)
 	}
-	if !replacing {
-		report.Warn(ctx, report.Warning{
-			Summary: "The object exists already",
-			Detail:  w.Target.Ref.String() + ": the apply will fail while it does. " + apply.ImportAdvice(w.Target.Ref),
-		})
+	return p.assess(ctx, creation.Writer, live, creation.Upgrade)
+}
+
+func (p Previewer) nameTaken(ctx context.Context, creation Creation) error {
+	w := creation.Writer
+	live, _ := w.Target.Object.Get(ctx)
+	if live != nil && w.IsHandedOver(live) {
+		return nil
 	}
-	return nil
+	return &ExistsError{Live: live, Ref: w.Target.Ref, Manager: w.Change.Policy.Manager}
+}
+
+// unlessFreed returns a refusal, unless it may be for what the predecessor holds: a quota's share, or a port.
+func (p Previewer) unlessFreed(ctx context.Context, creation Creation, refusal error) error {
+	w := creation.Writer
+	_, old, _ := p.Applier.Cluster.Find(report.Muted(ctx), *creation.Predecessor)
+	if old == nil {
+		return ofDryRun(refusal)
+	}
+	if whole := w.Change.Whole(nil); !tree.Equal(whole, w.Change.WithoutReserved(whole, old)) {
+		if refusal = w.TryCreate(ctx, true); refusal == nil {
+			return nil
+		}
+	}
+	return ofDryRun(w.UnlessFreedBy(ctx, old, refusal))
 }
 
 // Update tries out an update.
-func (p Previewer) Update(ctx context.Context, w *apply.Writer) (apply.Result, error) {
+func (p Previewer) Update(ctx context.Context, w *apply.Writer, upgrade Upgrade) (apply.Result, error) {
 	result, err := w.TryUpdate(ctx)
-	if result.Before == nil {
+	switch {
+	case result.Before == nil:
 		return result, err
+	case cluster.Reason(err) == cluster.StaleEntries:
+		// Only the apply may repair them. Until then, a create can still tell an invalid manifest.
+		if invalid := w.TryCreate(ctx, true); cluster.Reason(invalid) == cluster.Invalid {
+			return result, invalid
+		}
+	case err == nil:
+		return result, p.assess(ctx, w, result.Before, upgrade)
 	}
 	return result, ofDryRun(err)
 }

@@ -9,6 +9,8 @@ import (
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
 )
 
 // mostPlaces keeps a warning readable.
@@ -51,7 +53,27 @@ func WarnOfUnseen(ctx context.Context, w *apply.Writer) {
 	}
 }
 
-// WarnOfReplacement says why, since neither CLI can point at a field inside a dynamic value.
-func WarnOfReplacement(ctx context.Context, ref kinds.Ref, why string) {
-	report.Warn(ctx, report.Warning{Summary: ref.String() + " will be replaced", Detail: why})
+// NamedPaths are the paths that one argument names.
+type NamedPaths struct {
+	Argument string
+	Paths    tree.Paths
+}
+
+// WarnOfPaths names the paths that no object of a kind can have, since a slip there would go unnoticed.
+func WarnOfPaths(ctx context.Context, kind morph.Kind, arguments ...NamedPaths) {
+	var lines []string
+	for _, argument := range arguments {
+		for _, path := range argument.Paths {
+			nearest, ruledOut := kind.Schema.RulesOut(path)
+			switch {
+			case ruledOut && nearest != nil:
+				lines = append(lines, fmt.Sprintf("%s names %s, which this kind cannot have. Did you mean %s?", argument.Argument, path, nearest))
+			case ruledOut:
+				lines = append(lines, fmt.Sprintf("%s names %s, which this kind cannot have. Look the field up with `kubectl explain`.", argument.Argument, path))
+			}
+		}
+	}
+	if len(lines) > 0 {
+		report.Warn(ctx, report.Warning{Summary: report.Subject(ctx) + " has a path that matches nothing", Detail: strings.Join(lines, "\n")})
+	}
 }

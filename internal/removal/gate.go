@@ -1,11 +1,12 @@
-// Package removal is the only code that deletes an object, or takes a patch's fields off one.
+// Package removal is the one gate through which every deletion goes: a destroy,
+// a replacement and a bundle's pruning. A plan asks it the same questions
+// without deleting: is the object ours, may this resource delete, and what goes with it?
 package removal
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -20,17 +21,6 @@ import (
 	"terraform-provider-kubernetes/internal/wait"
 )
 
-// A Policy says what destroying a resource does.
-type Policy string
-
-// The values of the deletion_policy argument.
-const (
-	Background Policy = "background"
-	Foreground Policy = "foreground"
-	Orphan     Policy = "orphan"
-	Keep       Policy = "keep"
-)
-
 var propagation = map[Policy]metav1.DeletionPropagation{
 	Background: metav1.DeletePropagationBackground,
 	Foreground: metav1.DeletePropagationForeground,
@@ -42,60 +32,65 @@ type Gate struct {
 	Applier apply.Applier
 }
 
-// A Request is one object that a resource lets go of.
-type Request struct {
-	Ref kinds.Ref
-	// UID is that of the object in state. If it is empty, any object of the name counts.
-	UID      string
-	Deletion Policy
-	// Writing is the policy under which the object was last written.
-	Writing  intent.Policy
-	Baseline intent.Baseline
-	// Confirm, unless nil, has the last word on whether the live object is the resource's own.
-	Confirm func(ctx context.Context, live tree.Object) (bool, error)
-	// Timeout is how long to wait for a missing prerequisite, or zero for its usual time.
-	Timeout time.Duration
+// Ask plans a removal. It warns of what the removal would take along or leave,
+// and fails if that is not allowed. It makes a request only where either can happen.
+func (g Gate) Ask(ctx context.Context, request Request) error {
+	known := g.Applier.Run.Object(request.Ref)
+	if !request.Deletes() {
+		known.Retained.Store(request.Writing.Ownership != intent.Patch)
+		return nil
+	}
+	known.DeletePlanned.Store(true)
+	g.Applier.Run.PlanChange(request.Ref)
+	if !request.Namesake && kinds.For(request.Ref.GroupKind()).Contents == nil {
+		return nil
+	}
+	t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
+	if errors.Is(err, target.ErrClusterUnknown) {
+		return nil
+	}
+	if live == nil {
+		return err
+	}
+	request.Confirm = nil
+	if ours, _ := request.isOurs(ctx, live); !ours {
+		return nil
+	}
+	return g.foreseeLoss(ctx, t, request, live)
 }
 
 // Remove lets go of an object, and returns once it is gone.
 func (g Gate) Remove(ctx context.Context, request Request) error {
+	lingering, err := g.Begin(ctx, request)
+	if err != nil {
+		return err
+	}
+	return lingering.UntilGone(ctx)
+}
+
+// A Lingering object is deleted but not gone yet. The zero value is gone.
+type Lingering struct {
+	object cluster.Object
+	live   tree.Object
+}
+
+// Begin is [Gate.Remove] without the wait.
+func (g Gate) Begin(ctx context.Context, request Request) (Lingering, error) {
 	if request.Deletion == Keep {
 		if request.Writing.Ownership != intent.Patch {
 			g.Applier.Run.Object(request.Ref).KeptUID.Set(request.UID)
 		}
-		return nil
+		return Lingering{}, nil
 	}
-	var t target.Target
-	var lingering tree.Object
-	err := g.Applier.Patiently(ctx, request.Ref, request.Timeout, func() (err error) {
-		var live tree.Object
-		if t, live, err = g.Applier.Cluster.Find(ctx, request.Ref); live == nil {
-			return err
-		}
-		ours, err := request.isOurs(ctx, live)
-		if ours {
-			lingering, err = g.remove(ctx, t, request, live)
+	var lingering Lingering
+	err := g.Applier.Patiently(ctx, request.Ref, request.Timeout, func() error {
+		t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
+		if lingering = (Lingering{object: t.Object}); live != nil {
+			lingering.live, err = g.remove(ctx, t, request, live)
 		}
 		return err
 	})
-	if err != nil || lingering == nil {
-		return err
-	}
-	return untilGone(ctx, t.Object, lingering)
-}
-
-func (r Request) isOurs(ctx context.Context, live tree.Object) (bool, error) {
-	switch {
-	case r.UID != "" && r.UID != kinds.UID(live):
-		report.Warn(ctx, report.Warning{
-			Summary: r.Ref.String() + " is no longer the object in state",
-			Detail:  "The one that Terraform managed is gone. Another has been created under its name, and is left alone.",
-		})
-		return false, nil
-	case r.Confirm != nil:
-		return r.Confirm(ctx, live)
-	}
-	return true, nil
+	return lingering, err
 }
 
 // remove returns the object if it is deleted but not gone yet.
@@ -109,8 +104,14 @@ func (g Gate) remove(ctx context.Context, t target.Target, request Request, live
 		report.Progress(ctx, fmt.Sprintf("Leaving %s, which another resource of this apply has taken over", t.Ref))
 		return nil, nil
 	}
+	if ours, err := request.isOurs(ctx, live); !ours {
+		return nil, err
+	}
 	if isPatch {
 		return nil, unpatch(ctx, t, request, live)
+	}
+	if err := g.checkLoss(ctx, t, request, live); err != nil {
+		return nil, err
 	}
 	err := t.Object.Delete(ctx, uid, propagation[request.Deletion])
 	// A conflict is a failed precondition, or a namespace that is already on its way out.
@@ -129,9 +130,13 @@ func isKindGone(err error) bool {
 	return notServed && len(absence.Served) == 0
 }
 
-func untilGone(ctx context.Context, object cluster.Object, lingering tree.Object) error {
-	_, err := wait.Until(ctx, object, lingering, func(live tree.Object) (string, error) {
-		if kinds.UID(live) != kinds.UID(lingering) {
+// UntilGone waits for the object's finalizers.
+func (l Lingering) UntilGone(ctx context.Context) error {
+	if l.live == nil {
+		return nil
+	}
+	_, err := wait.Until(ctx, l.object, l.live, func(live tree.Object) (string, error) {
+		if kinds.UID(live) != kinds.UID(l.live) {
 			return "", nil
 		}
 		return "its deletion, which is held up by " + kinds.HeldUpBy(live), nil

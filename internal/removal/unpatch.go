@@ -2,6 +2,7 @@ package removal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
@@ -30,7 +31,10 @@ func unpatch(ctx context.Context, t target.Target, request Request, live tree.Ob
 	report.Conceal(ctx, morph.Resolve(request.Baseline.WriteOnly, t.Kind.Schema, live))
 	for _, manager := range append([]string{request.Writing.Manager}, request.Baseline.OtherNames...) {
 		err := unpatching{target: t, roles: ownership.Roles{Manager: manager}, live: intent.Document(t.Kind, live)}.remove(ctx)
-		if apply.IsConflict(err) {
+		if cluster.Reason(err) == cluster.StaleEntries {
+			err = apply.Repair(ctx, t.Object, live, err)
+		}
+		if apply.IsConflict(err) || errors.Is(err, apply.ErrRepaired) {
 			return apply.NeedsQuiet.Missing(err)
 		}
 		if err != nil {

@@ -33,9 +33,25 @@ func Conceal(ctx context.Context, values ...any) {
 	}
 }
 
+// ConcealEchoes has every value hidden that the server's validation quotes. It
+// is for an object that may hold a secret anywhere.
+func ConcealEchoes(ctx context.Context) {
+	r := from(ctx)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.discreet = true
+}
+
+var echoed = regexp.MustCompile(`((?:Invalid|Unsupported|Duplicate) value: |Not found: )"(?:[^"\\]|\\.)*"`)
+
 // Redact hides the concealed values in text, in any of the spellings in which
 // a server or a webhook echoes a value.
 func (r *Report) Redact(text string) string {
+	r.mu.Lock()
+	if r.discreet {
+		text = echoed.ReplaceAllString(text, "${1}"+Hidden)
+	}
+	r.mu.Unlock()
 	for _, secret := range r.spellings() {
 		if len(secret) >= shortest {
 			text = strings.ReplaceAll(text, secret, Hidden)
@@ -57,9 +73,9 @@ func (r *Report) spellings() []string {
 			continue
 		}
 		text, _ := tree.ScalarText(secret)
-		all = append(all, spell(text)...)
+		all = append(all, Spellings(text)...)
 		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-			all = append(all, spell(string(decoded))...)
+			all = append(all, Spellings(string(decoded))...)
 		}
 	}
 	// The object's name stands above every message, so hiding it would only give away that it is a secret.
@@ -68,7 +84,8 @@ func (r *Report) spellings() []string {
 	return all
 }
 
-func spell(secret string) []string {
+// Spellings returns the ways in which a secret may stand inside a longer text.
+func Spellings(secret string) []string {
 	inJSON, _ := json.Marshal(secret) //nolint:errchkjson // A string always encodes.
 	unquote := func(quoted string) string { return quoted[1 : len(quoted)-1] }
 	spellings := []string{

@@ -21,6 +21,8 @@ type Warning struct {
 
 // A Fault is an error at one field of a manifest.
 type Fault struct {
+	// Subject is empty unless the fault is about another object than its operation.
+	Subject string
 	Path    tree.Path
 	Message string
 }
@@ -40,6 +42,8 @@ type Report struct {
 	subject  string
 	warnings []Warning
 	secrets  []any
+	// discreet hides every value that the server quotes.
+	discreet bool
 }
 
 type key struct{}
@@ -48,6 +52,12 @@ type key struct{}
 func Start(ctx context.Context, log func(line string)) (context.Context, *Report) {
 	r := &Report{log: log}
 	return context.WithValue(ctx, key{}, r), r
+}
+
+// Muted returns a context whose warnings and progress nobody reads.
+func Muted(ctx context.Context) context.Context {
+	muted, _ := Start(ctx, func(string) {})
+	return muted
 }
 
 // from returns the context's report, or one that nobody reads.
@@ -81,8 +91,9 @@ func Progress(ctx context.Context, line string) {
 }
 
 // Warn adds a warning, unless the report has it already.
-func Warn(ctx context.Context, warning Warning) {
-	r := from(ctx)
+func Warn(ctx context.Context, warning Warning) { from(ctx).warn(warning) }
+
+func (r *Report) warn(warning Warning) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !slices.Contains(r.warnings, warning) {
@@ -123,7 +134,7 @@ func Faults(err error) []*Fault {
 		faults = append(faults, err)
 	case *Noted:
 		for _, fault := range Faults(err.Err) {
-			faults = append(faults, &Fault{Path: fault.Path, Message: Sentence(fault.Message) + " " + err.Note})
+			faults = append(faults, &Fault{Subject: fault.Subject, Path: fault.Path, Message: Sentence(fault.Message) + " " + err.Note})
 		}
 	case interface{ Unwrap() []error }:
 		for _, part := range err.Unwrap() {

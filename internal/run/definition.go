@@ -18,6 +18,8 @@ type Definition struct {
 	Pending bool
 	// Changing adds that they are being planned for the first time, and may promise less.
 	Changing bool
+	// Planned is the pending CRD, or nil if too little of it is known.
+	Planned *crd.Definition
 	// Written is when this run wrote it.
 	Written time.Time
 }
@@ -51,8 +53,13 @@ type DefinitionPlan struct {
 
 // PlanDefinition records the versions whose objects a planned write would judge differently.
 func (r *Run) PlanDefinition(plan DefinitionPlan) {
+	defined := slices.Concat(definedBy(plan.Before), definedBy(plan.After))
+	if len(defined) == 0 {
+		return
+	}
 	pending := Definition{Pending: true, Changing: plan.First}
-	for _, kind := range slices.Concat(definedBy(plan.Before), definedBy(plan.After)) {
+	pending.Planned, _ = crd.Define(plan.After)
+	for _, kind := range defined {
 		if plan.After == nil || tree.HasUnknown(tree.At("spec", "versions").Get(plan.After)) {
 			r.definitions.Store(kind.GroupKind().WithVersion(anyVersion), pending)
 		}

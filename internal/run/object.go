@@ -16,12 +16,18 @@ type Object struct {
 	InState atomic.Bool
 	// CreatePlanned holds from when the object's creation is planned until it is begun.
 	CreatePlanned atomic.Bool
+	// DeletePlanned means that this run has planned to delete the object.
+	DeletePlanned atomic.Bool
+	// Retained means that this run has planned to leave the object in place.
+	Retained atomic.Bool
 	// InDoubt holds once a write may have taken effect although it failed, whatever later tries met.
 	InDoubt atomic.Bool
 	// WrittenUID is that of the object that this run has last written under the name.
 	WrittenUID UID
 	// KeptUID is that of the object that a destroy has left in place under deletion_policy = "keep".
 	KeptUID UID
+	// HandedUID is that of the object that the delete of a replacement has left to its create.
+	HandedUID UID
 
 	writing sync.Mutex
 	writes  []Write

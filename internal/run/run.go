@@ -14,6 +14,10 @@ import (
 type Run struct {
 	// Applying is set by the first create. From then on, each plan is followed at once by its apply.
 	Applying atomic.Bool
+	// AdmissionPlanned means that this run has planned to change what admission lets through.
+	AdmissionPlanned atomic.Bool
+	// Handovers holds the objects that replacements have left to their creates.
+	Handovers Handovers
 
 	objects     sync.Map // kinds.Identity to *Object
 	definitions sync.Map // schema.GroupVersionKind to Definition
@@ -23,4 +27,20 @@ type Run struct {
 func (r *Run) Object(ref kinds.Ref) *Object {
 	entry, _ := r.objects.LoadOrStore(ref.Identity(), &Object{})
 	return entry.(*Object) //nolint:forcetypeassert // Nothing else is stored.
+}
+
+// Peek is [Run.Object] for a name that the run may have nothing to do with. It stores nothing.
+func (r *Run) Peek(identity kinds.Identity) *Object {
+	entry, _ := r.objects.Load(identity)
+	if known, found := entry.(*Object); found {
+		return known
+	}
+	return &Object{}
+}
+
+// PlanChange records what the planned write or deletion of an object means for others.
+func (r *Run) PlanChange(ref kinds.Ref) {
+	if kinds.For(ref.GroupKind()).Admits {
+		r.AdmissionPlanned.Store(true)
+	}
 }

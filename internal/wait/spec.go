@@ -48,3 +48,15 @@ func ParseField(path, pattern string) (Field, error) {
 	}
 	return Field{Path: parsed, Pattern: compiled}, nil
 }
+
+// Paths returns the paths of the awaited fields. The spec may be nil.
+func (s *Spec) Paths() tree.Paths {
+	if s == nil {
+		return nil
+	}
+	paths := make(tree.Paths, len(s.Fields))
+	for i, field := range s.Fields {
+		paths[i] = field.Path
+	}
+	return paths
+}

@@ -11,6 +11,9 @@ import (
 // Source is the address of the provider under test.
 const Source = "terraform.local/manifest/kubernetes"
 
+// BuildTags builds the provider as the Makefile does.
+const BuildTags = "-tags=kustomize_disable_go_plugin_support"
+
 const (
 	providerName    = "terraform-provider-kubernetes"
 	providerVersion = "0.1.0"
@@ -50,7 +53,7 @@ func providerBinary() string {
 
 func buildProvider() error {
 	// It is stripped as a release is, which also makes it quicker to link.
-	build := exec.Command("go", "build", "-ldflags=-s -w -X main.version="+providerVersion, "-o", providerBinary(), "terraform-provider-kubernetes")
+	build := exec.Command("go", "build", BuildTags, "-ldflags=-s -w -X main.version="+providerVersion, "-o", providerBinary(), "terraform-provider-kubernetes")
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building the provider: %w\n%s", err, out)
 	}

@@ -1,7 +1,6 @@
 package acceptance
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,11 +16,6 @@ func TestStories(t *testing.T) {
 		t.Parallel()
 		runAllStories(t, Stage{CLI: cli, Peers: havePeers()})
 	})
-}
-
-// sparedLosses holds the stories that do not outlast lost answers, each with the reason.
-var sparedLosses = map[string]string{
-	"moved-job-is-not-run-again": "under lost answers, the provider fails to keep the inherited fields that cannot change",
 }
 
 // TestLostAnswers takes the faults to every kind and feature: each request
@@ -44,9 +38,6 @@ func TestLostAnswers(t *testing.T) {
 		}
 	})
 	runAllStories(t, Stage{CLI: Terraform, Peers: havePeers(), Prepare: func(w *Workspace) {
-		if reason, spared := sparedLosses[path.Base(w.tb.Name())]; spared {
-			w.tb.Skip(reason)
-		}
 		w.Proxy().Inject(faultproxy.Rule{When: faultproxy.All(canLose, faultproxy.FirstFew(2*lossesPerRequest), faultproxy.EveryOther()), Fault: lose})
 	}})
 }

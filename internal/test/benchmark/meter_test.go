@@ -25,7 +25,7 @@ func buildPrograms(t *testing.T) programs {
 
 func build(t *testing.T, command string) string {
 	path := filepath.Join(t.TempDir(), command)
-	if out, err := exec.Command("go", "build", "-o", path, "./cmd/"+command).CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", acceptance.BuildTags, "-o", path, "./cmd/"+command).CombinedOutput(); err != nil {
 		t.Fatalf("building %s: %v\n%s", command, err, out)
 	}
 	return path

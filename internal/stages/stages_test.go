@@ -1,4 +1,4 @@
-package bundle_test
+package stages_test
 
 import (
 	"maps"
@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"terraform-provider-kubernetes/internal/bundle"
+	"terraform-provider-kubernetes/internal/stages"
 	"terraform-provider-kubernetes/internal/test/proptest"
 )
 
@@ -83,25 +83,25 @@ func TestSplitErrors(t *testing.T) {
 		"{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization}": "this is input for kustomize",
 		"a: b: c": "invalid YAML",
 	} {
-		if _, err := bundle.Split(first+second, ""); err == nil || !strings.HasPrefix(err.Error(), "document 2, line 3: "+want) {
+		if _, err := stages.Split(first+second, ""); err == nil || !strings.HasPrefix(err.Error(), "document 2, line 3: "+want) {
 			t.Errorf("%s: got %v, want %s", second, err, want)
 		}
 	}
-	if _, err := bundle.Split(first, "My Shop"); err == nil || !strings.Contains(err.Error(), "cannot name a namespace") {
+	if _, err := stages.Split(first, "My Shop"); err == nil || !strings.Contains(err.Error(), "cannot name a namespace") {
 		t.Errorf("got %v, want the namespace refused", err)
 	}
 }
 
-func split(t rapid.TB, documents []string, namespace string) bundle.Bundle {
+func split(t rapid.TB, documents []string, namespace string) stages.Bundle {
 	t.Helper()
-	stages, err := bundle.Split(strings.Join(documents, "\n---\n"), namespace)
+	stages, err := stages.Split(strings.Join(documents, "\n---\n"), namespace)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return stages
 }
 
-func keys(b bundle.Bundle) map[string][]string {
+func keys(b stages.Bundle) map[string][]string {
 	sorted := func(stage map[string]string) []string { return slices.Sorted(maps.Keys(stage)) }
 	return map[string][]string{
 		"definitions": sorted(b.Definitions), "objects": sorted(b.Objects), "secrets": sorted(b.Secrets), "hooks": sorted(b.Hooks),

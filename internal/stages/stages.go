@@ -1,6 +1,6 @@
-// Package bundle splits a stream of manifests into the stages in which it can
+// Package stages splits a stream of manifests into the stages in which it can
 // be applied, keyed for Terraform's for_each.
-package bundle
+package stages
 
 import (
 	"errors"
@@ -45,7 +45,7 @@ func stage(documents []stream.Document, catalog kinds.Catalog, namespace string)
 	seen := map[string]stream.Document{}
 	for _, document := range documents {
 		ref := catalog.Place(document.Object, namespace)
-		key := keyOf(ref)
+		key := KeyOf(ref)
 		if first, repeated := seen[key]; repeated {
 			return Bundle{}, document.Errorf("%s is also in document %d, line %d; remove one of the two", ref, first.Number, first.Line)
 		}
@@ -64,11 +64,11 @@ func stage(documents []stream.Document, catalog kinds.Catalog, namespace string)
 	}, nil
 }
 
-// keyOf returns Kind.group/namespace/name. A key is an address in users' state
+// KeyOf returns Kind.group/namespace/name. A key is an address in users' state
 // and a new one destroys the object, so this form may never change, and holds
 // nothing but the object's identity. The default namespace is left out, since
 // naming it or not makes no other object.
-func keyOf(ref kinds.Ref) string {
+func KeyOf(ref kinds.Ref) string {
 	if ref.Namespace == "" || ref.Namespace == kinds.DefaultNamespace {
 		return ref.GroupKind().String() + "/" + ref.Name
 	}

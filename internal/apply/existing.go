@@ -1,0 +1,64 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+const adoptionRemedy = "An adoption never replaces: match the live value, or import the object and see replace_on_immutable."
+
+// TryJoin tries out the first write of an adoption or a patch.
+func (w *Writer) TryJoin(ctx context.Context, live tree.Object) error {
+	_, err := w.join(ctx, live, true)
+	return err
+}
+
+func (w *Writer) join(ctx context.Context, live tree.Object, dryRun bool) (Result, error) {
+	if err := w.Change.CheckPlaceholders(live); err != nil {
+		return Result{}, err
+	}
+	if w.Change.Stamp == "" && w.Change.Policy.Ownership == intent.Adopt && w.IsTerraforms(live) {
+		// The instance that wrote it may be deleted later, even in another run, and must then leave it alone.
+		w.Change.Stamp = kinds.NewStamp()
+	}
+	result, err := w.overwrite(ctx, live, dryRun)
+	if err != nil {
+		result.After = nil
+	}
+	return result, WithRemedy(err, adoptionRemedy)
+}
+
+// IsTerraforms reports whether a resource of this provider may have written an object.
+func (w *Writer) IsTerraforms(live tree.Object) bool {
+	return intent.WrittenByTerraform(live, w.Change.Policy.Manager)
+}
+
+// IsHandedOver reports whether an object was left for this create to go on with, in this run or an earlier one.
+func (w *Writer) IsHandedOver(live tree.Object) bool {
+	return w.known.HandedUID.Is(kinds.UID(live)) || kinds.StampOf(live) == kinds.HandedOver || w.request.Resumes != nil && w.request.Resumes(live)
+}
+
+func (w *Writer) takeHandover(ctx context.Context, live tree.Object) (Result, error) {
+	w.Change.Stamp = cmp.Or(w.Change.Stamp, kinds.NewStamp())
+	result, err := w.resume(ctx, live, "Undo the change, or set replace_on_immutable = true to have the object deleted, with any data it holds, and created again.")
+	result.HandedOver = true
+	return result, err
+}
+
+// resume goes on with an object that a delete has left in place. It is ours even if that fails.
+func (w *Writer) resume(ctx context.Context, live tree.Object, remedy string) (Result, error) {
+	result, err := w.overwrite(ctx, live, false)
+	if err != nil {
+		sent := w.Change.Whole(live)
+		// Live may hold secrets that only the earlier configuration named.
+		after := withUID(sent, kinds.UID(live))
+		kinds.StampPath.Set(after, kinds.StampPath.Get(live))
+		return Result{Sent: sent, After: tree.WithoutNulls(after)}, WithRemedy(err, remedy)
+	}
+	result.Before = nil
+	return result, nil
+}

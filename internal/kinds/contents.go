@@ -1,0 +1,50 @@
+package kinds
+
+import (
+	"encoding/base64"
+	"encoding/pem"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// Contents selects the objects that the cluster deletes along with another.
+type Contents struct {
+	// Kind has no version if none is served.
+	Kind schema.GroupVersionKind
+	// Namespace is empty for all of them.
+	Namespace string
+}
+
+func claimsIn(namespace tree.Object) Contents {
+	return Contents{Kind: schema.GroupVersionKind{Version: "v1", Kind: "PersistentVolumeClaim"}, Namespace: RefOf(namespace).Name}
+}
+
+// objectsOf prefers the storage version, which can be listed while a conversion webhook is down.
+func objectsOf(crd tree.Object) Contents {
+	kind := schema.GroupVersionKind{Group: tree.Text(crd, "spec", "group"), Kind: tree.Text(crd, "spec", "names", "kind")}
+	versions, _ := tree.At("spec", "versions").Get(crd).([]any)
+	for _, version := range versions {
+		if tree.At("served").Get(version) == true && (kind.Version == "" || tree.At("storage").Get(version) == true) {
+			kind.Version = tree.Text(version, "name")
+		}
+	}
+	return Contents{Kind: kind}
+}
+
+// StandIns returns the places in a manifest whose CA bundle holds no
+// certificate. Install files put such a value where a controller will inject one.
+func (r Rules) StandIns(manifest tree.Object) tree.Paths {
+	var standIns tree.Paths
+	for _, pattern := range r.Injected {
+		for _, place := range pattern.Expand(manifest) {
+			encoded, isKnown := place.Get(manifest).(string)
+			bundle, _ := base64.StdEncoding.DecodeString(encoded)
+			if block, _ := pem.Decode(bundle); isKnown && block == nil {
+				standIns = append(standIns, place)
+			}
+		}
+	}
+	return standIns
+}

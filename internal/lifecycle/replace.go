@@ -1,0 +1,144 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/forecast"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/preview"
+	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// Terraform plans a replacement in two calls: the update, which asks for it, and
+// then the create. It sends the create plan's private state to the delete, so a
+// delete can know that a create follows. The create itself is sent nothing.
+
+// A predecessor is the resource in state whose object makes way for a new one.
+type predecessor struct {
+	Ref kinds.Ref `json:"ref"`
+	// Deletes is false if its object stays all the same.
+	Deletes bool `json:"deletes,omitempty"`
+
+	// These two are known only within the run that has refreshed it.
+	memory  Memory
+	removal removal.Request
+}
+
+// A successor is the object that a replacement creates.
+type successor struct {
+	// Ref has empty parts where the plan did not know them.
+	Ref kinds.Ref `json:"ref"`
+	// Unknown means that there are such parts.
+	Unknown bool `json:"unknown,omitempty"`
+	// Untried means that the server has not confirmed that it would create the object.
+	Untried bool `json:"untried,omitempty"`
+	// Keeps means that the configuration forbids deleting.
+	Keeps bool `json:"keeps,omitempty"`
+	// Uninformed means that the plan knew nothing of the old resource, whose private state is therefore lost.
+	Uninformed bool `json:"uninformed,omitempty"`
+}
+
+func successorOf(config *Resource) *successor {
+	manifest := config.manifest()
+	unknown := manifest == nil || tree.IsUnknown(manifest["metadata"])
+	for _, path := range (tree.Paths{tree.At("apiVersion"), tree.At("kind"), kinds.NamePath, kinds.NamespacePath}) {
+		unknown = unknown || tree.IsUnknown(path.Get(manifest))
+	}
+	return &successor{Ref: kinds.RefOf(manifest), Unknown: unknown, Untried: true, Keeps: config.keeps()}
+}
+
+// keeps reports whether a configuration forbids deleting its object.
+func (r *Resource) keeps() bool {
+	return r.Deletion == removal.Keep || r.Policy.Ownership == intent.Patch
+}
+
+// handsOver reports whether the delete of a replacement leaves its object to the
+// create. It does for what may hold data, unless the successor is sure to be another
+// object that can be created, or the same one that was asked to be made anew.
+func handsOver(prior *Resource, next *successor) bool {
+	ref := prior.Ref()
+	rules := kinds.For(ref.GroupKind())
+	// Without all of the object, the manifest tells best whether it holds data.
+	holdsData := rules.Sensitive != nil || rules.HoldsData(prior.manifest()) || rules.HoldsData(prior.Outputs.Joined())
+	isOther := next.Ref.Scoped(ref.Namespace != "").Identity() != ref.Identity()
+	return prior.Memory.Resumable || holdsData && (next.Unknown || isOther && next.Untried)
+}
+
+// planReplacement is the first of the two calls, and the one whose warnings Terraform shows.
+func (e *Engine) planReplacement(ctx context.Context, prior, config *Resource) (Plan, error) {
+	request := e.removalOf(prior)
+	if config.keeps() && request.Deletes() {
+		request.Deletion = removal.Keep
+	}
+	if next := successorOf(config); next.Unknown && request.DataLoss == removal.Refuse && handsOver(prior, next) {
+		// Whether anything is deleted is not known yet, and the apply asks again.
+		request.DataLoss = removal.Unset
+	}
+	if !prior.Memory.Gone {
+		if err := e.gate.Ask(ctx, request); err != nil {
+			return Plan{}, err
+		}
+	}
+	memory := prior.Memory
+	memory.Format, memory.Replaces = memoryFormat, &predecessor{Ref: request.Ref, Deletes: request.Deletes() && !prior.Memory.Gone}
+	return Plan{Outputs: forecast.Unknown, Replace: true, Memory: memory}, nil
+}
+
+// planMove plans the replacement of an object whose name changes, or may.
+func (e *Engine) planMove(ctx context.Context, prior, config *Resource, moved []string) (Plan, error) {
+	why := fmt.Sprintf("An object's %s cannot change.", strings.Join(moved, " and "))
+	switch next := successorOf(config); {
+	case prior.keeps() || config.keeps():
+		why += ` The old object is not deleted, because of deletion_policy = "keep" or ownership = "patch".`
+	case next.Unknown && handsOver(prior, next):
+		report.Warn(ctx, report.Warning{
+			Summary: prior.Ref().String() + " may be replaced",
+			Detail: fmt.Sprintf("Its %s is not known until apply. If that turns out as it was, the object stays. If not, it is deleted, with any data it holds.",
+				strings.Join(moved, " or ")),
+		})
+		return e.planReplacement(ctx, prior, config)
+	}
+	preview.WarnOfReplacement(ctx, prior.Ref(), why)
+	return e.planReplacement(ctx, prior, config)
+}
+
+// holderOf returns the resource in state that this run has refreshed under a name, or nil.
+func (e *Engine) holderOf(ref kinds.Ref) *predecessor {
+	entry, _ := e.holders.Load(ref.Identity())
+	holder, _ := entry.(*predecessor)
+	return holder
+}
+
+func (e *Engine) noteHolder(state *Resource) {
+	request := e.removalOf(state)
+	// The closure would keep all of the state in memory.
+	request.Confirm = nil
+	e.holders.Store(request.Ref.Identity(), &predecessor{Ref: request.Ref, Deletes: request.Deletes(), memory: state.Memory, removal: request})
+}
+
+// movedParts names the parts of an object's identity that a manifest changes.
+// A part that is unknown by itself counts as changed, as everywhere in
+// Terraform. One inside a larger unknown does not: that is mostly a template.
+func movedParts(prior kinds.Ref, manifest tree.Object) []string {
+	ref := kinds.RefOf(manifest).Scoped(prior.Namespace != "")
+	metadata, _ := manifest["metadata"].(tree.Object)
+	var moved []string
+	if ref.APIVersion != "" && ref.GroupKind().Group != prior.GroupKind().Group {
+		moved = append(moved, "API group")
+	}
+	if manifest != nil && ref.Kind != prior.Kind {
+		moved = append(moved, "kind")
+	}
+	if metadata != nil && (ref.Namespace != prior.Namespace || prior.Namespace != "" && tree.IsUnknown(metadata["namespace"])) {
+		moved = append(moved, "namespace")
+	}
+	if metadata != nil && ref.Name != prior.Name {
+		moved = append(moved, "name")
+	}
+	return moved
+}

@@ -1,0 +1,76 @@
+package preview
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/crd"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+// An Upgrade says how to judge what a changed CRD does to its objects.
+type Upgrade struct {
+	DataLoss removal.Consent
+	// Rewritten, unless nil, picks the objects that the same resource writes anew.
+	Rewritten func(kinds.Identity) bool
+}
+
+// assess tries the change of a CRD on its live objects. It does nothing for any other kind.
+func (p Previewer) assess(ctx context.Context, w *apply.Writer, live tree.Object, upgrade Upgrade) error {
+	if w.Target.Kind.Rules.Defines == nil || w.Change.Policy.Ownership == intent.Patch {
+		return nil
+	}
+	exempt := func(identity kinds.Identity) bool {
+		return p.Applier.Run.Peek(identity).DeletePlanned.Load() || upgrade.Rewritten != nil && upgrade.Rewritten(identity)
+	}
+	impact, err := crd.Assess(ctx, w.Target.Object.Client, crd.Upgrade{Live: live, Planned: w.Change.Whole(live), Exempt: exempt})
+	if err != nil {
+		return err
+	}
+	if p.Strict && impact.Obstacle != "" {
+		return errors.New(impact.Obstacle)
+	}
+	impact.Warn(ctx)
+	return upgrade.DataLoss.Judge(ctx, removal.Loss{Object: w.Target.Ref, What: strings.TrimSpace(impact.Loss + " " + impact.Unchecked)})
+}
+
+// AgainstPlanned checks an object against the CRD that this run will write, if
+// there is one. An unknown field or a wrong type is an error. All else is a
+// warning, since a mutating webhook may yet cure it.
+func (p Previewer) AgainstPlanned(ctx context.Context, config intent.Config) error {
+	ref := kinds.RefOf(config.Manifest)
+	planned, version := p.Applier.Run.Definition(ref).Planned, ref.GroupVersionKind().Version
+	if planned == nil {
+		return nil
+	}
+	kind, isKnown := planned.Kind(version)
+	if !isKnown {
+		return nil
+	}
+	report.About(ctx, ref.Scoped(kind.Namespaced).String())
+	change, err := intent.NewChange(kind, config, nil)
+	if misfits, isMisfit := errors.AsType[morph.Misfits](err); isMisfit {
+		return &report.Noted{Err: errors.Join(misfits.Unwrap()...), Note: "That is by the CRD as this plan will write it."}
+	}
+	if err != nil || config.Policy.Ownership == intent.Patch {
+		return err
+	}
+	var lines []string
+	for _, fault := range planned.Validate(ctx, change.Whole(nil)) {
+		lines = append(lines, "  "+fault.Error())
+	}
+	if len(lines) > 0 {
+		report.Warn(ctx, report.Warning{
+			Summary: report.Subject(ctx) + " breaks the rules of its planned CRD",
+			Detail:  strings.Join(lines, "\n") + "\n\nThe apply will fail, unless a webhook or another writer supplies what is wrong or missing.",
+		})
+	}
+	return nil
+}

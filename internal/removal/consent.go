@@ -1,0 +1,58 @@
+package removal
+
+import (
+	"context"
+	"errors"
+
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+)
+
+// Consent is the value of allow_data_loss.
+type Consent int
+
+// The zero value is that of an argument that is not set, and warns.
+const (
+	Unset Consent = iota
+	Allow
+	Refuse
+)
+
+// ConsentOf reads the argument.
+func ConsentOf(allow *bool) Consent {
+	switch {
+	case allow == nil:
+		return Unset
+	case *allow:
+		return Allow
+	}
+	return Refuse
+}
+
+// A Loss is data that a change would destroy, or might.
+type Loss struct {
+	// Object is the one that changes.
+	Object kinds.Ref
+	// What says, in full sentences and without any value, what would be lost.
+	What string
+	// Destroy means that the change is a deletion, which goes by the arguments in state.
+	Destroy bool
+}
+
+// Judge lets a loss pass in silence, warns of it, or refuses it.
+func (c Consent) Judge(ctx context.Context, loss Loss) error {
+	switch {
+	case loss.What == "" || c == Allow:
+		return nil
+	case c == Unset:
+		report.Warn(ctx, report.Warning{
+			Summary: "Data may be lost through " + loss.Object.String(),
+			Detail:  loss.What + "\n\nTo make this an error, set allow_data_loss = false. To go ahead without a warning, set it to true.",
+		})
+		return nil
+	case loss.Destroy:
+		return errors.New(loss.What + " allow_data_loss does not permit that, so nothing is deleted. Move or delete that data first, or set allow_data_loss = true. " +
+			"A destroy goes by the resource's arguments as last applied: apply the argument first or, if the resource sets none, set it on the provider")
+	}
+	return errors.New(loss.What + " allow_data_loss does not permit that, so nothing is changed. Move or delete that data first, or set allow_data_loss = true")
+}

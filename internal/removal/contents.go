@@ -1,0 +1,118 @@
+package removal
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"time"
+
+	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/target"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// contents are the objects with data that a deletion would take along.
+type contents struct {
+	kind string
+	// certain are those that this run does not delete. Of the doubtful ones, it may yet plan to.
+	certain, doubtful report.Names
+	// unchecked says why they could not be listed, if so.
+	unchecked string
+}
+
+// planningGrace is how long a plan lets the resources beside it plan their own deletion.
+const planningGrace = time.Second
+
+// foreseeLoss exempts only what this run has planned to delete. Another object
+// that Terraform wrote may be another team's, or may not be planned yet.
+func (g Gate) foreseeLoss(ctx context.Context, t target.Target, request Request, live tree.Object) error {
+	found, err := g.contentsOf(ctx, t, request, live, true)
+	if err == nil && found.doubtful.Count > 0 && cluster.Sleep(ctx, planningGrace) {
+		found, err = g.contentsOf(ctx, t, request, live, true)
+	}
+	if err != nil {
+		return err
+	}
+	if found.doubtful.Count > 0 {
+		report.Warn(ctx, report.Warning{
+			Summary: "Data may be lost through " + t.Ref.String() + " unless this plan deletes it first",
+			Detail: fmt.Sprintf("Terraform has written %s that would go with it: %s. If this plan does not delete them too, they belong to another configuration, "+
+				"and allow_data_loss decides at apply whether they are lost.", found.count(found.doubtful), &found.doubtful),
+		})
+	}
+	return request.DataLoss.Judge(ctx, found.loss(t.Ref))
+}
+
+// checkLoss counts whatever is still there. What is refused may be about to go through another resource of this apply.
+func (g Gate) checkLoss(ctx context.Context, t target.Target, request Request, live tree.Object) error {
+	found, err := g.contentsOf(ctx, t, request, live, false)
+	if err != nil {
+		return err
+	}
+	if err = request.DataLoss.Judge(ctx, found.loss(t.Ref)); err != nil && found.unchecked == "" {
+		return apply.NeedsDestroy.Missing(err)
+	}
+	return err
+}
+
+func (g Gate) contentsOf(ctx context.Context, t target.Target, request Request, live tree.Object, planning bool) (*contents, error) {
+	if t.Kind.Rules.Contents == nil || request.DataLoss == Allow || kinds.IsTerminating(live) {
+		return &contents{}, nil
+	}
+	selected := t.Kind.Rules.Contents(live)
+	found := &contents{kind: selected.Kind.Kind}
+	if selected.Kind.Version == "" {
+		found.unchecked = "no version of the kind is served"
+		return found, nil
+	}
+	kind, err := t.Object.Client.Kind(ctx, selected.Kind)
+	if err == nil {
+		err = t.Object.Client.Each(ctx, kind, cluster.Query{Namespace: selected.Namespace}, func(object tree.Object) error {
+			g.sort(found, object, request, planning)
+			return nil
+		})
+	}
+	switch reason := cluster.Reason(err); {
+	case reason == cluster.NoKind:
+		// A CRD that was never established has no objects.
+	case err != nil && !apply.IsNoVerdict(err):
+		found.unchecked = err.Error()
+	case err != nil:
+		return nil, err
+	}
+	return found, nil
+}
+
+func (g Gate) sort(found *contents, object tree.Object, request Request, planning bool) {
+	ref := kinds.RefOf(object)
+	known, name := g.Applier.Run.Peek(ref.Identity()), path.Join(ref.Namespace, ref.Name)
+	switch {
+	case kinds.IsTerminating(object) || planning && known.DeletePlanned.Load():
+	case planning && !known.Retained.Load() && (known.InState.Load() || intent.WrittenByTerraform(object, request.Writing.Manager)):
+		found.doubtful.Add(name)
+	default:
+		found.certain.Add(name)
+	}
+}
+
+func (c *contents) count(names report.Names) string {
+	if names.Count == 1 {
+		return "1 " + c.kind
+	}
+	return fmt.Sprintf("%d objects of the kind %s", names.Count, c.kind)
+}
+
+func (c *contents) loss(ref kinds.Ref) Loss {
+	loss := Loss{Object: ref, Destroy: true}
+	switch {
+	case c.unchecked != "":
+		loss.What = fmt.Sprintf("Deleting %s also deletes any %s that it holds. Whether there is one could not be checked: %s", ref, c.kind, report.Sentence(c.unchecked))
+	case c.certain.Count > 0:
+		loss.What = fmt.Sprintf("Deleting %s also deletes %s: %s.", ref, c.count(c.certain), &c.certain)
+	}
+	return loss
+}
