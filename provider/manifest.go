@@ -109,13 +109,17 @@ func settingsOf(r record) (lifecycle.Settings, error) {
 	s.Policy.ComputedFields, faults[0] = parseEach(r, "computed_fields", tree.ParsePath)
 	s.Policy.SensitiveFields, faults[1] = parseEach(r, "sensitive_fields", tree.ParsePath)
 	s.Policy.Ownership, faults[2] = choiceOf(r, "ownership", intent.Create, intent.Adopt, intent.Patch)
-	s.Deletion, faults[3] = choiceOf(r, "deletion_policy", removal.Background, removal.Foreground, removal.Orphan, removal.Keep)
+	s.Deletion, faults[3] = deletionPolicyOf(r)
 	s.Wait, faults[4] = arguments.waitSpec()
 	s.Timeouts.Create, faults[5] = timeoutOf(r, "create")
 	s.Timeouts.Update, faults[6] = timeoutOf(r, "update")
 	s.Timeouts.Delete, faults[7] = timeoutOf(r, "delete")
 	s.ObjectFields, faults[8] = parseEach(r, "object_fields", tree.ParsePath)
 	return s, errors.Join(faults[:]...)
+}
+
+func deletionPolicyOf(r record) (removal.Policy, error) {
+	return choiceOf(r, "deletion_policy", removal.Background, removal.Foreground, removal.Orphan, removal.Keep)
 }
 
 // choiceOf reads an attribute that has one of a few values, the first by default.

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/lifecycle"
 )
 
@@ -46,9 +47,11 @@ func (m manifest) planned(prior manifest, plan lifecycle.Plan) manifest {
 	if !prior.isNull() {
 		m.take("object", prior.record)
 		m.take("sensitive_object", prior.record)
-		if m.keepsForm(prior, plan) {
-			m.take("manifest", prior.record)
-		}
+		formChoice{
+			attribute: "manifest", note: formNote(kinds.UID(prior.resource.Outputs.Joined())), isFirst: plan.First,
+			// Sensitivity marks go by path, and would miss the values in an old form.
+			meansTheSame: prior.resource.HasManifest(&m.resource) && (!plan.Guarded || !m.hasNewForm(prior)),
+		}.settle(m.record, prior.record)
 	}
 	m.setOutputs(plan.Outputs)
 	return m

@@ -15,17 +15,13 @@ var manifestSchema = newSchema(stateVersion,
 		"Fields that are merged over `manifest` and kept out of plans and state. They are sent on create and when `manifest_wo_version` changes.").writeOnly(),
 	optional("manifest_wo_version", tftypes.Number,
 		"Change this number to send `manifest_wo` again."),
-	optional("computed_fields", stringList,
-		"Paths, such as `spec.replicas` or `webhooks[*].clientConfig.caBundle`, that are sent on create and when their configured value changes, and are otherwise left to others."),
+	optional("computed_fields", stringList, computedFieldsHelp),
 	optional("sensitive_fields", stringList,
 		"Paths that move from `object` to `sensitive_object` and are hidden in drift and errors. A Secret's data is sensitive unless this is `[]` or names the keys that are."),
 	optional("ownership", tftypes.String,
 		"`create` (the default) fails if the object exists. `adopt` takes it over, or creates it. `patch` owns only the declared fields of an object that exists, and needs `field_manager.name`."),
-	optional("deletion_policy", tftypes.String,
-		"What a destroy does: `background` (the default) deletes the object and then its dependents, `foreground` waits for the dependents first, `orphan` leaves them, and `keep` leaves the object."),
-	optional("replace_on_immutable", tftypes.Bool,
-		"Whether a change to an immutable field replaces the object, or is an error. The default is true, except for what may hold data: "+
-			"a PersistentVolumeClaim, PersistentVolume, Namespace, CRD, custom resource, or StatefulSet that deletes its claims."),
+	optional("deletion_policy", tftypes.String, deletionPolicyHelp),
+	optional("replace_on_immutable", tftypes.Bool, replaceOnImmutableHelp),
 	optional("allow_data_loss", tftypes.Bool,
 		"Whether a change may destroy data that others made: the claims in a deleted Namespace, the objects of a deleted CRD, or values that a CRD's new schema drops. "+
 			"True goes ahead in silence, and false is an error. The default is the provider's, and otherwise a warning."),
@@ -42,13 +38,28 @@ var manifestSchema = newSchema(stateVersion,
 		"The fields that `sensitive_fields` takes out of `object`, at the same paths.").sensitive(),
 	block("field_manager", "How this resource shares the object with other writers.",
 		optional("name", tftypes.String, "The field manager's name. The default is `Terraform`."),
-		optional("force_conflicts", tftypes.Bool, "Whether to take declared fields from controllers. Those changed with kubectl are always taken back."),
-		optional("revert_manual_edits", tftypes.Bool, "Whether to remove undeclared fields that were added with kubectl. Otherwise they get a warning."),
+		forceConflicts,
+		revertManualEdits,
 	),
 	waitBlock,
-	block("timeouts", "How long each operation may take, waits included: a duration such as `90s` or `15m`.",
+	block("timeouts", "How long each operation may take, waits included: a duration such as `90s` or `15m`.", timeoutMembers...),
+)
+
+// What follows is shared with kubernetes_bundle.
+
+const (
+	computedFieldsHelp     = "Paths, such as `spec.replicas` or `webhooks[*].clientConfig.caBundle`, that are sent on create and when their configured value changes, and are otherwise left to others."
+	deletionPolicyHelp     = "What a destroy does: `background` (the default) deletes the object and then its dependents, `foreground` waits for the dependents first, `orphan` leaves them, and `keep` leaves the object."
+	replaceOnImmutableHelp = "Whether a change to an immutable field replaces the object, or is an error. The default is true, except for what may hold data: " +
+		"a PersistentVolumeClaim, PersistentVolume, Namespace, CRD, custom resource, or StatefulSet that deletes its claims."
+)
+
+var (
+	forceConflicts    = optional("force_conflicts", tftypes.Bool, "Whether to take declared fields from controllers. Those changed with kubectl are always taken back.")
+	revertManualEdits = optional("revert_manual_edits", tftypes.Bool, "Whether to remove undeclared fields that were added with kubectl. Otherwise they get a warning.")
+	timeoutMembers    = []member{
 		optional("create", tftypes.String, "The default is `10m`."),
 		optional("update", tftypes.String, "The default is `10m`."),
 		optional("delete", tftypes.String, "The default is `10m`."),
-	),
+	}
 )

@@ -17,7 +17,7 @@ func (manifestResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfprot
 // openState reads our state, and that of hashicorp/kubernetes, whose attributes are a subset of ours.
 func openState(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue, error) {
 	if version > stateVersion {
-		return nil, fmt.Errorf("it has version %d, from a newer release of this provider. Upgrade the provider", version)
+		return nil, newerStateError(version)
 	}
 	wire, err := payload.FromState(raw.JSON, manifestSchema.valueType)
 	opened := &tfprotov6.DynamicValue{MsgPack: wire}
@@ -36,4 +36,8 @@ func openState(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue,
 	object, _ := r.plain["object"].(tree.Object)
 	manifest{record: r}.setOutputs(forecast.Inherited(object))
 	return r.encode(), nil
+}
+
+func newerStateError(version int64) error {
+	return fmt.Errorf("it has version %d, from a newer release of this provider. Upgrade the provider", version)
 }

@@ -77,6 +77,17 @@ func (r record) bind(into any) error {
 	return err
 }
 
+// only returns a record of just the named attributes, which spares [record.bind] the large ones.
+func (r record) only(names ...string) record {
+	few := record{schema: r.schema, plain: tree.Object{}}
+	for _, name := range names {
+		if v := r.plain[name]; v != nil {
+			few.plain[name] = v
+		}
+	}
+	return few
+}
+
 // set gives an attribute a new value, which must fit its type in the schema.
 func (r record) set(name string, v any) {
 	if _, present := r.values[name]; !present || !tree.Equal(r.plain[name], v) {

@@ -15,6 +15,7 @@ var resourceTypes = map[string]resourceType{
 		schema: manifestSchema, identity: identitySchema, faultRoot: "manifest",
 		in: func(s *session) resource { return manifestResource{engine: s.engine} },
 	},
+	bundleType: {schema: bundleSchema, in: func(s *session) resource { return bundleResource{engine: s.bundles} }},
 }
 
 type resourceType struct {

@@ -17,7 +17,10 @@ type member interface {
 }
 
 func newSchema(version int64, description string, members ...member) schema {
-	s := &tfprotov6.Schema{Version: version, Block: newBlock(description, members)}
+	return schemaOf(&tfprotov6.Schema{Version: version, Block: newBlock(description, members)})
+}
+
+func schemaOf(s *tfprotov6.Schema) schema {
 	valueType, _ := s.ValueType().(tftypes.Object)
 	return schema{Schema: s, valueType: valueType}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/target"
@@ -26,6 +27,7 @@ type session struct {
 	// connect returns [target.ErrClusterUnknown] while the configuration is unknown.
 	connect func() (*cluster.Client, error)
 	engine  *lifecycle.Engine
+	bundles *bundle.Engine
 }
 
 func newServer(version string) *server {
@@ -37,7 +39,9 @@ func newServer(version string) *server {
 func clusterUnknown() (*cluster.Client, error) { return nil, target.ErrClusterUnknown }
 
 func (s *server) start(options lifecycle.Options) {
-	s.session.Store(&session{connect: options.Connect, engine: lifecycle.New(options)})
+	engine := lifecycle.New(options)
+	bundles := bundle.New(bundle.Options{Applier: engine.Applier(), Ignored: options.Ignored, DataLoss: options.DataLoss, StrictPlans: options.StrictPlans})
+	s.session.Store(&session{connect: options.Connect, engine: engine, bundles: bundles})
 }
 
 func (s *server) engine() *lifecycle.Engine { return s.session.Load().engine }

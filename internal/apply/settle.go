@@ -20,7 +20,7 @@ func (w *Writer) Settle(ctx context.Context, written tree.Object, spec *wait.Spe
 	// Not even a panic may keep a written object out of state.
 	err = report.Recovering(func() error {
 		if live, err = w.untilUsable(ctx, written); err == nil && spec != nil {
-			live, err = wait.For(ctx, w.Target.Object, live, wait.Request{Spec: *spec, Schema: w.Target.Kind.Schema, Hidden: w.Change.Hidden()})
+			live, err = w.Await(ctx, live, *spec)
 		}
 		return err
 	})
@@ -28,6 +28,11 @@ func (w *Writer) Settle(ctx context.Context, written tree.Object, spec *wait.Spe
 		return written, err
 	}
 	return live, err
+}
+
+// Await follows a written object until spec holds.
+func (w *Writer) Await(ctx context.Context, written tree.Object, spec wait.Spec) (tree.Object, error) {
+	return wait.For(ctx, w.Target.Object, written, wait.Request{Spec: spec, Schema: w.Target.Kind.Schema, Hidden: w.Change.Hidden()})
 }
 
 func (w *Writer) untilUsable(ctx context.Context, written tree.Object) (tree.Object, error) {

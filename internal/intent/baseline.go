@@ -42,6 +42,16 @@ func (b Baseline) HasFieldsToRemove(policy Policy) bool {
 	return policy.RevertManualEdits && len(b.ManualEdits) > 0 || b.Undeclared != nil
 }
 
+// Overwriting returns the baseline with the declared values that drift is about to replace in the manifest.
+func (b Baseline) Overwriting(drifted []drift.Difference) Baseline {
+	declarations := make([]drift.Difference, len(drifted))
+	for i, difference := range drifted {
+		declarations[i] = difference.Declaration()
+	}
+	b.Overwritten = b.Overwritten.With(declarations...)
+	return b
+}
+
 // BaselineAfter returns the baseline after a write. It records where the answer
 // differs from what was sent, and keeps the earlier record for what was not sent.
 func (c *Change) BaselineAfter(sent, answer tree.Object) Baseline {

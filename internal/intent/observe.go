@@ -59,12 +59,7 @@ func (o Observation) heldByOthersOnly() *fieldpath.Set {
 // Baseline returns the prior one with what this look at the object adds, given
 // the drift that is written into the manifest.
 func (o Observation) Baseline(drifted []drift.Difference) (Baseline, error) {
-	baseline := o.prior.Baseline
-	declarations := make([]drift.Difference, len(drifted))
-	for i, difference := range drifted {
-		declarations[i] = difference.Declaration()
-	}
-	baseline.Overwritten = baseline.Overwritten.With(declarations...)
+	baseline := o.prior.Baseline.Overwriting(drifted)
 	err := errors.Join(o.noteManualEdits(&baseline), o.noteUndeclared(&baseline))
 	return baseline, err
 }

@@ -122,3 +122,9 @@ func UID(object tree.Object) string {
 func IsTerminating(object tree.Object) bool {
 	return tree.Text(object, "metadata", "deletionTimestamp") != ""
 }
+
+// IsNamed reports whether no part of a manifest's name is unknown. A part may still be missing.
+func IsNamed(manifest tree.Object) bool {
+	parts := tree.Paths{tree.At("apiVersion"), tree.At("kind"), tree.At("metadata"), NamePath, NamespacePath}
+	return manifest != nil && !slices.ContainsFunc(parts, func(part tree.Path) bool { return tree.IsUnknown(part.Get(manifest)) })
+}

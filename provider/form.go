@@ -9,8 +9,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -18,35 +16,50 @@ import (
 // with objects. Terraform lets a provider keep the value in state where the
 // configured one means the same, and a change of form then plans nothing.
 
-// keepsForm reports whether the plan keeps the manifest as state has it.
-func (m manifest) keepsForm(prior manifest, plan lifecycle.Plan) bool {
-	if bytes.Equal(m.values["manifest"], prior.values["manifest"]) {
-		return true
-	}
-	note := formNote(kinds.UID(prior.resource.Outputs.Joined()))
+// A formChoice decides whether a plan keeps an attribute as state has it.
+type formChoice struct {
+	attribute string
+	note      formNote
+	// meansTheSame allows it, and isFirst means that this is surely the first of Terraform's two plans.
+	meansTheSame, isFirst bool
+}
+
+// settle gives a configuration the value in state, if it is to be kept.
+func (c formChoice) settle(config, prior record) {
+	configured := config.plain[c.attribute]
 	switch {
-	case tree.HasUnknown(m.plain["manifest"]):
-		if !typeOf(prior).UsableAs(typeOf(m)) {
-			note.leave()
+	case bytes.Equal(config.values[c.attribute], prior.values[c.attribute]):
+	case tree.HasUnknown(configured):
+		if !prior.typeOf(c.attribute).UsableAs(config.typeOf(c.attribute)) || respells(configured, prior.plain[c.attribute]) {
+			c.note.leave()
 		}
-		return false
-	case !prior.resource.HasManifest(&m.resource):
-		return false
-	case plan.Guarded && m.hasNewForm(prior):
-		// Sensitivity marks go by path, and would miss the values in the old form.
-		return false
-	case plan.First:
-		note.remove()
-		return true
+	case !c.meansTheSame:
+	case c.isFirst:
+		c.note.remove()
+		config.take(c.attribute, prior)
+	case !c.note.exists():
+		config.take(c.attribute, prior)
 	}
-	return !note.exists()
+}
+
+// respells reports whether a known element of a list differs from that in state, as the same objects in another text or order do.
+func respells(configured, stored any) bool {
+	elements, _ := configured.([]any)
+	for i, element := range elements {
+		if !tree.HasUnknown(element) && !tree.Equal(element, tree.Path{tree.Index(i)}.Get(stored)) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasNewForm reports whether Terraform reaches some value of the manifest by another path than in state.
-func (m manifest) hasNewForm(prior manifest) bool { return !sameForm(typeOf(m), typeOf(prior)) }
+func (m manifest) hasNewForm(prior manifest) bool {
+	return !sameForm(m.typeOf("manifest"), prior.typeOf("manifest"))
+}
 
-func typeOf(m manifest) tftypes.Type {
-	if t, err := m.values["manifest"].Type(); err == nil && t != nil {
+func (r record) typeOf(name string) tftypes.Type {
+	if t, err := r.values[name].Type(); err == nil && t != nil {
 		return t
 	}
 	return dynamic
@@ -107,7 +120,7 @@ func stepInto(t tftypes.Type) string {
 	return ""
 }
 
-// A formNote, named by an object's uid, tells the second plan that the first had
+// A formNote, named by an object's uid or a bundle's stamp, tells the second plan that the first had
 // to take the configured form, because a value was unknown. If that value turns
 // out unchanged, nothing in the request tells this from a first plan that kept
 // the form in state and ran only for a new sensitivity mark. So the note is an

@@ -1,0 +1,148 @@
+package bundle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"sync"
+
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/stages"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload/stream"
+)
+
+// An item is one declared object.
+type item struct {
+	// key is that of manifest_bundle. In ref, a kind of unknown scope counts as namespaced.
+	key string
+	ref kinds.Ref
+	// manifest has no nulls. It is shared, and must not be changed.
+	manifest tree.Object
+	phase    kinds.Phase
+	// origin says where the configuration declares it.
+	origin string
+}
+
+// The contents of a bundle are what its manifests declare.
+type contents struct {
+	items map[string]*item
+	// hooks are the Helm hooks that are left out.
+	hooks report.Names
+	// partial means that there may be more objects, which cannot be named yet.
+	partial bool
+}
+
+// Validate checks what can be checked without a cluster.
+func (e *Engine) Validate(ctx context.Context, config *Resource) error {
+	begin(ctx, config)
+	_, err := e.contentsOf(config)
+	return err
+}
+
+// contentsOf returns one error for each faulty document.
+func (e *Engine) contentsOf(r *Resource) (*contents, error) {
+	reader := reader{engine: e, contents: &contents{items: map[string]*item{}, partial: r.Unknown.Keys}}
+	reader.add(r.Manifests, "manifests")
+	catalog := kinds.Catalog{}
+	for _, found := range reader.found {
+		catalog.Add(found.manifest)
+	}
+	for _, found := range reader.found {
+		if !r.Unknown.Keys {
+			reader.place(found, catalog, r.Namespace)
+		}
+	}
+	return reader.contents, errors.Join(reader.faults...)
+}
+
+type reader struct {
+	engine   *Engine
+	contents *contents
+	found    []*item
+	faults   []error
+}
+
+func (r *reader) add(manifests any, origin string) {
+	switch v := manifests.(type) {
+	case nil:
+	case tree.Unknown:
+		r.contents.partial = true
+	case []any:
+		for i, element := range v {
+			r.add(element, fmt.Sprintf("%s[%d]", origin, i))
+		}
+	case tree.Object:
+		r.addObject(tree.WithoutNulls(v), origin)
+	case string:
+		documents, err := r.engine.documentsOf(v)
+		for _, fault := range report.Faults(err) {
+			r.faults = append(r.faults, fmt.Errorf("in %s, %w", origin, fault))
+		}
+		for _, document := range documents {
+			r.addObject(document.Object, fmt.Sprintf("%s, document %d, line %d", origin, document.Number, document.Line))
+		}
+	default:
+		r.faults = append(r.faults, fmt.Errorf("%s must be a YAML or JSON text, an object, or a list of these, not %s", origin, tree.Describe(v)))
+	}
+}
+
+func (e *Engine) documentsOf(text string) ([]stream.Document, error) {
+	read, _ := e.texts.LoadOrStore(text, sync.OnceValues(func() ([]stream.Document, error) {
+		documents, err := stream.ReadAll(text)
+		for i := range documents {
+			documents[i].Object = tree.WithoutNulls(documents[i].Object)
+		}
+		return documents, err
+	}))
+	return read.(func() ([]stream.Document, error))() //nolint:forcetypeassert // Nothing else is stored.
+}
+
+func (r *reader) addObject(object tree.Object, origin string) {
+	ref := kinds.RefOf(object)
+	if items, isList := object["items"].([]any); isList && strings.HasSuffix(ref.Kind, "List") && ref.Name == "" {
+		r.add(items, origin+".items")
+		return
+	}
+	if !kinds.IsNamed(object) || ref.Name == "" && tree.IsUnknown(object["items"]) {
+		r.contents.partial = true
+		return
+	}
+	switch err := stages.Check(object); {
+	case isIdleHook(object):
+		r.contents.hooks.Add(ref.String())
+	case err != nil:
+		r.faults = append(r.faults, fmt.Errorf("in %s: %w", origin, err))
+	default:
+		r.found = append(r.found, &item{manifest: object, origin: origin})
+	}
+}
+
+// place gives an object its namespace, its key and its phase.
+func (r *reader) place(found *item, catalog kinds.Catalog, namespace string) {
+	found.manifest = maps.Clone(found.manifest)
+	metadata, _ := found.manifest["metadata"].(tree.Object)
+	found.manifest["metadata"] = maps.Clone(metadata)
+	found.ref = catalog.Place(found.manifest, namespace)
+	found.key, found.phase = stages.KeyOf(found.ref), catalog.Phase(found.ref.GroupKind())
+	if first := r.contents.items[found.key]; first != nil {
+		r.faults = append(r.faults, declaredTwice(found, first))
+		return
+	}
+	r.contents.items[found.key] = found
+}
+
+func declaredTwice(second, first *item) error {
+	return &report.Fault{
+		Subject: second.ref.String(),
+		Message: fmt.Sprintf("it is declared twice: in %s, and in %s. Remove one of the two", first.origin, second.origin),
+	}
+}
+
+// declareTheSame reports whether two contents are known, and differ at most in spelling and order.
+func (c *contents) declareTheSame(other *contents) bool {
+	return !c.partial && !other.partial && maps.EqualFunc(c.items, other.items, func(a, b *item) bool { return tree.Equal(a.manifest, b.manifest) })
+}

@@ -1,0 +1,68 @@
+package bundle
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+
+	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/report"
+)
+
+// Delete destroys a bundle. As part of a replacement it deletes nothing, and
+// leaves the inventory to the create that follows.
+func (e *Engine) Delete(ctx context.Context, prior *Resource) error {
+	begin(ctx, prior)
+	if successor := prior.Memory.Successor; successor != nil {
+		prior.Memory.Successor = nil
+		// If the plan did not know the new name, it is most likely the old one.
+		e.handedOver.Store(cmp.Or(*successor, prior.Name), prior)
+		return nil
+	}
+	ctx, cancel := apply.WithTimeout(ctx, prior.Timeouts.Delete)
+	defer cancel()
+	c, err := e.newDestroy(prior)
+	if err != nil {
+		return err
+	}
+	return c.prune(ctx, newTally(c.stamp))
+}
+
+func (e *Engine) takeHandover(name string) *Resource {
+	entry, _ := e.handedOver.LoadAndDelete(name)
+	state, _ := entry.(*Resource)
+	return state
+}
+
+// prune deletes the leaving objects in the reverse order of an apply. It waits
+// for each phase to be gone, so that an operator outlives its objects.
+func (c *change) prune(ctx context.Context, state *tally) error {
+	// A key can change while its object stays, as when a kind moves to another API group.
+	staying := state.uidsBut(c.leaving)
+	return backwards(c.leaving, true, func(phase []*member) error {
+		report.Progress(ctx, fmt.Sprintf("Bundle %s: deleting %s (%d)", c.config.Name, phase[0].phase(), len(phase)))
+		var lingering sync.Map
+		err := forMembers(ctx, phase, func(ctx context.Context, m *member) error {
+			if staying[m.held.record.UID] || m.held.record.Gone {
+				return nil
+			}
+			deleted, err := c.engine.gate.Begin(ctx, c.removal(m))
+			lingering.Store(m, deleted)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return forMembers(ctx, phase, func(ctx context.Context, m *member) error {
+			entry, _ := lingering.Load(m)
+			deleted, _ := entry.(removal.Lingering)
+			err := deleted.UntilGone(ctx)
+			if err == nil {
+				state.drop(m.held.key)
+			}
+			return err
+		})
+	})
+}

@@ -1,0 +1,68 @@
+// Package bundle refreshes, plans, applies and deletes one kubernetes_bundle:
+// many manifests as one resource. For each object it takes the steps that a
+// single manifest takes, from the same packages. What it adds is the inventory,
+// the order, and the text that a plan shows.
+package bundle
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/preview"
+	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/report"
+)
+
+// Options configure an [Engine].
+type Options struct {
+	Applier apply.Applier
+	Ignored intent.Ignored
+	// DataLoss counts for the bundles that do not set their own.
+	DataLoss    removal.Consent
+	StrictPlans bool
+}
+
+// An Engine serves the bundles of one run. It is safe for concurrent use.
+type Engine struct {
+	options   Options
+	applier   apply.Applier
+	previewer preview.Previewer
+	gate      removal.Gate
+
+	// texts has what each text of this run holds, since every RPC is sent it again.
+	texts sync.Map // string to func() ([]stream.Document, error)
+	// refreshed has, by name, the state of each bundle that this run has read.
+	refreshed sync.Map // string to *Resource
+	// handedOver has, by the successor's name, the state that the delete of a replacement has left to its create.
+	handedOver sync.Map // string to *Resource
+}
+
+// New returns an engine that has seen nothing yet.
+func New(options Options) *Engine {
+	return &Engine{
+		options: options, applier: options.Applier,
+		previewer: preview.Previewer{Applier: options.Applier, Strict: options.StrictPlans}, gate: removal.Gate{Applier: options.Applier},
+	}
+}
+
+func load(states *sync.Map, name string) *Resource {
+	entry, _ := states.Load(name)
+	state, _ := entry.(*Resource)
+	return state
+}
+
+// begin names the bundle in what an operation says, and keeps its sensitive values out of that.
+func begin(ctx context.Context, resources ...*Resource) {
+	for _, r := range resources {
+		if r == nil {
+			continue
+		}
+		report.About(ctx, strings.TrimSpace("bundle "+r.Name))
+		for _, secret := range r.SensitiveValues {
+			report.Conceal(ctx, secret)
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package bundle
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/target"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+const (
+	// fewestListed is the number of objects from which one list is cheaper than a request for each.
+	fewestListed = 5
+	// listSurplus bounds a list to so many times the objects that are wanted, since a namespace may hold far more.
+	listSurplus = 3
+)
+
+// A listing holds the objects that lists have brought, in place of a request for each.
+type listing struct {
+	cluster target.Cluster
+	objects sync.Map // kinds.Ref to tree.Object
+}
+
+// list reads by list whatever it can. Failures do not count: someone who may
+// only get objects, or whose object was not listed, reads it by itself afterwards.
+func (e *Engine) list(ctx context.Context, refs []kinds.Ref) *listing {
+	groups := map[kinds.Ref]map[string]bool{}
+	for _, ref := range refs {
+		name := ref.Name
+		if ref.Name = ""; groups[ref] == nil {
+			groups[ref] = map[string]bool{}
+		}
+		groups[ref][name] = true
+	}
+	l := &listing{cluster: e.applier.Cluster}
+	_ = forEach(slices.Collect(maps.Keys(groups)), func(group kinds.Ref) error {
+		if len(groups[group]) < fewestListed {
+			return nil
+		}
+		return l.add(cluster.WithPatience(report.Muted(ctx), time.Second), group, groups[group])
+	})
+	return l
+}
+
+func (l *listing) add(ctx context.Context, group kinds.Ref, names map[string]bool) error {
+	client, err := l.cluster()
+	if err != nil {
+		return err
+	}
+	kind, err := client.Kind(ctx, group.GroupVersionKind())
+	if err != nil {
+		return err
+	}
+	query := cluster.Query{Namespace: group.Namespace, Limit: int64(listSurplus * len(names))}
+	return client.Each(ctx, kind, query, func(object tree.Object) error {
+		if ref := kinds.RefOf(object); names[ref.Name] {
+			l.objects.Store(ref, object)
+		}
+		return nil
+	})
+}
+
+// find is [target.Cluster.Find], without a request if the object was listed.
+func (l *listing) find(ctx context.Context, ref kinds.Ref) (target.Target, tree.Object, error) {
+	entry, _ := l.objects.LoadAndDelete(ref)
+	live, wasListed := entry.(tree.Object)
+	if !wasListed {
+		return l.cluster.Find(ctx, ref)
+	}
+	t, err := l.cluster.Resolve(ctx, ref)
+	if err != nil {
+		return t, nil, err
+	}
+	return t, live, nil
+}

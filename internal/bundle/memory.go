@@ -1,0 +1,110 @@
+package bundle
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/removal"
+)
+
+// memoryFormat is the version of a bundle's private state. Every earlier one must stay readable.
+const memoryFormat = 1
+
+// Memory is a bundle's private state. It holds no value of any object.
+type Memory struct {
+	// Format is zero if Terraform has sent no private state.
+	Format int `json:"format"`
+	// Stamp is that of this instance of the bundle, under the name that it last had.
+	Stamp kinds.Stamp `json:"stamp,omitempty"`
+	// Inventory has, by key, every object that may have been written.
+	Inventory map[string]record `json:"inventory,omitempty"`
+	// Successor tells the delete of a replacement the name of the bundle that is
+	// created next, which is empty if that is not known. It never reaches state.
+	Successor *string `json:"successor,omitempty"`
+}
+
+// A record is what a bundle knows of one object.
+type record struct {
+	// ID is the object's import ID, with the namespace that the server has given it.
+	ID string `json:"id"`
+	// UID is empty if a create was cut short. The object is then ours only if it bears our stamp.
+	UID   string      `json:"uid,omitempty"`
+	Phase kinds.Phase `json:"phase,omitempty"`
+	// Keep means that the object was last applied under deletion_policy = "keep".
+	Keep     bool            `json:"keep,omitempty"`
+	Baseline intent.Baseline `json:"baseline,omitzero"`
+	// Revisions counts, by path, how often a masked value has changed.
+	Revisions map[string]int `json:"revisions,omitempty"`
+
+	// Behind means that a failed apply has not brought the object up to the manifests in state.
+	Behind bool `json:"behind,omitempty"`
+	// WaitPending means that the object was written, but not seen to be ready.
+	WaitPending bool `json:"wait_pending,omitempty"`
+	// Drifted means that the last refresh found the object changed.
+	Drifted bool `json:"drifted,omitempty"`
+	// Gone means that a run_once object has been deleted.
+	Gone bool `json:"gone,omitempty"`
+	// Namesake means that someone has recreated the object since the bundle last wrote it.
+	Namesake bool `json:"namesake,omitempty"`
+}
+
+func (r record) ref() kinds.Ref {
+	ref, _ := kinds.ParseImportID(r.ID)
+	return ref
+}
+
+// unfinished says what an apply has yet to do although the object's fields are as declared, or "".
+func (r record) unfinished(policy intent.Policy) string {
+	switch {
+	case r.Behind:
+		return "the last apply did not finish with this object"
+	case r.WaitPending:
+		return "it has not been seen ready"
+	case r.Baseline.HasFieldsToRemove(policy):
+		return "added by hand: " + strings.Join(r.Baseline.ManualPlaces, ", ")
+	}
+	return ""
+}
+
+// DecodeMemory reads private state.
+func DecodeMemory(private []byte) (Memory, error) {
+	var memory Memory
+	if len(private) == 0 {
+		return memory, nil
+	}
+	if err := json.Unmarshal(private, &memory); err != nil {
+		return Memory{}, fmt.Errorf("its private state is damaged: %w. Remove the resource from state and apply, which finds its objects again", err)
+	}
+	if memory.Format > memoryFormat {
+		return Memory{}, fmt.Errorf("its private state has format %d, from a newer release of this provider. Upgrade the provider", memory.Format)
+	}
+	return memory, nil
+}
+
+// Encode writes private state.
+func (m Memory) Encode() []byte {
+	m.Format = memoryFormat
+	data, _ := json.Marshal(m) //nolint:errchkjson // Plain values always encode.
+	return data
+}
+
+// inventory returns the records of a state. Without private state it makes them
+// from the objects attribute, and only the bundle's stamp can confirm them.
+func (r *Resource) inventory() map[string]record {
+	if r.Memory.Stamp != "" {
+		return r.Memory.Inventory
+	}
+	records, catalog := map[string]record{}, kinds.Catalog{}
+	for _, entry := range r.Objects {
+		catalog.Add(unmasked(entry))
+	}
+	for key, entry := range r.Objects {
+		manifest := unmasked(entry)
+		ref := catalog.Place(manifest, "")
+		records[key] = record{ID: ref.ImportID(), Phase: catalog.Phase(ref.GroupKind()), Behind: true, Keep: habitsOf(ref, manifest).Deletion == removal.Keep}
+	}
+	return records
+}

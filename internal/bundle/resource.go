@@ -1,0 +1,116 @@
+package bundle
+
+import (
+	"cmp"
+	"time"
+
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/internal/wait"
+)
+
+// A Resource is one kubernetes_bundle: its configuration, its plan or its state.
+type Resource struct {
+	// Name is empty while it is unknown.
+	Name      string
+	Namespace string
+	// Manifests is a text, an object or a list of these, any part of which may be unknown.
+	Manifests       any
+	Arguments       Arguments
+	Overrides       []Override
+	SensitiveValues []string
+	HideValues      bool
+	Timeouts        Timeouts
+	Unknown         Unknowns
+
+	// Objects has, in state, the JSON text of each object, by key.
+	Objects map[string]string
+	Memory  Memory
+}
+
+// Timeouts are zero where none is set.
+type Timeouts struct{ Create, Update, Delete time.Duration }
+
+// Unknowns says what a plan cannot tell, because an argument other than manifests is not known yet.
+type Unknowns struct {
+	// Keys means that the objects cannot be named.
+	Keys bool
+	// Masks means that nothing tells which values may be shown.
+	Masks bool
+	// Settings means that nothing can be tried out.
+	Settings bool
+}
+
+// Arguments are those that apply to each object. What is not set is zero or nil.
+type Arguments struct {
+	Ownership          intent.Ownership
+	Deletion           removal.Policy
+	DataLoss           removal.Consent
+	ReplaceOnImmutable *bool
+	ForceConflicts     *bool
+	RevertManualEdits  *bool
+	RunOnce            *bool
+	ComputedFields     tree.Paths
+	SensitiveFields    tree.Paths
+	Wait               *wait.Spec
+	Timeouts           Timeouts
+}
+
+// An Override has other arguments for the objects that match all of the names that it sets.
+type Override struct {
+	Kind, Name, Namespace string
+	Arguments             Arguments
+}
+
+func (o Override) matches(ref kinds.Ref) bool {
+	return (o.Kind == "" || o.Kind == ref.Kind || o.Kind == ref.GroupKind().String()) &&
+		(o.Name == "" || o.Name == ref.Name) && (o.Namespace == "" || o.Namespace == ref.Namespace)
+}
+
+// under returns the arguments, with those of later in their place wherever that sets one.
+func (a Arguments) under(later Arguments) Arguments {
+	if later.ComputedFields != nil {
+		a.ComputedFields = later.ComputedFields
+	}
+	if later.SensitiveFields != nil {
+		a.SensitiveFields = later.SensitiveFields
+	}
+	a.Ownership, a.Deletion, a.DataLoss = cmp.Or(later.Ownership, a.Ownership), cmp.Or(later.Deletion, a.Deletion), cmp.Or(later.DataLoss, a.DataLoss)
+	a.ReplaceOnImmutable, a.RunOnce = cmp.Or(later.ReplaceOnImmutable, a.ReplaceOnImmutable), cmp.Or(later.RunOnce, a.RunOnce)
+	a.ForceConflicts, a.RevertManualEdits = cmp.Or(later.ForceConflicts, a.ForceConflicts), cmp.Or(later.RevertManualEdits, a.RevertManualEdits)
+	a.Wait, a.Timeouts = cmp.Or(later.Wait, a.Wait), cmp.Or(later.Timeouts, a.Timeouts)
+	return a
+}
+
+// settings are the arguments of one object, with their defaults.
+type settings struct {
+	policy   intent.Policy
+	deletion removal.Policy
+	dataLoss removal.Consent
+	runOnce  bool
+	wait     *wait.Spec
+	timeouts Timeouts
+}
+
+// settingsOf takes the bundle's arguments, then what the manifest asks for, and then each override that matches.
+func (e *Engine) settingsOf(r *Resource, ref kinds.Ref, manifest tree.Object) settings {
+	a := r.Arguments.under(habitsOf(ref, manifest))
+	for _, override := range r.Overrides {
+		if override.matches(ref) {
+			a = a.under(override.Arguments)
+		}
+	}
+	isSet := func(flag *bool) bool { return flag != nil && *flag }
+	return settings{
+		policy: intent.Policy{
+			Manager: intent.DefaultManager, Ownership: cmp.Or(a.Ownership, intent.Create), Ignored: e.options.Ignored,
+			ForceConflicts: isSet(a.ForceConflicts), RevertManualEdits: isSet(a.RevertManualEdits),
+			ComputedFields: a.ComputedFields, SensitiveFields: a.SensitiveFields, ReplaceOnImmutable: a.ReplaceOnImmutable,
+		},
+		deletion: cmp.Or(a.Deletion, removal.Background),
+		dataLoss: cmp.Or(a.DataLoss, e.options.DataLoss, removal.Refuse),
+		runOnce:  isSet(a.RunOnce), wait: a.Wait, timeouts: a.Timeouts,
+	}
+}

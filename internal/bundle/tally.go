@@ -1,0 +1,52 @@
+package bundle
+
+import (
+	"maps"
+	"sync"
+
+	"terraform-provider-kubernetes/internal/kinds"
+)
+
+// A tally collects a bundle's next state. It is safe for concurrent use.
+type tally struct {
+	mu      sync.Mutex
+	objects map[string]string
+	memory  Memory
+}
+
+func newTally(stamp kinds.Stamp) *tally {
+	return &tally{objects: map[string]string{}, memory: Memory{Format: memoryFormat, Stamp: stamp, Inventory: map[string]record{}}}
+}
+
+func (t *tally) put(key string, r record, entry string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.memory.Inventory[key], t.objects[key] = r, entry
+}
+
+func (t *tally) drop(key string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.memory.Inventory, key)
+	delete(t.objects, key)
+}
+
+// into returns a resource with the given one's arguments and the tally's objects.
+func (t *tally) into(arguments *Resource) *Resource {
+	state := *arguments
+	state.Objects, state.Memory = t.objects, t.memory
+	return &state
+}
+
+// uidsBut returns the uids in state, but for those that only the given members have.
+func (t *tally) uidsBut(members []*member) map[string]bool {
+	others := maps.Clone(t.memory.Inventory)
+	for _, m := range members {
+		delete(others, m.held.key)
+	}
+	uids := map[string]bool{}
+	for _, r := range others {
+		uids[r.UID] = r.UID != ""
+	}
+	return uids
+}

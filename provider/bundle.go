@@ -1,0 +1,114 @@
+package provider
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-kubernetes/internal/bundle"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A bundleRecord is a kubernetes_bundle's record, and what it means.
+type bundleRecord struct {
+	record
+	// resource is nil for a null record.
+	resource *bundle.Resource
+}
+
+func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord, error) {
+	r, err := bundleSchema.decode(encoded)
+	if err != nil || r.isNull() {
+		return bundleRecord{record: r}, err
+	}
+	resource := &bundle.Resource{
+		Name: tree.Text(r.plain, "name"), Namespace: tree.Text(r.plain, "namespace"), Manifests: r.plain["manifests"],
+		HideValues: r.plain["hide_values"] == true, Unknown: unknownsOf(r), Objects: map[string]string{},
+	}
+	entries, _ := r.plain["objects"].(tree.Object)
+	for key, entry := range entries {
+		resource.Objects[key], _ = entry.(string)
+	}
+	var faults [4]error
+	resource.SensitiveValues, faults[0] = parseEach(r, "sensitive_values", func(text string) (string, error) { return text, nil })
+	resource.Arguments, faults[1] = argumentsOf(r)
+	resource.Overrides, faults[2] = overridesOf(r)
+	resource.Memory, faults[3] = bundle.DecodeMemory(private)
+	// The bundle's timeouts bound all of it, and no single object.
+	resource.Timeouts, resource.Arguments.Timeouts = resource.Arguments.Timeouts, bundle.Timeouts{}
+	return bundleRecord{record: r, resource: resource}, errors.Join(faults[:]...)
+}
+
+func unknownsOf(r record) bundle.Unknowns {
+	anyUnknown := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return tree.HasUnknown(r.plain[name]) })
+	}
+	return bundle.Unknowns{
+		Keys:     anyUnknown("namespace"),
+		Masks:    anyUnknown("sensitive_values", "hide_values", "override"),
+		Settings: anyUnknown("name", "sensitive_values", "override", "ownership", "deletion_policy", "allow_data_loss", "replace_on_immutable", "field_manager"),
+	}
+}
+
+func overridesOf(r record) ([]bundle.Override, error) {
+	blocks, _ := r.plain["override"].([]any)
+	var overrides []bundle.Override
+	var faults []error
+	for i, block := range blocks {
+		plain, _ := block.(tree.Object)
+		arguments, err := argumentsOf(record{schema: overrideSchema, plain: plain})
+		for _, fault := range report.Faults(err) {
+			faults = append(faults, &report.Fault{Path: tree.At("override").Child(tree.Index(i)).Child(fault.Path...), Message: fault.Message})
+		}
+		overrides = append(overrides, bundle.Override{
+			Kind: tree.Text(plain, "kind"), Name: tree.Text(plain, "name"), Namespace: tree.Text(plain, "namespace"), Arguments: arguments,
+		})
+	}
+	return overrides, errors.Join(faults...)
+}
+
+var overrideSchema = schemaOf(&tfprotov6.Schema{Block: overrideBlock.Block})
+
+// argumentsOf reads a bundle, or one of its overrides.
+func argumentsOf(r record) (bundle.Arguments, error) {
+	var given struct {
+		ReplaceOnImmutable *bool `json:"replace_on_immutable"`
+		RunOnce            *bool `json:"run_once"`
+		FieldManager       []struct {
+			ForceConflicts    *bool `json:"force_conflicts"`
+			RevertManualEdits *bool `json:"revert_manual_edits"`
+		} `json:"field_manager"`
+		Wait []waitArguments `json:"wait"`
+	}
+	if err := r.only("replace_on_immutable", "run_once", "field_manager", "wait").bind(&given); err != nil {
+		return bundle.Arguments{}, err
+	}
+	manager := only(given.FieldManager)
+	a := bundle.Arguments{
+		DataLoss: consentOf(r), ReplaceOnImmutable: given.ReplaceOnImmutable, RunOnce: given.RunOnce,
+		ForceConflicts: manager.ForceConflicts, RevertManualEdits: manager.RevertManualEdits,
+	}
+	var faults [8]error
+	a.ComputedFields, faults[0] = parseEach(r, "computed_fields", tree.ParsePath)
+	a.SensitiveFields, faults[1] = parseEach(r, "sensitive_fields", tree.ParsePath)
+	if r.plain["ownership"] != nil {
+		a.Ownership, faults[2] = choiceOf(r, "ownership", intent.Create, intent.Adopt)
+	}
+	if r.plain["deletion_policy"] != nil {
+		a.Deletion, faults[3] = deletionPolicyOf(r)
+	}
+	a.Wait, faults[4] = manifestArguments{Wait: given.Wait}.waitSpec()
+	a.Timeouts.Create, faults[5] = timeoutOf(r, "create")
+	a.Timeouts.Update, faults[6] = timeoutOf(r, "update")
+	a.Timeouts.Delete, faults[7] = timeoutOf(r, "delete")
+	return a, errors.Join(faults[:]...)
+}
+
+// holding returns the record with the objects of a state.
+func (b bundleRecord) holding(state *bundle.Resource) *tfprotov6.DynamicValue {
+	b.set("objects", textObject(state.Objects))
+	return b.encode()
+}

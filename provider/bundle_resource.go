@@ -1,0 +1,122 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-kubernetes/internal/bundle"
+	"terraform-provider-kubernetes/internal/stages"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload"
+)
+
+// bundleResource serves kubernetes_bundle.
+type bundleResource struct{ engine *bundle.Engine }
+
+var bundleName = regexp.MustCompile(`^[[:alnum:]][[:alnum:]._/-]{0,252}$`)
+
+func (r bundleResource) validate(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) error {
+	config, err := decodeBundle(req.Config, nil)
+	if config.isNull() {
+		return err
+	}
+	if name, isKnown := config.plain["name"].(string); isKnown && !bundleName.MatchString(name) {
+		err = errors.Join(err, at(tree.At("name"), fmt.Errorf("%q cannot name a bundle: begin with a letter or a digit, and use at most 253 of those and of . _ / -", name)))
+	}
+	return errors.Join(err, at(tree.At("namespace"), stages.CheckNamespace(config.resource.Namespace)),
+		config.checkComputed(), bundle.Abridged(r.engine.Validate(ctx, config.resource)))
+}
+
+func (bundleResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue, error) {
+	if version > bundleStateVersion {
+		return nil, newerStateError(version)
+	}
+	wire, err := payload.FromState(raw.JSON, bundleSchema.valueType)
+	return &tfprotov6.DynamicValue{MsgPack: wire}, err
+}
+
+func (r bundleResource) read(ctx context.Context, req *tfprotov6.ReadResourceRequest, resp *tfprotov6.ReadResourceResponse) error {
+	prior, err := decodeBundle(req.CurrentState, req.Private)
+	if err != nil || prior.isNull() {
+		return err
+	}
+	state, err := r.engine.Refresh(ctx, prior.resource)
+	if err == nil {
+		resp.NewState, resp.Private = prior.holding(state), state.Memory.Encode()
+	}
+	return bundle.Abridged(err)
+}
+
+func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) error {
+	config, configErr := decodeBundle(req.Config, req.PriorPrivate)
+	prior, err := decodeBundle(req.PriorState, req.PriorPrivate)
+	switch err = cmp.Or(configErr, err); {
+	case err != nil || config.isNull() && prior.isNull():
+		return err
+	case config.isNull():
+		return bundle.Abridged(r.engine.PlanDelete(ctx, prior.resource))
+	}
+	plan, err := r.engine.Plan(ctx, prior.resource, config.resource)
+	if err != nil {
+		return bundle.Abridged(err)
+	}
+	if prior.isNull() {
+		resp.PlannedPrivate = plan.Memory.Encode()
+	} else {
+		choice := formChoice{attribute: "manifests", note: formNote(prior.resource.Memory.Stamp), meansTheSame: plan.SameManifests, isFirst: plan.First}
+		choice.settle(config.record, prior.record)
+	}
+	config.set("objects", plan.Objects)
+	resp.PlannedState = config.encode()
+	return nil
+}
+
+func (r bundleResource) create(ctx context.Context, req *applyRequest, resp *applyResponse) error {
+	planned, err := decodeBundle(req.PlannedState, nil)
+	if err != nil {
+		return err
+	}
+	state, err := r.engine.Create(ctx, planned.resource)
+	if state != nil {
+		resp.NewState, resp.Private = planned.holding(state), state.Memory.Encode()
+	}
+	return bundle.Abridged(err)
+}
+
+func (r bundleResource) update(ctx context.Context, req *applyRequest, resp *applyResponse) error {
+	prior, priorErr := decodeBundle(req.PriorState, req.PlannedPrivate)
+	planned, err := decodeBundle(req.PlannedState, nil)
+	if err = cmp.Or(priorErr, err); err != nil {
+		return err
+	}
+	state, err := r.engine.Update(ctx, prior.resource, planned.resource)
+	if state != nil {
+		resp.NewState, resp.Private = planned.holding(state), state.Memory.Encode()
+	}
+	return bundle.Abridged(err)
+}
+
+// delete answers with no state beside an error too, so that Terraform keeps the one it has.
+func (r bundleResource) delete(ctx context.Context, req *applyRequest, resp *applyResponse) error {
+	prior, err := decodeBundle(req.PriorState, req.PlannedPrivate)
+	if err != nil {
+		return err
+	}
+	resp.NewState = req.PlannedState
+	return bundle.Abridged(r.engine.Delete(ctx, prior.resource))
+}
+
+const adoptionAdvice = `Declare the objects in a bundle with ownership = "adopt", which takes them over in place`
+
+func (bundleResource) importState(context.Context, *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportedResource, error) {
+	return nil, errors.New("a bundle is not imported, since only its manifests say which objects it has. " + adoptionAdvice)
+}
+
+func (bundleResource) move(*tfprotov6.MoveResourceStateRequest, *tfprotov6.MoveResourceStateResponse) error {
+	return errors.New("no resource can be moved into a bundle. Take it out of state with a removed block. " + adoptionAdvice)
+}

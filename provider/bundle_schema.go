@@ -1,0 +1,60 @@
+package provider
+
+import (
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+const bundleType = "kubernetes_bundle"
+
+// bundleStateVersion is that of the first release that has the resource.
+const bundleStateVersion = 0
+
+var bundleSchema = newSchema(bundleStateVersion,
+	"Any number of Kubernetes objects as one resource, such as a whole install file with its CRDs. "+
+		"A provider cannot see what Terraform has marked sensitive. So outside a Secret, a plan prints every value that changes, "+
+		"unless `sensitive_values`, `sensitive_fields` or `hide_values` covers it.",
+	slices.Concat([]member{
+		required("name", tftypes.String,
+			"The bundle's name, which must be unique in the cluster, like that of a Helm release. Each object bears it in an annotation. A new name is an update."),
+		required("manifests", dynamic,
+			"The objects: a YAML or JSON text of any number of documents, an HCL object, or a list of these. What leaves it is deleted.").sensitive(),
+		optional("namespace", tftypes.String, "The namespace of the objects that name none. The default is `default`."),
+		optional("sensitive_values", stringList, "Strings that no plan may print. A field that holds one is masked in `objects`.").sensitive(),
+		optional("hide_values", tftypes.Bool, "Whether to mask all values, so that a plan shows only which objects and fields change."),
+		computed("objects", stringMap,
+			"The JSON text of each object as configured, with the keys of `manifest_bundle` and with sensitive values masked. A plan shows its changes, and drift, field by field."),
+		block("wait", "What to wait for, once all objects are written.",
+			optional("ready", tftypes.Bool, "Wait until each written object is fit for use.")),
+		block("timeouts", "How long each operation on the whole bundle may take, waits included: a duration such as `90s` or `15m`.", timeoutMembers...),
+		overrideBlock,
+	}, perObjectMembers)...)
+
+// perObjectMembers stand both in a bundle and in its overrides.
+var perObjectMembers = []member{
+	optional("ownership", tftypes.String, "`create` (the default) fails, before anything is written, if an object exists. `adopt` takes it over."),
+	optional("deletion_policy", tftypes.String, deletionPolicyHelp),
+	optional("allow_data_loss", tftypes.Bool,
+		"Whether a change may destroy data: a claim or volume that leaves the bundle, what others made in a deleted Namespace or CRD, or values that a CRD's new schema drops. "+
+			"The default is the provider's, and otherwise false."),
+	optional("replace_on_immutable", tftypes.Bool, replaceOnImmutableHelp),
+	block("field_manager", "How the bundle shares its objects with other writers.", forceConflicts, revertManualEdits),
+}
+
+var overrideBlock = block("override",
+	"Other arguments for the objects that match all of `kind`, `name` and `namespace` that are set, also for those that leave. For each argument, the last match wins.",
+	slices.Concat([]member{
+		optional("kind", tftypes.String, "The objects' kind, such as `Deployment`, or with its group, such as `Certificate.cert-manager.io`."),
+		optional("name", tftypes.String, "The objects' name."),
+		optional("namespace", tftypes.String, "The objects' namespace."),
+		optional("computed_fields", stringList, computedFieldsHelp),
+		optional("sensitive_fields", stringList, "Paths that are masked in `objects` and hidden in errors. A Secret's data always is."),
+		optional("run_once", tftypes.Bool,
+			"Whether an object that is gone is created again only when its manifest changes. The default is true for a Job with `ttlSecondsAfterFinished`."),
+		waitBlock,
+		block("timeouts", "How long each of these objects is waited for, within the bundle's own timeouts.",
+			optional("create", tftypes.String, "After it is created."),
+			optional("update", tftypes.String, "After it is updated."),
+			optional("delete", tftypes.String, "For what its deletion needs.")),
+	}, perObjectMembers)...).repeatable()
