@@ -25,10 +25,15 @@ type Impact struct {
 
 // Warn reports the warnings and the obstacle. What a loss means, checked or not, is for the caller to decide.
 func (i Impact) Warn(ctx context.Context) {
+	warnings := i.Warnings
 	if i.Obstacle != "" {
-		report.Warn(ctx, report.Warning{Summary: "Stored objects cannot be migrated", Detail: i.Obstacle})
+		warnings = append([]report.Warning{{Summary: "Stored objects cannot be migrated", Detail: i.Obstacle}}, warnings...)
 	}
-	for _, warning := range i.Warnings {
+	for _, warning := range warnings {
+		// Terraform shows only the first of the warnings that share a summary.
+		if subject := report.Subject(ctx); subject != "" {
+			warning.Summary += " (" + subject + ")"
+		}
 		report.Warn(ctx, warning)
 	}
 }
