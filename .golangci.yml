@@ -63,23 +63,62 @@ linters:
         no-terraform:
           files:
             - "!$test"
-            - "**/openapi/*.go"
-            - "**/internal/{bundle,cluster,convert,drift,kinds,lazy,lifecycle,lookup,ownership,report,suggest,token,tree,wait}/*.go"
+            - "!**/internal/test/**"
+            - "**/{openapi,internal}/**"
+            - "**/payload/{stream,yamledit}/*.go"
           deny:
             - pkg: github.com/hashicorp/terraform-
-              desc: Terraform's types stay in provider, payload and morph
-            - pkg: terraform-provider-kubernetes/provider
-              desc: only main serves the provider
-        no-client-go:
+              desc: Terraform's types stay in provider and payload
+        only-main-serves:
           files:
             - "!$test"
-            - "**/{morph,payload}/*.go"
-            - "**/internal/{drift,kinds,lazy,ownership,report,suggest,tree}/*.go"
+            - "!**/internal/test/**"
+            - "**/{openapi,morph,payload,internal}/**"
+          deny:
+            - pkg: terraform-provider-kubernetes/provider
+              desc: only main uses the provider
+        pure:
+          files:
+            - "!$test"
+            - "**/{morph,payload}/**"
+            - "**/internal/{drift,forecast,intent,kinds,lazy,overlay,ownership,report,stages,suggest,tree}/*.go"
           deny:
             - pkg: k8s.io/client-go
               desc: this package decides, and never talks to a cluster
             - pkg: terraform-provider-kubernetes/internal/cluster
               desc: this package decides, and never talks to a cluster
+            - pkg: terraform-provider-kubernetes/internal/target
+              desc: this package decides, and never talks to a cluster
+            - pkg: terraform-provider-kubernetes/internal/apply
+              desc: this package decides, and never talks to a cluster
+            - pkg: terraform-provider-kubernetes/internal/wait
+              desc: this package decides, and never talks to a cluster
+        below-the-resources:
+          files:
+            - "!$test"
+            - "**/internal/{apply,cluster,crd,intent,preview,removal,run,target,wait}/*.go"
+          deny:
+            - pkg: terraform-provider-kubernetes/internal/lifecycle
+              desc: this package serves both resources, and knows neither their state nor object
+            - pkg: terraform-provider-kubernetes/internal/bundle
+              desc: this package serves both resources, and knows neither their state nor object
+            - pkg: terraform-provider-kubernetes/internal/forecast
+              desc: this package serves both resources, and knows neither their state nor object
+        below-the-gate:
+          files:
+            - "!$test"
+            - "**/internal/{apply,cluster,crd,forecast,intent,run,target,wait}/*.go"
+          deny:
+            - pkg: terraform-provider-kubernetes/internal/preview
+              desc: a write neither plans nor deletes
+            - pkg: terraform-provider-kubernetes/internal/removal
+              desc: a write neither plans nor deletes
+        side-by-side:
+          files:
+            - "**/internal/bundle/*.go"
+          deny:
+            - pkg: terraform-provider-kubernetes/internal/lifecycle
+              desc: a bundle takes the engine's steps, and holds no single manifests
         no-protocol:
           files:
             - "!$test"
