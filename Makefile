@@ -36,6 +36,7 @@ CLUSTER    := $(call pinned,etcd,3.4.16,etcd --version) \
               $(call pinned,kubernetes-server,1.34.3,kube-apiserver --version) \
               $(call pinned,kubernetes-client,1.34.3,kubectl version --client)
 VAULT      := $(call pinned,vault,1.21.4,vault version)
+HELM       := $(call pinned,kubernetes-helm,4.2.0,helm version)
 LINTER     := $(call pinned,golangci-lint,2.12.2,golangci-lint version)
 GORELEASER := $(call pinned,goreleaser,2.11.2,goreleaser --version)
 OLDEST     := .tools/terraform@1.5.7 .tools/kubernetes-server@1.29.4
@@ -43,7 +44,7 @@ PROVIDERS  := .tools/terraform-provider-kubernetes@3.1.0 .tools/terraform-provid
               .tools/terraform-provider-kubectl@2.1.3 .tools/terraform-provider-vault@5.9.0
 PLUGINDOCS := .tools/tfplugindocs@0.25.0
 
-PINNED_PATH := $(call search_path,$(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(LINTER) $(GORELEASER) $(PLUGINDOCS),bin)
+PINNED_PATH := $(call search_path,$(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(HELM) $(LINTER) $(GORELEASER) $(PLUGINDOCS),bin)
 export PATH := $(if $(PINNED_PATH),$(PINNED_PATH):)$(PATH)
 export CHECKPOINT_DISABLE := 1
 
@@ -93,8 +94,8 @@ dist: $(GORELEASER) ## Write a release to dist/ (GPG_FINGERPRINT=key to sign wit
 dist-check: $(GORELEASER) $(TERRAFORM) $(TOFU) $(CLUSTER) ## Sign a release with a throwaway key, and install it from a mirror (needs gpg)
 	$(ACCEPTANCE) -run=TestRelease -release
 
-demo: mirror $(TERRAFORM) $(CLUSTER) ## Watch it catch and repair drift on a throwaway cluster
-	@go run ./internal/test/testcluster/cmd/withcluster scripts/demo examples/hcl bin/mirror
+demo: mirror $(TERRAFORM) $(CLUSTER) ## Watch it install, upgrade and repair a bundle on a throwaway cluster
+	@go run ./internal/test/testcluster/cmd/withcluster scripts/demo examples/bundle bin/mirror
 
 docs: mirror $(TERRAFORM) $(PLUGINDOCS) ## Generate the manual's reference pages
 	scripts/docs write $(SOURCE) bin/mirror
@@ -115,7 +116,7 @@ unit: $(CLUSTER) ## Run all tests but those that drive a CLI
 acceptance: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run stories and examples (RUN=TestStories/tofu/waits, COUNT=10)
 	$(ACCEPTANCE) -run='$(RUN)'
 
-acceptance-all: $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(PROVIDERS) ## The same, all on OpenTofu, the slow ones, and those that need Vault or other providers
+acceptance-all: $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(HELM) $(PROVIDERS) ## The same, all on OpenTofu, the slow ones, and those that need Vault or other providers
 	$(ACCEPTANCE) -run='$(RUN)' -slow -peers="$(call search_path,$(PROVIDERS),plugins)"
 
 acceptance-oldest: $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 and Kubernetes 1.29.4

@@ -1,4 +1,5 @@
-# An install bundle as a project would publish it, in one block.
+# An install file as a project would publish it, as one resource.
+# To upgrade it, apply with -var release=2.
 
 terraform {
   required_providers {
@@ -6,8 +7,14 @@ terraform {
   }
 }
 
-module "greeter" {
-  source    = "../modules/bundle"
-  text      = file("${path.module}/install.yaml")
+variable "release" {
+  description = "Which release of the install file to apply: 1 or 2."
+  type        = number
+  default     = 1
+}
+
+resource "kubernetes_bundle" "greeter" {
+  name      = "greeter"
   namespace = "greeter"
+  manifests = file("${path.module}/release-${var.release}.yaml")
 }

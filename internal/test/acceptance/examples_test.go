@@ -19,7 +19,8 @@ type example struct {
 
 var examples = map[string]example{
 	"autoscaled-deployment": {after: scalingIsNoDrift},
-	"bundle":                {needs: []Feature{Functions}, after: secretIsNotPrinted},
+	"bundle":                {after: bundleIsUpgraded},
+	"crd-upgrade": {after: definitionLivesOn},
 	"hcl":                   {needs: []Feature{TestCommand}, before: func(w *Workspace) { w.Succeed("test") }},
 	"token-secret":          {after: tokenLogsIn},
 	"vault-login":           {peers: true, before: (*Workspace).StartVault, after: workloadLogsInToVault},
@@ -75,7 +76,40 @@ func scalingIsNoDrift(_ *testing.T, w *Workspace, _ string) {
 	w.NoChanges()
 }
 
-func secretIsNotPrinted(t *testing.T, w *Workspace, printed string) {
+// definitionLivesOn has another team's object live through all releases. The CRD guide quotes the warnings.
+func definitionLivesOn(t *testing.T, w *Workspace, _ string) {
+	w.Write("theirs.yaml", "{apiVersion: example.com/v1alpha1, kind: Snapshot, metadata: {name: orders}, spec: {schedule: hourly, compression: zstd}}")
+	uid := w.Kubectl("create", "--filename=theirs.yaml", "--output=jsonpath={.metadata.uid}")
+	w.Var("release", "2")
+	w.Converge()
+	w.Var("release", "3")
+	wantQuoted(t, "docs/guides/crds.md", strings.ReplaceAll(w.Converge().Printed(), w.Namespace, "shop"))
+	if got := w.Live("snapshots.v1.example.com/orders", ".metadata.uid"); got != uid {
+		t.Errorf("the object's uid went from %s to %s", uid, got)
+	}
+}
+
+var quotedOutput = regexp.MustCompile("(?ms)^```text\n(.*?)^```$")
+
+// wantQuoted requires that the CLI has printed each paragraph of a page's blocks of text.
+func wantQuoted(t *testing.T, page, printed string) {
+	blocks := quotedOutput.FindAllStringSubmatch(readText(t, filepath.Join(repository, page)), -1)
+	if len(blocks) == 0 {
+		t.Errorf("%s quotes no output", page)
+	}
+	for _, block := range blocks {
+		for paragraph := range strings.SplitSeq(block[1], "\n\n") {
+			if folded := strings.Join(strings.Fields(paragraph), " "); !strings.Contains(printed, folded) {
+				t.Errorf("%s quotes %q, but the CLI printed: %s", page, folded, printed)
+			}
+		}
+	}
+}
+
+func bundleIsUpgraded(t *testing.T, w *Workspace, printed string) {
+	w.Var("release", "2")
+	printed += w.Converge().Printed()
+	wantQuoted(t, "README.md", printed)
 	encoded := w.Live("secret/greeter", ".data.password", "--namespace=greeter")
 	if secret := regexp.MustCompile("change-me|" + regexp.QuoteMeta(encoded)); secret.MatchString(printed) {
 		t.Errorf("the output holds %s:\n%s", secret, printed)

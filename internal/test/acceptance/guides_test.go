@@ -10,7 +10,7 @@ import (
 )
 
 // guideBlock matches a block of code in a guide, and the comment that gives it a file name.
-var guideBlock = regexp.MustCompile("(?ms)^(?:<!-- tested as (\\S+) -->\n)?```\\w+\n(.*?)^```$")
+var guideBlock = regexp.MustCompile("(?ms)^(?:<!-- tested as (\\S+) -->\n)?```(?:sh|terraform|hcl|yaml)\n(.*?)^```$")
 
 // TestGuides plays the stories in testdata/guides/NAME, which get the blocks of
 // docs/guides/NAME.md as files. There, "shop" stands for the story's namespace,
@@ -25,6 +25,18 @@ func TestGuides(t *testing.T) {
 				Stage{CLI: cli, Peers: havePeers(), Prepare: func(w *Workspace) { followGuide(w, blocks) }}.RunStories(t, stories)
 			})
 		})
+	}
+}
+
+// A guide without stories may show only sketches. That of releases has a test of its own.
+func TestEveryGuideIsTested(t *testing.T) {
+	t.Parallel()
+	guides, err := filepath.Glob(filepath.Join(repository, "docs/guides/*.md"))
+	check(t, err)
+	for _, path := range guides {
+		if guide := strings.TrimSuffix(filepath.Base(path), ".md"); guide != "releases" {
+			testedBlocks(t, guide, "testdata/guides/"+guide+"/*.txtar")
+		}
 	}
 }
 

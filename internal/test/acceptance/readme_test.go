@@ -28,6 +28,11 @@ func TestREADME(t *testing.T) {
 			t.Run(fmt.Sprint("line-", line), func(t *testing.T) {
 				w := NewWorkspace(t, cli, cluster)
 				w.Config(readme[at[2]:at[3]])
+				if strings.Contains(w.Read("main.tf"), "required_providers") {
+					appliesWithKubeconfigAtHome(t, w)
+					return
+				}
+				w.Write("install.yaml", readText(t, repository+"/examples/bundle/release-1.yaml"))
 				w.Converge()
 				w.Destroy()
 			})

@@ -5,6 +5,22 @@ metadata:
   name: morning
 spec:
   text: Good morning
+  language: en
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: greeter
+spec:
+  selector:
+    matchLabels: {app: greeter}
+  template:
+    metadata:
+      labels: {app: greeter}
+    spec:
+      containers:
+        - name: greeter
+          image: example.com/greeter:2.0
 ---
 apiVersion: v1
 kind: Secret
@@ -35,6 +51,7 @@ spec:
               type: object
               properties:
                 text: {type: string}
+                language: {type: string}
 ---
 apiVersion: v1
 kind: Namespace
