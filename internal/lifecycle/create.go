@@ -38,14 +38,14 @@ func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error)
 	if result.Writer != nil {
 		ref = result.Writer.Target.Ref
 	}
-	claimed := (err == nil || result.After != nil) && e.run.Handovers.Claim(ref)
+	if err == nil || result.HandedOver {
+		e.run.Handovers.Created(ref, planned.manifest())
+		defer e.gate.AfterCreate(ctx, ref)
+	} else {
+		e.gate.AfterFailedCreate(ctx, planned.manifest())
+	}
 	if _, isImmutable := errors.AsType[*apply.ImmutableError](err); isImmutable && result.HandedOver {
 		result, err = e.recreateHandedOver(ctx, &planned, result, err)
-	}
-	if err != nil && !claimed {
-		e.gate.AfterFailedCreate(ctx, ref)
-	} else {
-		defer e.gate.AfterCreate(ctx, ref, claimed)
 	}
 	return settleCreate(ctx, &planned, result, err)
 }

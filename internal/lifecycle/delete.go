@@ -28,7 +28,7 @@ func (e *Engine) Delete(ctx context.Context, prior Resource) error {
 	case next.Keeps:
 		request.Deletion = removal.Keep
 	case handsOver(&prior, next):
-		return e.gate.HandOver(ctx, request, next.Ref)
+		return e.gate.HandOver(ctx, request, next.Create)
 	}
 	return e.gate.Remove(ctx, request)
 }

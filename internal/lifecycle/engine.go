@@ -37,6 +37,8 @@ type Engine struct {
 	gate      removal.Gate
 	// holders has, by kinds.Identity, a predecessor for each object that a refreshed resource manages.
 	holders sync.Map
+	// awaitCreates lets a run pay for planningGrace only once.
+	awaitCreates sync.Once
 }
 
 // New returns an engine that has seen nothing yet.

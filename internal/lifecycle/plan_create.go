@@ -18,7 +18,13 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 	e.complete(&config)
 	config.conceal(ctx)
 	p := createPlanner{engine: e, config: &config, replaces: config.Memory.Replaces, memory: config.Memory, successor: successorOf(&config)}
+	e.run.Handovers.Plan(config.manifest())
 	outputs, err := p.plan(ctx)
+	if err != nil {
+		// This may be the second plan, which follows the delete.
+		e.gate.AfterFailedCreate(ctx, config.manifest())
+	}
+	e.countAlike(ctx, p.successor, p.memory.Format != 0)
 	p.successor.Uninformed = p.memory.Format == 0
 	p.memory.Format, p.memory.Replaces, p.memory.Successor = memoryFormat, nil, p.successor
 	if config.KeysUnknown || config.Unknown && config.ObjectFields == nil {
@@ -37,7 +43,7 @@ type createPlanner struct {
 }
 
 func (p *createPlanner) plan(ctx context.Context) (forecast.Outputs, error) {
-	e, request, ref := p.engine, p.config.request(nil), p.successor.Ref
+	e, request, ref := p.engine, p.config.request(nil), p.successor.ref()
 	if ref.APIVersion == "" || ref.Kind == "" {
 		return forecast.Unknown, nil
 	}
@@ -103,7 +109,7 @@ func (p *createPlanner) tryOut(ctx context.Context, w *apply.Writer) error {
 
 func (p *createPlanner) judge(ctx context.Context, err error) error {
 	if p.replaces != nil && p.replaces.Deletes && !p.config.keeps() {
-		return p.engine.previewer.UnlessReplaceable(ctx, err, p.successor.Ref)
+		return p.engine.previewer.UnlessReplaceable(ctx, err, p.successor.ref())
 	}
-	return p.engine.previewer.UnlessCurable(ctx, err, p.successor.Ref)
+	return p.engine.previewer.UnlessCurable(ctx, err, p.successor.ref())
 }

@@ -4,13 +4,16 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
+	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/run"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -31,9 +34,8 @@ type predecessor struct {
 
 // A successor is the object that a replacement creates.
 type successor struct {
-	// Ref has empty parts where the plan did not know them.
-	Ref kinds.Ref `json:"ref"`
-	// Unknown means that there are such parts.
+	Create run.Successor `json:"create"`
+	// Unknown means that the plan did not know all of its name.
 	Unknown bool `json:"unknown,omitempty"`
 	// Untried means that the server has not confirmed that it would create the object.
 	Untried bool `json:"untried,omitempty"`
@@ -49,7 +51,23 @@ func successorOf(config *Resource) *successor {
 	for _, path := range (tree.Paths{tree.At("apiVersion"), tree.At("kind"), kinds.NamePath, kinds.NamespacePath}) {
 		unknown = unknown || tree.IsUnknown(path.Get(manifest))
 	}
-	return &successor{Ref: kinds.RefOf(manifest), Unknown: unknown, Untried: true, Keeps: config.keeps()}
+	return &successor{Create: run.Successor{Pattern: run.PatternOf(manifest)}, Unknown: unknown, Untried: true, Keeps: config.keeps()}
+}
+
+func (s *successor) ref() kinds.Ref { return s.Create.Pattern.Ref }
+
+// planningGrace is how long a replacement waits for the creates beside it to be planned.
+const planningGrace = time.Second
+
+// countAlike notes how many planned creates could pass for a successor whose name is unknown.
+func (e *Engine) countAlike(ctx context.Context, next *successor, isReplacement bool) {
+	if !next.Unknown {
+		return
+	}
+	if isReplacement {
+		e.awaitCreates.Do(func() { cluster.Sleep(ctx, planningGrace) })
+	}
+	next.Create.Alike = e.run.Handovers.Alike(next.Create.Pattern)
 }
 
 // keeps reports whether a configuration forbids deleting its object.
@@ -65,7 +83,7 @@ func handsOver(prior *Resource, next *successor) bool {
 	rules := kinds.For(ref.GroupKind())
 	// Without all of the object, the manifest tells best whether it holds data.
 	holdsData := rules.Sensitive != nil || rules.HoldsData(prior.manifest()) || rules.HoldsData(prior.Outputs.Joined())
-	isOther := next.Ref.Scoped(ref.Namespace != "").Identity() != ref.Identity()
+	isOther := next.ref().Scoped(ref.Namespace != "").Identity() != ref.Identity()
 	return prior.Memory.Resumable || holdsData && (next.Unknown || isOther && next.Untried)
 }
 
@@ -98,7 +116,8 @@ func (e *Engine) planMove(ctx context.Context, prior, config *Resource, moved []
 	case next.Unknown && handsOver(prior, next):
 		report.Warn(ctx, report.Warning{
 			Summary: prior.Ref().String() + " may be replaced",
-			Detail: fmt.Sprintf("Its %s is not known until apply. If that turns out as it was, the object stays. If not, it is deleted, with any data it holds.",
+			Detail: fmt.Sprintf("Its %s is not known until apply. If that turns out as it was, the object stays. If not, it is deleted, with any data it holds. "+
+				"If the apply stops before this is known, the object stays in the cluster, and the next apply that creates its name goes on with it.",
 				strings.Join(moved, " or ")),
 		})
 		return e.planReplacement(ctx, prior, config)

@@ -172,5 +172,5 @@ func isQuiet(prior, config *Resource) bool {
 // isAsLastApplied reports whether all that an update would do is to undo what others have done.
 func isAsLastApplied(prior, config *Resource) bool {
 	return prior.Memory.Applied != "" && prior.Memory.Applied == intent.Fingerprint(config.manifest()) &&
-		prior.Policy.Manager == config.Policy.Manager && !writeOnlyIsDue(prior, config)
+		prior.Policy.Manager == config.Policy.Manager && prior.Policy.Ownership == config.Policy.Ownership && !writeOnlyIsDue(prior, config)
 }

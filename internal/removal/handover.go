@@ -15,7 +15,7 @@ import (
 // HandOver takes the place of the delete of a replacement whose successor may
 // be the same object, or could not be tried out. The create then goes on with
 // the object, or [Gate.AfterCreate] deletes it once its successor exists.
-func (g Gate) HandOver(ctx context.Context, request Request, successor kinds.Ref) error {
+func (g Gate) HandOver(ctx context.Context, request Request, successor run.Successor) error {
 	t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
 	if live == nil {
 		return err
@@ -38,17 +38,14 @@ func (g Gate) HandOver(ctx context.Context, request Request, successor kinds.Ref
 	return nil
 }
 
-// siblingGrace lets the other creates of one for_each arrive. A new instance
-// among them could otherwise be counted for one that is about to claim its object.
+// siblingGrace lets the other creates of one for_each arrive. A new instance that
+// was planned too late to be counted could otherwise pass for one that is about to claim its object.
 const siblingGrace = 2 * time.Second
 
 // AfterCreate deletes the objects that were handed over and have turned out not
 // to be wanted. The new object is sound, so a failure here is only a warning.
-func (g Gate) AfterCreate(ctx context.Context, created kinds.Ref, claimed bool) {
+func (g Gate) AfterCreate(ctx context.Context, created kinds.Ref) {
 	handovers := &g.Applier.Run.Handovers
-	if !claimed {
-		handovers.Created(created)
-	}
 	if !handovers.AnyUnwanted() {
 		return
 	}
@@ -65,8 +62,8 @@ func (g Gate) AfterCreate(ctx context.Context, created kinds.Ref, claimed bool) 
 }
 
 // AfterFailedCreate names the objects that are left over because their successor could not be created.
-func (g Gate) AfterFailedCreate(ctx context.Context, failed kinds.Ref) {
-	for _, handover := range g.Applier.Run.Handovers.Awaiting(failed) {
+func (g Gate) AfterFailedCreate(ctx context.Context, manifest tree.Object) {
+	for _, handover := range g.Applier.Run.Handovers.Awaiting(manifest) {
 		report.Warn(ctx, report.Warning{
 			Summary: handover.Object.String() + " was not deleted",
 			Detail: "Its replacement could not be created, so it stays in the cluster, but it is no longer in state. " +

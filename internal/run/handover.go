@@ -6,76 +6,96 @@ import (
 	"sync"
 
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A Handover is an object that the delete of a replacement has left in place,
 // because its successor may be the same object, or may not come into being.
 type Handover struct {
-	Object kinds.Ref
-	// Successor is the new name as far as the plan knew it. Unknown parts are empty.
-	Successor kinds.Ref
+	Object    kinds.Ref
+	Successor Successor
 	// Remove deletes the object after all.
 	Remove func(context.Context) error
 }
 
-// Handovers matches creates to the objects that were left to them.
-//
-// Terraform tells a create nothing of the delete before it, and the instances of
-// one for_each may all have had the same unknown name. So they are counted: once
-// as many creates have made other objects as there are objects left, none of those is wanted.
-type Handovers struct {
-	mu     sync.Mutex
-	groups []*handoverGroup
+// A Successor describes the create that follows a delete, as far as the plan knew it.
+type Successor struct {
+	Pattern Pattern `json:"pattern"`
+	// Alike counts the planned creates that match the pattern, this one included. Zero stands for one.
+	Alike int `json:"alike,omitempty"`
 }
 
+// Handovers decides when no create is left that could go on with an object.
+//
+// Terraform tells a create nothing of the delete before it. Several creates may
+// look like the successor: the instances of one for_each, or a new resource with
+// the same manifest under another name. So the plan counts them, and an object
+// is unwanted only when that many have been made and none has claimed it.
+type Handovers struct {
+	mu sync.Mutex
+	// planned and created hold manifests.
+	planned, created []tree.Object
+	groups           []*handoverGroup
+}
+
+// A handoverGroup has the handovers whose successors share a pattern.
 type handoverGroup struct {
-	successor kinds.Ref
-	open      []Handover
-	// others counts the creates that have made another object.
-	others int
+	pattern Pattern
+	open    []Handover
+	// added counts its handovers, alike the creates that the plan had, and created those that have been made.
+	added, alike, created int
+}
+
+// Plan records a planned create. Its manifest is nil if it is unknown.
+func (h *Handovers) Plan(manifest tree.Object) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.planned = append(h.planned, manifest)
+}
+
+// Alike counts the creates that have been planned so far and match a pattern.
+func (h *Handovers) Alike(pattern Pattern) int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return countMatches(pattern, h.planned)
 }
 
 // Add records a handover.
 func (h *Handovers) Add(handover Handover) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	at := slices.IndexFunc(h.groups, func(g *handoverGroup) bool { return g.successor == handover.Successor })
+	pattern := handover.Successor.Pattern
+	at := slices.IndexFunc(h.groups, func(g *handoverGroup) bool { return g.pattern.Digest == pattern.Digest })
 	if at < 0 {
-		at, h.groups = len(h.groups), append(h.groups, &handoverGroup{successor: handover.Successor})
+		at, h.groups = len(h.groups), append(h.groups, &handoverGroup{pattern: pattern, created: countMatches(pattern, h.created)})
 	}
-	h.groups[at].open = append(h.groups[at].open, handover)
+	g := h.groups[at]
+	g.open, g.added, g.alike = append(g.open, handover), g.added+1, max(g.alike, handover.Successor.Alike)
 }
 
-// Claim closes the handover of an object that a create goes on with. It reports whether there was one.
-func (h *Handovers) Claim(ref kinds.Ref) bool {
+// Created records a create, and closes the handover of the object that it has gone on with, if any.
+func (h *Handovers) Created(ref kinds.Ref, manifest tree.Object) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.created = append(h.created, manifest)
+	for _, g := range h.groups {
+		g.open = slices.DeleteFunc(g.open, func(o Handover) bool { return o.Object.Identity() == ref.Identity() })
+		if g.pattern.Matches(manifest) {
+			g.created++
+		}
+	}
+}
+
+// Awaiting returns the objects that may have been left to the create of a manifest.
+func (h *Handovers) Awaiting(manifest tree.Object) (awaiting []Handover) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, g := range h.groups {
-		if at := slices.IndexFunc(g.open, func(o Handover) bool { return o.Object.Identity() == ref.Identity() }); at >= 0 {
-			g.open = slices.Delete(g.open, at, at+1)
-			return true
+		if g.pattern.Matches(manifest) {
+			awaiting = append(awaiting, g.open...)
 		}
 	}
-	return false
-}
-
-// Created counts a create that has made another object than any that was handed over.
-func (h *Handovers) Created(ref kinds.Ref) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if g := h.groupFor(ref); g != nil {
-		g.others++
-	}
-}
-
-// Awaiting returns the objects that may have been left to the create of a name.
-func (h *Handovers) Awaiting(ref kinds.Ref) []Handover {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if g := h.groupFor(ref); g != nil {
-		return slices.Clone(g.open)
-	}
-	return nil
+	return awaiting
 }
 
 // AnyUnwanted reports whether [Handovers.TakeUnwanted] would return anything.
@@ -86,34 +106,26 @@ func (h *Handovers) AnyUnwanted() bool {
 }
 
 // TakeUnwanted closes and returns the handovers that no create is left to claim.
-func (h *Handovers) TakeUnwanted() []Handover {
+func (h *Handovers) TakeUnwanted() (unwanted []Handover) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	var unwanted []Handover
 	for _, g := range h.groups {
 		if g.isUnwanted() {
-			unwanted = append(unwanted, g.open...)
-			g.open, g.others = nil, g.others-len(g.open)
+			unwanted, g.open = append(unwanted, g.open...), nil
 		}
 	}
 	return unwanted
 }
 
-func (g *handoverGroup) isUnwanted() bool { return len(g.open) > 0 && g.others >= len(g.open) }
-
-// groupFor returns the group that still awaits a create and describes the name most closely, or nil.
-func (h *Handovers) groupFor(ref kinds.Ref) *handoverGroup {
-	var best *handoverGroup
-	for _, g := range h.groups {
-		if g.others < len(g.open) && fits(ref, g.successor) && (best == nil || fits(g.successor, best.successor)) {
-			best = g
-		}
-	}
-	return best
+func (g *handoverGroup) isUnwanted() bool {
+	return len(g.open) > 0 && g.created >= max(g.added, g.alike)
 }
 
-func fits(ref, pattern kinds.Ref) bool {
-	agree := func(part, wanted string) bool { return wanted == "" || part == wanted }
-	return agree(ref.APIVersion, pattern.APIVersion) && agree(ref.Kind, pattern.Kind) &&
-		agree(ref.Namespace, pattern.Namespace) && agree(ref.Name, pattern.Name)
+func countMatches(pattern Pattern, manifests []tree.Object) (count int) {
+	for _, manifest := range manifests {
+		if pattern.Matches(manifest) {
+			count++
+		}
+	}
+	return count
 }

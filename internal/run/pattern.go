@@ -1,0 +1,62 @@
+package run
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A Pattern recognises, during the apply, a manifest that the plan knew in part.
+// It passes through private state, and so holds none of the manifest's values but its name.
+type Pattern struct {
+	// Ref has empty parts where the plan did not know them.
+	Ref kinds.Ref `json:"ref"`
+	// Unknown has the keys that lead to each value that the plan did not know.
+	Unknown [][]string `json:"unknown,omitempty"`
+	// Digest is that of all the rest. It is empty if the whole manifest was unknown.
+	Digest string `json:"digest,omitempty"`
+}
+
+// PatternOf takes nil for a manifest that is unknown.
+func PatternOf(manifest tree.Object) Pattern {
+	if manifest == nil {
+		return Pattern{}
+	}
+	pattern := Pattern{Ref: kinds.RefOf(manifest), Unknown: unknownPlaces(manifest, nil)}
+	pattern.Digest = pattern.digest(manifest)
+	return pattern
+}
+
+// unknownPlaces takes a list as one value, since the items of a set move when they become known.
+func unknownPlaces(object tree.Object, above []string) (places [][]string) {
+	for _, key := range tree.Keys(object) {
+		place := append(slices.Clip(above), key)
+		if inner, isObject := object[key].(tree.Object); isObject {
+			places = append(places, unknownPlaces(inner, place)...)
+		} else if tree.HasUnknown(object[key]) {
+			places = append(places, place)
+		}
+	}
+	return places
+}
+
+// Matches reports whether a manifest has all that the plan knew, and no more.
+func (p Pattern) Matches(manifest tree.Object) bool {
+	// The name only spares most manifests the digest.
+	hasName := p.Ref.Name == "" || p.Ref.Name == tree.Text(manifest, "metadata", "name")
+	return p.Digest == "" || manifest != nil && hasName && p.digest(manifest) == p.Digest
+}
+
+func (p Pattern) digest(manifest tree.Object) string {
+	masked := tree.Copy(manifest)
+	for _, keys := range p.Unknown {
+		tree.At(keys...).Set(masked, "unknown")
+	}
+	text, _ := json.Marshal(tree.WithoutNulls(masked)) //nolint:errchkjson // Plain values always encode.
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:])
+}
