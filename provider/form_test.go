@@ -1,0 +1,38 @@
+package provider
+
+import (
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+func TestSameForm(t *testing.T) {
+	text := tftypes.String
+	object := func(key string, t tftypes.Type) tftypes.Type {
+		return tftypes.Object{AttributeTypes: map[string]tftypes.Type{key: t}}
+	}
+	tuple := func(items ...tftypes.Type) tftypes.Type { return tftypes.Tuple{ElementTypes: items} }
+	strings := tftypes.Map{ElementType: text}
+	for name, c := range map[string]struct {
+		a, b tftypes.Type
+		want bool
+	}{
+		"two texts":                     {text, text, true},
+		"a text and an object":          {text, object("a", text), false},
+		"a number and a string":         {object("a", tftypes.Number), object("a", text), true},
+		"a null and an object":          {object("a", dynamic), object("a", strings), true},
+		"other attributes":              {object("a", text), object("b", strings), true},
+		"a map and an object":           {object("data", strings), object("data", object("a", text)), false},
+		"a list and a tuple":            {tftypes.List{ElementType: text}, tuple(text, text), true},
+		"a set and a list":              {tftypes.Set{ElementType: text}, tftypes.List{ElementType: text}, false},
+		"a map in a tuple's last item":  {tftypes.List{ElementType: object("a", text)}, tuple(object("a", text), strings), false},
+		"an empty tuple":                {tftypes.List{ElementType: strings}, tuple(), true},
+		"a map of maps, and of objects": {tftypes.Map{ElementType: strings}, tftypes.Map{ElementType: object("a", text)}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if sameForm(c.a, c.b) != c.want || sameForm(c.b, c.a) != c.want {
+				t.Errorf("want %t either way round", c.want)
+			}
+		})
+	}
+}
