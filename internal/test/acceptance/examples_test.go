@@ -20,7 +20,7 @@ type example struct {
 var examples = map[string]example{
 	"autoscaled-deployment": {after: scalingIsNoDrift},
 	"bundle":                {after: bundleIsUpgraded},
-	"crd-upgrade": {after: definitionLivesOn},
+	"crd-upgrade":           {after: definitionLivesOn},
 	"hcl":                   {needs: []Feature{TestCommand}, before: func(w *Workspace) { w.Succeed("test") }},
 	"token-secret":          {after: tokenLogsIn},
 	"vault-login":           {peers: true, before: (*Workspace).StartVault, after: workloadLogsInToVault},

@@ -43,7 +43,12 @@ func TestRelease(t *testing.T) {
 		w := newWorkspace(t, cli, SharedCluster(t), t.TempDir())
 		followGuide(w, steps)
 		w.Setenv("TF_CLI_CONFIG_FILE", w.Path("mirror.tfrc"))
-		w.Config(`variable "ns" {}` + countedConfigMaps)
+		w.Config(`variable "ns" {}` + countedConfigMaps + `
+			resource "kubernetes_bundle" "it" {
+			  name      = var.ns
+			  namespace = var.ns
+			  manifests = "{apiVersion: v1, kind: ConfigMap, metadata: {name: bundled}}"
+			}`)
 		w.Succeed("init")
 		w.Exec("sh", "-e", "lock.sh")
 		if lock := w.Read(".terraform.lock.hcl"); strings.Count(lock, `"h1:`) != len(platforms) {
