@@ -39,7 +39,7 @@ func (s *server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRe
 			return err
 		}
 		search.Limit = req.Limit
-		found, err := s.engine().Find(ctx, search)
+		found, err := s.session.Load().engine.Find(ctx, search)
 		for _, resource := range found {
 			results = append(results, listResult(resource, req.IncludeResource))
 		}

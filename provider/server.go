@@ -44,10 +44,6 @@ func (s *server) start(options lifecycle.Options) {
 	s.session.Store(&session{connect: options.Connect, engine: engine, bundles: bundles})
 }
 
-func (s *server) engine() *lifecycle.Engine { return s.session.Load().engine }
-
-func (s *server) connect() (*cluster.Client, error) { return s.session.Load().connect() }
-
 var capabilities = &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true, PlanDestroy: true}
 
 func (*server) GetMetadata(context.Context, *tfprotov6.GetMetadataRequest) (*tfprotov6.GetMetadataResponse, error) {

@@ -21,7 +21,7 @@ func (w *Writer) join(ctx context.Context, live tree.Object, dryRun bool) (Resul
 	if err := w.Change.CheckPlaceholders(live); err != nil {
 		return Result{}, err
 	}
-	if w.Change.Stamp == "" && w.Change.Policy.Ownership == intent.Adopt && w.IsTerraforms(live) {
+	if w.Change.Stamp == "" && w.Change.Policy.Ownership == intent.Adopt && intent.WrittenByTerraform(live, w.Change.Policy.Manager) {
 		// The instance that wrote it may be deleted later, even in another run, and must then leave it alone.
 		w.Change.Stamp = kinds.NewStamp()
 	}
@@ -30,11 +30,6 @@ func (w *Writer) join(ctx context.Context, live tree.Object, dryRun bool) (Resul
 		result.After = nil
 	}
 	return result, WithRemedy(err, adoptionRemedy)
-}
-
-// IsTerraforms reports whether a resource of this provider may have written an object.
-func (w *Writer) IsTerraforms(live tree.Object) bool {
-	return intent.WrittenByTerraform(live, w.Change.Policy.Manager)
 }
 
 // IsHandedOver reports whether an object was left for this create to go on with, in this run or an earlier one.
