@@ -3,6 +3,7 @@ package preview
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"terraform-provider-kubernetes/internal/apply"
@@ -49,6 +50,11 @@ func (p Previewer) AgainstPlanned(ctx context.Context, config intent.Config) err
 	planned, version := p.Applier.Run.Definition(ref).Planned, ref.GroupVersionKind().Version
 	if planned == nil {
 		return nil
+	}
+	if !planned.Serves(version) {
+		report.About(ctx, ref.String())
+		return &report.Fault{Path: tree.At("apiVersion"), Message: fmt.Sprintf(
+			"the CRD as this plan will write it does not serve %s in %s. Use one of the versions that it serves", ref.Kind, version)}
 	}
 	kind, isKnown := planned.Kind(version)
 	if !isKnown {

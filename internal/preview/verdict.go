@@ -83,7 +83,8 @@ func (p Previewer) warnOfExisting(ctx context.Context, exists *ExistsError) erro
 	outlook := "the apply will fail while it does."
 	switch {
 	case exists.mayBeLeaving():
-		outlook = "if this plan destroys another resource that has this object, the object is deleted and created again. If not, the apply will fail."
+		outlook = "if this plan also destroys the resource that has this object, as after a new for_each key, the object is deleted and created again. " +
+			"If it does not, the create is refused."
 	case p.Strict:
 		return &report.Noted{Err: exists, Note: strictNote}
 	}
