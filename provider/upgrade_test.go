@@ -2,6 +2,7 @@ package provider
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -96,10 +97,19 @@ func TestStoredStatesOpenWhole(t *testing.T) {
 					t.Errorf("-stored +opened:\n%s", cmp.Diff(want, got))
 				}
 				checkIdentity(t, stored, opened.resource.Ref())
-				// A migration of private state only raises its format.
-				migrated := strings.Replace(string(stored.Private), `{"format":1`, `{"format":2`, 1)
-				if stored.Version == stateVersion && string(opened.resource.Memory.Encode()) != migrated {
-					t.Errorf("private state %s opens as %s", stored.Private, opened.resource.Memory.Encode())
+			})
+		}
+	}
+}
+
+func TestPrivateStateOpensInTheCurrentFormatWithAllItsFields(t *testing.T) {
+	const current = 2
+	for file, format := range map[string]int{"0.1.0.json": 1, "private-format-2.json": current} {
+		for name, stored := range storedInstances(t, "testdata/states/"+file) {
+			t.Run(file+"/"+name, func(t *testing.T) {
+				fields, isInFormat := strings.CutPrefix(string(stored.Private), fmt.Sprintf(`{"format":%d`, format))
+				if got := string(stored.open(t).resource.Memory.Encode()); !isInFormat || got != fmt.Sprintf(`{"format":%d%s`, current, fields) {
+					t.Errorf("%s opens as %s", stored.Private, got)
 				}
 			})
 		}
