@@ -30,7 +30,8 @@ func (c formChoice) settle(config, prior record) {
 	switch {
 	case bytes.Equal(config.values[c.attribute], prior.values[c.attribute]):
 	case tree.HasUnknown(configured):
-		if !prior.typeOf(c.attribute).UsableAs(config.typeOf(c.attribute)) || respells(configured, prior.plain[c.attribute]) {
+		// Terraform may know how an unknown text begins, so only an object of the same type is sure to fit the plan.
+		if _, isObject := configured.(tree.Object); !isObject || !prior.typeOf(c.attribute).UsableAs(config.typeOf(c.attribute)) {
 			c.note.leave()
 		}
 	case !c.meansTheSame:
@@ -40,17 +41,6 @@ func (c formChoice) settle(config, prior record) {
 	case !c.note.exists():
 		config.take(c.attribute, prior)
 	}
-}
-
-// respells reports whether a known element of a list differs from that in state, as the same objects in another text or order do.
-func respells(configured, stored any) bool {
-	elements, _ := configured.([]any)
-	for i, element := range elements {
-		if !tree.HasUnknown(element) && !tree.Equal(element, tree.Path{tree.Index(i)}.Get(stored)) {
-			return true
-		}
-	}
-	return false
 }
 
 // hasNewForm reports whether Terraform reaches some value of the manifest by another path than in state.
