@@ -35,7 +35,7 @@ func (e *Engine) Delete(ctx context.Context, prior Resource) error {
 
 func (e *Engine) removalOf(prior *Resource) removal.Request {
 	return removal.Request{
-		Ref: prior.Ref(), UID: prior.uid(), Stamp: prior.Memory.Stamp, Namesake: prior.Memory.Namesake,
+		Ref: prior.Ref(), UID: prior.uid(), Stamp: prior.Memory.Stamp, Namesake: prior.Memory.Namesake, Unwritten: prior.Memory.Unwritten,
 		Deletion: prior.Deletion, DataLoss: prior.DataLoss, Timeout: prior.Timeouts.Delete,
 		Writing: prior.Policy, Baseline: prior.Memory.Baseline,
 		Confirm: func(ctx context.Context, live tree.Object) (bool, error) { return e.confirm(ctx, prior, live) },

@@ -56,6 +56,7 @@ func imported(settings Settings, kind morph.Kind, live tree.Object) Resource {
 	manifest, baseline := intent.Imported(kind, live)
 	state := Resource{Settings: settings, Manifest: manifest, Memory: Memory{
 		Format: memoryFormat, Baseline: baseline, Stamp: kinds.StampOf(live), Applied: intent.Fingerprint(manifest),
+		Unwritten: !intent.WrittenByTerraform(live, settings.Policy.Manager),
 	}}
 	state.Memory.setSelection(settings.ObjectFields)
 	state.Outputs = state.view(kind, intent.Refit(kind, manifest), nil).Of(live)

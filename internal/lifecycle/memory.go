@@ -26,6 +26,8 @@ type Memory struct {
 	Stamp kinds.Stamp `json:"stamp,omitempty"`
 	// Namesake means that someone has recreated the object since the resource last wrote it.
 	Namesake bool `json:"namesake,omitempty"`
+	// Unwritten means that the object is imported or a namesake, and that Terraform has never written it.
+	Unwritten bool `json:"unwritten,omitempty"`
 	// Applied is the fingerprint of the manifest as it was last applied, before any drift.
 	Applied string `json:"applied,omitempty"`
 	// Refreshed means that a refresh has followed the last apply.

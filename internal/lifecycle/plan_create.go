@@ -24,8 +24,8 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 		// This may be the second plan, which follows the delete.
 		e.gate.AfterFailedCreate(ctx, config.manifest())
 	}
-	e.countAlike(ctx, p.successor, p.memory.Format != 0)
 	p.successor.Uninformed = p.memory.Format == 0
+	p.successor.Create.Alike = e.countAlike(ctx, p.successor)
 	p.memory.Format, p.memory.Replaces, p.memory.Successor = memoryFormat, nil, p.successor
 	if config.KeysUnknown || config.Unknown && config.ObjectFields == nil {
 		outputs = forecast.Unknown

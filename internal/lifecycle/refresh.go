@@ -69,6 +69,7 @@ func (r *refresh) noteLifeEvents(ctx context.Context) {
 	ref := r.target.Ref
 	if uid := r.state.uid(); uid != "" && uid != kinds.UID(r.live) && r.state.Policy.Ownership != intent.Patch {
 		r.state.Memory.TakeOver, r.state.Memory.Namesake = true, true
+		r.state.Memory.Unwritten = !intent.WrittenByTerraform(r.live, r.state.Policy.Manager)
 		report.Warn(ctx, report.Warning{
 			Summary: ref.String() + " was recreated outside Terraform",
 			Detail: "It has a new uid. Terraform manages the new object from now on, and plans where it differs. " +

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -59,15 +60,18 @@ func (s *successor) ref() kinds.Ref { return s.Create.Pattern.Ref }
 // planningGrace is how long a replacement waits for the creates beside it to be planned.
 const planningGrace = time.Second
 
-// countAlike notes how many planned creates could pass for a successor whose name is unknown.
-func (e *Engine) countAlike(ctx context.Context, next *successor, isReplacement bool) {
-	if !next.Unknown {
-		return
-	}
-	if isReplacement {
+// countAlike returns how many creates could pass for a successor.
+func (e *Engine) countAlike(ctx context.Context, next *successor) int {
+	switch {
+	case !next.Unknown:
+		return 1
+	case !next.Uninformed:
 		e.awaitCreates.Do(func() { cluster.Sleep(ctx, planningGrace) })
+	case next.Create.Pattern.Digest == "":
+		// Any create could, and the object of a tainted resource may be much older than its failure.
+		return math.MaxInt
 	}
-	next.Create.Alike = e.run.Handovers.Alike(next.Create.Pattern)
+	return e.run.Handovers.Alike(next.Create.Pattern)
 }
 
 // keeps reports whether a configuration forbids deleting its object.

@@ -42,7 +42,9 @@ func (e *Engine) Update(ctx context.Context, prior, planned Resource) (*Outcome,
 	live, err := result.Writer.Settle(ctx, result.After, awaited(&prior, &planned, result.Writer.Change))
 	outcome := outcomeOf(&planned, result, live)
 	outcome.Memory.Stamp, outcome.Memory.WaitPending = prior.Memory.Stamp, err != nil
-	outcome.Memory.Namesake = prior.Memory.Namesake && result.Sent == nil
+	if result.Sent == nil {
+		outcome.Memory.Namesake, outcome.Memory.Unwritten = prior.Memory.Namesake, prior.Memory.Unwritten
+	}
 	return &outcome, err
 }
 
@@ -102,6 +104,7 @@ func afterFailure(prior, planned *Resource, result apply.Result) *Outcome {
 		return nil
 	}
 	change, memory := result.Writer.Change, prior.Memory.stored()
+	memory.Unwritten = false
 	memory.Baseline, memory.WaitPending = change.BaselineInDoubt(), planned.Wait != nil || change.Kind.Rules.Lacks != nil
 	return &Outcome{
 		Outputs: prior.Outputs, Memory: memory, Unwritten: true,

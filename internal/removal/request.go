@@ -32,8 +32,10 @@ type Request struct {
 	Stamp kinds.Stamp
 	// Namesake means that someone has recreated the object, and that the resource has not written the new one.
 	Namesake bool
-	Deletion Policy
-	DataLoss Consent
+	// Unwritten means that Terraform had never written the object when the resource came to hold it, and that the resource has not since.
+	Unwritten bool
+	Deletion  Policy
+	DataLoss  Consent
 	// Writing is the policy under which the object was last written.
 	Writing  intent.Policy
 	Baseline intent.Baseline
@@ -49,13 +51,16 @@ func (r Request) Deletes() bool { return r.Deletion != Keep && r.Writing.Ownersh
 // Foreign says why a live object is not the resource's own, or returns "" if it is.
 func (r Request) Foreign(live tree.Object) string {
 	stamp, isPatch := kinds.StampOf(live), r.Writing.Ownership == intent.Patch
+	isWritten := ownership.LedgerOf(live).Has(ownership.Roles{Manager: r.Writing.Manager}.Ours)
 	switch {
 	case r.UID != "" && r.UID != kinds.UID(live):
 		return "The object that Terraform managed is gone, and another has been created under its name."
 	case isPatch:
 		return ""
-	case r.Namesake && !ownership.LedgerOf(live).Has(ownership.Roles{Manager: r.Writing.Manager}.Ours):
+	case r.Namesake && !isWritten:
 		return "The object that Terraform managed is gone. Someone else has created this one under its name, and Terraform has never written it."
+	case r.Unwritten && isWritten && stamp == "":
+		// An adoption stamps only what Terraform has written before.
 	case stamp.Admits(r.Stamp):
 		return ""
 	case stamp.Bundle() != "":

@@ -21,7 +21,7 @@ type Handover struct {
 // A Successor describes the create that follows a delete, as far as the plan knew it.
 type Successor struct {
 	Pattern Pattern `json:"pattern"`
-	// Alike counts the planned creates that match the pattern, this one included. Zero stands for one.
+	// Alike counts the planned creates that match the pattern, this one included.
 	Alike int `json:"alike,omitempty"`
 }
 

@@ -26,6 +26,7 @@ func TestFaults(t *testing.T) {
 		"namesake without refresh":   namesakeWithoutRefresh,
 		"create under admission":     lostCreateUnderAdmission,
 		"update cut short":           updateCutShort,
+		"moved secret cut short":     movedSecretCutShort,
 		"write-only cut short":       writeOnlyCutShort,
 		"lost transfer":              lostTransfer,
 		"write-only without refresh": writeOnlyWithoutRefresh,

@@ -122,6 +122,8 @@ func (r *member) metadata() tree.Object {
 		return "${terraform_data." + r.chain.name + ".output.empty}" + text
 	}
 	labels := tree.Object{"module": r.chain.model.Namespace, "version": late("label", fmt.Sprint("v", r.version)), "variant": fmt.Sprint(r.variant)}
+	// Without this, chains would not be independent: a handover cannot always tell its create from that of a twin.
+	labels["chain"] = r.chain.name
 	namespace := r.chain.namespace
 	if r.index > 0 {
 		before := r.chain.members[r.index-1].address + ".object.metadata"
