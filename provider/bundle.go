@@ -49,7 +49,7 @@ func unknownsOf(r record) bundle.Unknowns {
 	return bundle.Unknowns{
 		Keys:     anyUnknown("namespace"),
 		Masks:    anyUnknown("sensitive_values", "hide_values", "override"),
-		Settings: anyUnknown("name", "sensitive_values", "override", "ownership", "deletion_policy", "allow_data_loss", "replace_on_immutable", "field_manager"),
+		Settings: anyUnknown("name", "sensitive_values", "hide_values", "override", "ownership", "deletion_policy", "allow_data_loss", "replace_on_immutable", "field_manager"),
 	}
 }
 

@@ -69,6 +69,10 @@ func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceCha
 		resp.PlannedPrivate = plan.Memory.Encode()
 	} else {
 		choice := formChoice{attribute: "manifests", note: formNote(prior.resource.Memory.Stamp), meansTheSame: plan.SameManifests, isFirst: plan.First}
+		if config.resource.Unknown.Keys {
+			// Without the namespace this plan cannot compare the manifests, and the second must take them as it has.
+			choice.note.leave()
+		}
 		choice.settle(config.record, prior.record)
 	}
 	config.set("objects", plan.Objects)

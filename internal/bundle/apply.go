@@ -21,15 +21,16 @@ func (e *Engine) Create(ctx context.Context, planned *Resource) (*Resource, erro
 	begin(ctx, prior, planned)
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Create)
 	defer cancel()
-	c, err := e.newChange(prior, planned)
-	if err == nil && prior != nil {
+	c := e.newChange(prior, planned)
+	a, err := newApplication(c, true), c.faults
+	if prior != nil {
 		// The plan has left this to us, since only a create can keep the inventory if it fails.
 		err = c.check(ctx, false)
 	}
-	if err != nil {
-		return prior, err
+	if err == nil {
+		err = a.run(ctx)
 	}
-	state, err := newApplication(c, true).run(ctx)
+	state := a.state.into(planned)
 	if err != nil && len(state.Objects) == 0 {
 		return nil, err
 	}
@@ -42,11 +43,13 @@ func (e *Engine) Update(ctx context.Context, prior, planned *Resource) (*Resourc
 	begin(ctx, prior, planned)
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Update)
 	defer cancel()
-	c, err := e.newChange(prior, planned)
-	if err != nil {
-		return nil, err
+	c := e.newChange(prior, planned)
+	if c.faults != nil {
+		return nil, c.faults
 	}
-	return newApplication(c, false).run(ctx)
+	a := newApplication(c, false)
+	err := a.run(ctx)
+	return a.state.into(planned), err
 }
 
 // An application carries a change out.
@@ -99,15 +102,14 @@ func (a *application) record(m *member, r record) {
 }
 
 // run writes phase by phase, waits, and prunes only if all that has succeeded.
-func (a *application) run(ctx context.Context) (*Resource, error) {
-	err := a.writeAll(ctx)
-	if err == nil {
-		err = a.awaitAll(ctx)
+func (a *application) run(ctx context.Context) error {
+	if err := a.writeAll(ctx); err != nil {
+		return err
 	}
-	if err == nil {
-		err = a.change.prune(ctx, a.state)
+	if err := a.awaitAll(ctx); err != nil {
+		return err
 	}
-	return a.state.into(a.change.config), err
+	return a.change.prune(ctx, a.state)
 }
 
 func (a *application) writeAll(ctx context.Context) error {

@@ -11,8 +11,8 @@ import (
 	"terraform-provider-kubernetes/internal/report"
 )
 
-// lastLook is how long a wait that has ended may take to see how an object is doing.
-const lastLook = 10 * time.Second
+// lastLookTime is how long a wait that has ended may take to see how all remaining objects are doing.
+const lastLookTime = 10 * time.Second
 
 // awaitAll waits for the written objects, and names all that are not ready. An
 // object that has failed for good ends the wait for the others.
@@ -29,12 +29,15 @@ func (a *application) awaitAll(ctx context.Context) error {
 	slices.SortFunc(a.written, func(x, y written) int { return cmp.Compare(x.member.item.key, y.member.item.key) })
 	waiting, stop := context.WithCancel(ctx)
 	defer stop()
+	lastLook, stopLooking := context.WithCancel(report.Muted(context.WithoutCancel(ctx)))
+	defer stopLooking()
+	context.AfterFunc(waiting, func() { time.AfterFunc(lastLookTime, stopLooking) })
 	return forEach(a.written, func(w written) error {
 		if w.wait == nil && w.result.Writer.Target.Kind.Rules.Lacks == nil {
 			return nil
 		}
 		return w.member.within(waiting, func(ctx context.Context) error {
-			err := w.await(ctx)
+			err := w.await(ctx, lastLook)
 			if err == nil {
 				a.recordWritten(w, false)
 			} else if ctx.Err() == nil {
@@ -45,16 +48,15 @@ func (a *application) awaitAll(ctx context.Context) error {
 	})
 }
 
-func (w written) await(ctx context.Context) error {
+// await follows an object until ctx ends. If that has happened before its turn
+// has come, it may be ready by now, and is read once more under lastLook.
+func (w written) await(ctx, lastLook context.Context) error {
 	if w.wait == nil {
 		return nil
 	}
 	writer, live := w.result.Writer, w.result.After
 	if ctx.Err() != nil {
-		// Its turn has come too late, and it may be ready by now.
-		looking, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastLook)
-		defer cancel()
-		if seen, _ := writer.Target.Object.Get(looking); kinds.UID(seen) == kinds.UID(live) {
+		if seen, _ := writer.Target.Object.Get(lastLook); kinds.UID(seen) == kinds.UID(live) {
 			live = seen
 		}
 	}
@@ -67,6 +69,10 @@ func (w written) await(ctx context.Context) error {
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	_, err := writer.Await(ctx, live, *w.wait)
+	last, err := writer.Await(ctx, live, *w.wait)
+	if last == nil && w.member.settings.runOnce {
+		// It has done its work and deleted itself, with no failure to be seen before that.
+		return nil
+	}
 	return err
 }

@@ -15,24 +15,23 @@ type change struct {
 	// prior is nil if there is nothing to start from.
 	prior, config *Resource
 	contents      *contents
-	// sameManifests means that those in state declare the same.
+	// faults has an error for each faulty document. The objects that those were meant
+	// to declare count as leaving, so a change with faults must not be carried out.
+	faults error
+	// sameManifests means that those in state declare the same, and may stand in for the configured ones.
 	sameManifests bool
 	stamp         kinds.Stamp
 	// declared and leaving are in the order of their phases.
 	declared, leaving []*member
 }
 
-func (e *Engine) newChange(prior, config *Resource) (*change, error) {
-	declared, err := e.contentsOf(config)
-	if err != nil {
-		return nil, err
-	}
-	c := &change{engine: e, prior: prior, config: config, contents: declared, stamp: kinds.NewStamp().InBundle(config.Name)}
+func (e *Engine) newChange(prior, config *Resource) *change {
+	declared, faults := e.contentsOf(config)
+	c := &change{engine: e, prior: prior, config: config, contents: declared, faults: faults, stamp: kinds.NewStamp().InBundle(config.Name)}
 	applied, holdings := &contents{partial: true}, map[kinds.Identity]*held{}
 	if prior != nil {
-		// What state has was valid when it was applied.
 		applied, _ = e.contentsOf(prior)
-		holdings, c.sameManifests = e.holdingsOf(prior, applied), declared.declareTheSame(applied)
+		holdings, c.sameManifests = e.holdingsOf(prior, applied), prior.Namespace == config.Namespace && declared.declareTheSame(applied)
 		c.stamp = cmp.Or(prior.Memory.Stamp, c.stamp).InBundle(config.Name)
 	}
 	spellings := spellingsOf(config)
@@ -52,7 +51,7 @@ func (e *Engine) newChange(prior, config *Resource) (*change, error) {
 	}
 	sortByPhase(c.declared)
 	sortByPhase(c.leaving)
-	return c, nil
+	return c
 }
 
 func (e *Engine) holdingsOf(state *Resource, applied *contents) map[kinds.Identity]*held {

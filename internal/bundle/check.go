@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,7 @@ type checker struct {
 
 // check makes no request if nothing changes.
 func (c *change) check(ctx context.Context, lenient bool) error {
-	if err := c.checkNotEmptied(); err != nil {
+	if err := cmp.Or(c.faults, c.checkNotEmptied()); err != nil {
 		return err
 	}
 	c.warnOfConfiguration(ctx)
@@ -58,7 +59,7 @@ func (c *change) checkNotEmptied() error {
 		return nil
 	}
 	return fmt.Errorf("manifests holds no object: it is empty, or all comments. That would delete all %d objects of the bundle. "+
-		"If that is what you want, set manifests = [] or destroy the bundle", len(c.leaving))
+		"If that is what you want, set manifests = [], or remove the resource from the configuration", len(c.leaving))
 }
 
 func (c *change) warnOfConfiguration(ctx context.Context) {
@@ -66,6 +67,13 @@ func (c *change) warnOfConfiguration(ctx context.Context) {
 		report.Warn(ctx, report.Warning{
 			Summary: "The bundle " + c.config.Name + " leaves out Helm hooks",
 			Detail:  fmt.Sprintf("Helm runs these only on a test, a deletion or a rollback, so they are not applied: %s.", hooks),
+		})
+	}
+	if c.contents.partial && c.prior != nil && len(c.prior.Objects) > 0 {
+		report.Warn(ctx, report.Warning{
+			Summary: "The objects of the bundle " + c.config.Name + " are known only at apply",
+			Detail: "This plan cannot show which objects change. The apply checks them all before it writes, " +
+				"and deletes those that the manifests no longer declare. To review that first, apply what the manifests depend on with -target.",
 		})
 	}
 	var idle []string

@@ -38,6 +38,9 @@ type contents struct {
 
 // Validate checks what can be checked without a cluster.
 func (e *Engine) Validate(ctx context.Context, config *Resource) error {
+	if e.awaitsCreate(config.Name) {
+		return nil
+	}
 	begin(ctx, config)
 	_, err := e.contentsOf(config)
 	return err

@@ -23,12 +23,13 @@ func (e *Engine) Delete(ctx context.Context, prior *Resource) error {
 	}
 	ctx, cancel := apply.WithTimeout(ctx, prior.Timeouts.Delete)
 	defer cancel()
-	c, err := e.newDestroy(prior)
-	if err != nil {
-		return err
-	}
+	c := e.newDestroy(prior)
 	return c.prune(ctx, newTally(c.stamp))
 }
+
+// awaitsCreate reports whether a delete has left its inventory to the create of that name. Terraform
+// has then dropped it from state, so an error from any call before that create would lose it.
+func (e *Engine) awaitsCreate(name string) bool { return load(&e.handedOver, name) != nil }
 
 func (e *Engine) takeHandover(name string) *Resource {
 	entry, _ := e.handedOver.LoadAndDelete(name)

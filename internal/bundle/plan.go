@@ -34,13 +34,9 @@ func (e *Engine) Plan(ctx context.Context, prior, config *Resource) (Plan, error
 		plan.Memory.Successor = &config.Name
 	}
 	begin(ctx, start, config)
-	c, err := e.newChange(start, config)
-	if err != nil {
-		return plan, err
-	}
+	c := e.newChange(start, config)
 	plan.Objects, plan.SameManifests = c.plannedObjects(prior == nil), c.sameManifests
-	if prior == nil && load(&e.handedOver, config.Name) != nil {
-		// An error here would lose the inventory that was handed over. The create checks, and keeps it.
+	if prior == nil && e.awaitsCreate(config.Name) {
 		return plan, nil
 	}
 	return plan, c.check(ctx, plan.First)
@@ -74,27 +70,21 @@ func (m *member) planned(isCreate bool) (entry string, revisions map[string]int)
 // PlanDelete asks the gate what destroying a bundle would do.
 func (e *Engine) PlanDelete(ctx context.Context, prior *Resource) error {
 	begin(ctx, prior)
-	c, err := e.newDestroy(prior)
-	if err != nil {
-		return err
-	}
+	c := e.newDestroy(prior)
 	return backwards(c.leaving, false, func(phase []*member) error {
 		return forMembers(ctx, phase, func(ctx context.Context, m *member) error { return e.gate.Ask(ctx, c.removal(m)) })
 	})
 }
 
 // newDestroy returns the change in which all objects leave.
-func (e *Engine) newDestroy(prior *Resource) (*change, error) {
+func (e *Engine) newDestroy(prior *Resource) *change {
 	emptied := *prior
 	emptied.Manifests = nil
-	c, err := e.newChange(prior, &emptied)
-	if err != nil {
-		return nil, err
-	}
+	c := e.newChange(prior, &emptied)
 	for _, m := range c.leaving {
 		m.settings = m.held.settings
 	}
-	return c, nil
+	return c
 }
 
 // backwards works on each phase, the last one first. If it must stop, it does so at the first that fails.

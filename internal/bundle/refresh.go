@@ -23,10 +23,7 @@ func (e *Engine) Refresh(ctx context.Context, prior *Resource) (*Resource, error
 	} else if err != nil {
 		return nil, err
 	}
-	c, err := e.newChange(prior, prior)
-	if err != nil {
-		return nil, err
-	}
+	c := e.newChange(prior, prior)
 	members := slices.DeleteFunc(slices.Concat(c.declared, c.leaving), func(m *member) bool { return m.held == nil })
 	refs := make([]kinds.Ref, len(members))
 	for i, m := range members {
@@ -61,7 +58,9 @@ func (r refresh) read(ctx context.Context, m *member) error {
 		}
 	case live == nil || !r.identify(ctx, &h.record, live):
 		return nil
-	case !h.record.Behind:
+	case h.record.Behind:
+		h.entry = withNote(h.entry, h.record.unfinished(h.settings.policy))
+	default:
 		if err := observe(ctx, m.masker, &h, t, live); err != nil {
 			return err
 		}
@@ -74,8 +73,9 @@ func (r refresh) read(ctx context.Context, m *member) error {
 func (r refresh) identify(ctx context.Context, record *record, live tree.Object) bool {
 	subject, stamp, isOwn := report.Subject(ctx), kinds.StampOf(live), r.change.isOwn(live)
 	switch {
-	case record.UID == "" && !isOwn:
-		return false
+	case record.UID == "" && (!isOwn || !stamp.Admits(r.change.stamp)):
+		// What an earlier instance has stamped stays unconfirmed until this one has written it.
+		return isOwn
 	case record.UID != "" && !stamp.Admits(r.change.stamp):
 		report.Warn(ctx, report.Warning{
 			Summary: subject + " has left the bundle " + r.change.config.Name,

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -20,6 +21,7 @@ var corpusForms = []struct {
 	needs []Feature
 	test  func(t *testing.T, w *Workspace, b bundle)
 }{
+	{name: "bundle", test: installAsBundle},
 	{name: "text", needs: []Feature{Functions}, test: installAsText},
 	{name: "objects", needs: []Feature{Functions}, test: installAsObjects},
 	{name: "convert", test: installConverted},
@@ -46,6 +48,23 @@ func TestCorpus(t *testing.T) {
 			})
 		}
 	})
+}
+
+func installAsBundle(t *testing.T, w *Workspace, b bundle) {
+	w.Config(fmt.Sprintf(`
+		resource "kubernetes_bundle" "all" {
+		  name      = %q
+		  namespace = %q
+		  manifests = file(%q)
+		}
+		output "objects" { value = length(kubernetes_bundle.all.objects) }`, b.name, b.namespace, bundleFile))
+	// This prints no values, some of which hold the words by which a CLI blames the provider.
+	w.Apply("-json")
+	w.NoChanges()
+	if count := w.Output("objects"); count != strconv.Itoa(b.count) {
+		t.Fatalf("the bundle holds %s objects, want %d", count, b.count)
+	}
+	compareAndRemove(t, w)
 }
 
 func installAsText(t *testing.T, w *Workspace, b bundle) {
@@ -83,6 +102,10 @@ func useBundleModule(t *testing.T, w *Workspace, b bundle) {
 func installAndRemove(t *testing.T, w *Workspace, b bundle) {
 	w.Converge()
 	b.requireAllInState(t, w)
+	compareAndRemove(t, w)
+}
+
+func compareAndRemove(t *testing.T, w *Workspace) {
 	// Even two equal applies conflict, over an atomic field that the server has defaulted.
 	w.Kubectl("diff", "--server-side", "--force-conflicts", "--filename", bundleFile)
 
