@@ -20,6 +20,7 @@ type change struct {
 	faults error
 	// sameManifests means that those in state declare the same, and may stand in for the configured ones.
 	sameManifests bool
+	isDestroy     bool
 	stamp         kinds.Stamp
 	// declared and leaving are in the order of their phases.
 	declared, leaving []*member

@@ -46,6 +46,10 @@ func (e *Engine) Validate(ctx context.Context, config *Resource) error {
 	return err
 }
 
+// unknownNamespace stands in while that argument is unknown, as a variable is at
+// validation, so that an object that is declared twice is reported with the other faults.
+const unknownNamespace = "(namespace)"
+
 // contentsOf returns one error for each faulty document.
 func (e *Engine) contentsOf(r *Resource) (*contents, error) {
 	reader := reader{engine: e, contents: &contents{items: map[string]*item{}, partial: r.Unknown.Keys}}
@@ -54,10 +58,15 @@ func (e *Engine) contentsOf(r *Resource) (*contents, error) {
 	for _, found := range reader.found {
 		catalog.Add(found.manifest)
 	}
+	namespace := r.Namespace
+	if r.Unknown.Keys {
+		namespace = unknownNamespace
+	}
 	for _, found := range reader.found {
-		if !r.Unknown.Keys {
-			reader.place(found, catalog, r.Namespace)
-		}
+		reader.place(found, catalog, namespace)
+	}
+	if r.Unknown.Keys {
+		clear(reader.contents.items)
 	}
 	return reader.contents, errors.Join(reader.faults...)
 }

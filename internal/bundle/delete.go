@@ -49,7 +49,11 @@ func (c *change) prune(ctx context.Context, state *tally) error {
 			if staying[m.held.record.UID] || m.held.record.Gone {
 				return nil
 			}
-			deleted, err := c.engine.gate.Begin(ctx, c.removal(m))
+			request, err := c.pruning(ctx, m)
+			if err != nil {
+				return err
+			}
+			deleted, err := c.engine.gate.Begin(ctx, request)
 			lingering.Store(m, deleted)
 			return err
 		})

@@ -75,7 +75,7 @@ func (m masker) places(manifest tree.Object) tree.Paths {
 
 func (m masker) isUnit(v any) bool {
 	object, _ := v.(tree.Object)
-	_, isManifest := object["apiVersion"]
+	isManifest := object["apiVersion"] != nil && object["metadata"] != nil
 	return tree.IsScalar(v) || !isManifest && len(m.spellings) > 0 && slices.ContainsFunc(tree.Keys(object), m.reveals)
 }
 

@@ -81,6 +81,7 @@ func (e *Engine) newDestroy(prior *Resource) *change {
 	emptied := *prior
 	emptied.Manifests = nil
 	c := e.newChange(prior, &emptied)
+	c.isDestroy = true
 	for _, m := range c.leaving {
 		m.settings = m.held.settings
 	}

@@ -66,6 +66,20 @@ func editsOf(kind morph.Kind, drifted []drift.Difference, manifest tree.Object) 
 	return edits
 }
 
+// pruning is [change.removal] for an object that leaves. Only the latest instance
+// of a bundle is applied, so an apply may also prune what an earlier one has stamped.
+func (c *change) pruning(ctx context.Context, m *member) (removal.Request, error) {
+	request := c.removal(m)
+	if request.UID != "" || c.isDestroy {
+		return request, nil
+	}
+	_, live, err := c.engine.applier.Cluster.Find(ctx, request.Ref)
+	if c.isOwn(live) {
+		request.Stamp = kinds.StampOf(live)
+	}
+	return request, err
+}
+
 // removal returns the deletion of a member in state. Both state and configuration must allow it.
 func (c *change) removal(m *member) removal.Request {
 	h := m.held
@@ -73,7 +87,7 @@ func (c *change) removal(m *member) removal.Request {
 		Ref: h.record.ref(), UID: h.record.UID, Stamp: c.stamp, Namesake: h.record.Namesake, Writing: h.settings.policy,
 		Deletion: m.settings.deletion, DataLoss: m.settings.dataLoss, Timeout: cmp.Or(m.settings.timeouts.Delete, c.config.Timeouts.Delete),
 	}
-	if h.record.Keep {
+	if h.record.Keep || h.settings.deletion == removal.Keep {
 		request.Deletion = removal.Keep
 	}
 	if h.record.UID == "" {

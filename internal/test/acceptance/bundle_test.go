@@ -74,14 +74,15 @@ func (b bundle) workspace(t *testing.T, cli CLI) *Workspace {
 	w.Write(bundleFile, b.text(t))
 	w.Write(builtInFile, builtInAsJSON(t, objects))
 
-	declared := slices.ContainsFunc(objects, func(object *unstructured.Unstructured) bool {
-		return object.GetKind() == "Namespace" && object.GetName() == b.namespace
-	})
-	if !declared && b.namespace != "default" {
+	if !slices.ContainsFunc(objects, b.isOwnNamespace) && b.namespace != "default" {
 		w.createNamespace(b.namespace)
 	}
 	w.pointKubectlAt(b.namespace)
 	return w
+}
+
+func (b bundle) isOwnNamespace(object *unstructured.Unstructured) bool {
+	return object.GetKind() == "Namespace" && object.GetName() == b.namespace
 }
 
 func (b bundle) text(t *testing.T) string {

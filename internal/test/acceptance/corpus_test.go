@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,6 +23,7 @@ var corpusForms = []struct {
 	test  func(t *testing.T, w *Workspace, b bundle)
 }{
 	{name: "bundle", test: installAsBundle},
+	{name: "adopt", test: adoptAsBundle},
 	{name: "text", needs: []Feature{Functions}, test: installAsText},
 	{name: "objects", needs: []Feature{Functions}, test: installAsObjects},
 	{name: "convert", test: installConverted},
@@ -51,20 +53,43 @@ func TestCorpus(t *testing.T) {
 }
 
 func installAsBundle(t *testing.T, w *Workspace, b bundle) {
+	applyAsBundle(t, w, b, "create")
+	compareAndRemove(t, w)
+}
+
+// adoptAsBundle takes over what kubectl has installed.
+func adoptAsBundle(t *testing.T, w *Workspace, b bundle) {
+	if slices.ContainsFunc(b.objects(t), b.isOwnNamespace) {
+		// A file may declare it after the objects in it.
+		w.createNamespace(b.namespace)
+	}
+	w.Kubectl("apply", "--server-side", "--filename", builtInFile)
+	uids := func() string {
+		return w.Kubectl("get", "--filename", builtInFile, "--output=jsonpath={.items[*].metadata.uid}")
+	}
+	before := uids()
+	applyAsBundle(t, w, b, "adopt")
+	if uids() != before {
+		t.Error("the adoption recreated objects")
+	}
+	compareAndRemove(t, w)
+}
+
+func applyAsBundle(t *testing.T, w *Workspace, b bundle, ownership string) {
 	w.Config(fmt.Sprintf(`
 		resource "kubernetes_bundle" "all" {
 		  name      = %q
 		  namespace = %q
 		  manifests = file(%q)
+		  ownership = %q
 		}
-		output "objects" { value = length(kubernetes_bundle.all.objects) }`, b.name, b.namespace, bundleFile))
+		output "objects" { value = length(kubernetes_bundle.all.objects) }`, b.name, b.namespace, bundleFile, ownership))
 	// This prints no values, some of which hold the words by which a CLI blames the provider.
 	w.Apply("-json")
 	w.NoChanges()
 	if count := w.Output("objects"); count != strconv.Itoa(b.count) {
 		t.Fatalf("the bundle holds %s objects, want %d", count, b.count)
 	}
-	compareAndRemove(t, w)
 }
 
 func installAsText(t *testing.T, w *Workspace, b bundle) {
