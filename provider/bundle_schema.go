@@ -56,5 +56,5 @@ var overrideBlock = block("override",
 		block("timeouts", "How long each of these objects is waited for, within the bundle's own timeouts.",
 			optional("create", tftypes.String, "After it is created."),
 			optional("update", tftypes.String, "After it is updated."),
-			optional("delete", tftypes.String, "For what its deletion needs.")),
+			optional("delete", tftypes.String, "After it is deleted.")),
 	}, perObjectMembers)...).repeatable()

@@ -64,15 +64,20 @@ func (w written) await(ctx, lastLook context.Context) error {
 	if w.result.Before == nil {
 		timeout = w.member.settings.timeouts.Create
 	}
-	if timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
-	}
+	ctx, cancel := limited(ctx, timeout)
+	defer cancel()
 	last, err := writer.Await(ctx, live, *w.wait)
 	if last == nil && w.member.settings.runOnce {
 		// It has done its work and deleted itself, with no failure to be seen before that.
 		return nil
 	}
 	return err
+}
+
+// limited bounds the wait for one object, within the bundle's own timeout. Zero adds no bound.
+func limited(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, timeout)
 }

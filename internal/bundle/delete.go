@@ -63,6 +63,8 @@ func (c *change) prune(ctx context.Context, state *tally) error {
 		return forMembers(ctx, phase, func(ctx context.Context, m *member) error {
 			entry, _ := lingering.Load(m)
 			deleted, _ := entry.(removal.Lingering)
+			ctx, cancel := limited(ctx, c.removal(m).Timeout)
+			defer cancel()
 			err := deleted.UntilGone(ctx)
 			if err == nil {
 				state.drop(m.held.key)

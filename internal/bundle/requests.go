@@ -18,7 +18,9 @@ import (
 // isOwn reports whether an object bears the stamp of this bundle, or of an earlier instance of its name.
 func (c *change) isOwn(live tree.Object) bool {
 	stamp := kinds.StampOf(live)
-	return stamp.Bundle() != "" && (stamp.Bundle() == c.config.Name || stamp.Admits(c.stamp))
+	// Without private state, only the name in state tells which objects a renamed bundle had.
+	hadName := c.prior != nil && c.prior.Memory.Stamp == "" && stamp.Bundle() == c.prior.Name
+	return stamp.Bundle() != "" && (stamp.Bundle() == c.config.Name || stamp.Admits(c.stamp) || hadName)
 }
 
 // request returns the write of a declared member. For one in state it reads the

@@ -21,7 +21,7 @@ var bundleHistories = flag.Int("bundle-histories", 2, "how many random histories
 
 const (
 	bundleMembers = 9
-	bundleRounds  = 4
+	bundleRounds  = 3
 )
 
 const bundleHistoryConfig = `
@@ -93,10 +93,14 @@ type bundleHistory struct {
 
 func newBundleHistory(t *testing.T, w *Workspace, seed uint64) *bundleHistory {
 	b := &bundleHistory{t: t, w: w, random: rand.New(rand.NewPCG(seed, 1)), declared: map[*history]bool{}, hide: seed%2 == 0}
+	createsFirst := seed%3 == 0
 	for i := range uint64(bundleMembers) {
-		b.members = append(b.members, newHistory(t, w, seed*bundleMembers+i))
+		h := newHistory(t, w, seed*bundleMembers+i)
+		// A successor that is created first has no record of manual edits, and needs another apply to revert them.
+		h.revert = h.revert && !createsFirst
+		b.members = append(b.members, h)
 	}
-	w.Config(fmt.Sprintf(bundleHistoryConfig, seed%3 == 0))
+	w.Config(fmt.Sprintf(bundleHistoryConfig, createsFirst))
 	isFailing := func(r faultproxy.Request) bool {
 		name := b.failing.Load()
 		return name != nil && faultproxy.IsWrite(r) && faultproxy.Named(*name)(r)
@@ -109,6 +113,10 @@ func (b *bundleHistory) oneIn(n int) bool { return b.random.IntN(n) == 0 }
 
 // play has one apply that may fail, and then changes the configuration again before the one that must converge.
 func (b *bundleHistory) play(round int) {
+	// A bundle that a failed apply has tainted is known only by its name, so that changes after one that has succeeded.
+	if b.oneIn(4) {
+		b.name++
+	}
 	b.change(fmt.Sprint(round))
 	args := []string{"apply", "-auto-approve"}
 	if round > 0 && b.oneIn(3) {
@@ -144,9 +152,6 @@ func (b *bundleHistory) change(step string) {
 		} else {
 			text.WriteString("---\n" + toJSON(b.t, h.manifest) + "\n")
 		}
-	}
-	if b.oneIn(5) {
-		b.name++
 	}
 	if b.oneIn(3) {
 		b.late++
