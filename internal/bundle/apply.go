@@ -131,10 +131,13 @@ func (a *application) writeAll(ctx context.Context) error {
 func (a *application) writePhase(ctx context.Context, phase []*member) error {
 	earlier := len(a.written)
 	err := forMembers(ctx, phase, func(ctx context.Context, m *member) error {
-		if ctx.Err() != nil {
+		select {
+		case <-ctx.Done():
+			// One error below speaks for all that were not begun.
 			return nil
+		default:
+			return a.write(ctx, m)
 		}
-		return a.write(ctx, m)
 	})
 	if err == nil && ctx.Err() != nil {
 		err = fmt.Errorf("stopped while writing %s: %w. The next apply goes on from there", phase[0].phase(), context.Cause(ctx))
