@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -31,7 +32,7 @@ func (c formChoice) settle(config, prior record) {
 	case bytes.Equal(config.values[c.attribute], prior.values[c.attribute]):
 	case tree.HasUnknown(configured):
 		// Terraform may know how an unknown text begins, so only an object of the same type is sure to fit the plan.
-		if _, isObject := configured.(tree.Object); !isObject || !prior.typeOf(c.attribute).UsableAs(config.typeOf(c.attribute)) {
+		if object, isObject := configured.(tree.Object); !isObject || hidesName(object) || !prior.typeOf(c.attribute).UsableAs(config.typeOf(c.attribute)) {
 			c.note.leave()
 		}
 	case !c.meansTheSame:
@@ -42,6 +43,13 @@ func (c formChoice) settle(config, prior record) {
 		config.take(c.attribute, prior)
 	}
 }
+
+// hidesName reports whether a part of the name lies inside a larger unknown, and may turn out to change.
+func hidesName(manifest tree.Object) bool {
+	return tree.IsUnknown(manifest["metadata"]) || tree.IsUnknown(manifest["apiVersion"])
+}
+
+func (m manifest) note() formNote { return formNote(kinds.UID(m.resource.Outputs.Joined())) }
 
 // hasNewForm reports whether Terraform reaches some value of the manifest by another path than in state.
 func (m manifest) hasNewForm(prior manifest) bool {
@@ -115,6 +123,7 @@ func stepInto(t tftypes.Type) string {
 // out unchanged, nothing in the request tells this from a first plan that kept
 // the form in state and ran only for a new sensitivity mark. So the note is an
 // empty folder in Terraform's data directory, which goes along with a saved plan.
+// It also tells a name that has turned out to change from one that a plan under -refresh=false changes.
 // Without it, Terraform stops before any write, and the next run succeeds.
 type formNote string
 

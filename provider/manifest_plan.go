@@ -3,11 +3,11 @@ package provider
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/lifecycle"
 )
 
@@ -26,7 +26,10 @@ func (r manifestResource) plan(ctx context.Context, req *tfprotov6.PlanResourceC
 	case prior.isNull():
 		plan, err = r.engine.PlanCreate(ctx, config.resource)
 	default:
-		plan, err = r.engine.PlanUpdate(ctx, prior.resource, config.resource)
+		config.resource.WasUnknown = prior.note().exists()
+		if plan, err = r.engine.PlanUpdate(ctx, prior.resource, config.resource); errors.Is(err, lifecycle.ErrPlanAgain) {
+			prior.note().remove()
+		}
 	}
 	if err != nil {
 		return err
@@ -48,7 +51,7 @@ func (m manifest) planned(prior manifest, plan lifecycle.Plan) manifest {
 		m.take("object", prior.record)
 		m.take("sensitive_object", prior.record)
 		formChoice{
-			attribute: "manifest", note: formNote(kinds.UID(prior.resource.Outputs.Joined())), isFirst: plan.First,
+			attribute: "manifest", note: prior.note(), isFirst: plan.First,
 			// Sensitivity marks go by path, and would miss the values in an old form.
 			meansTheSame: prior.resource.HasManifest(&m.resource) && (!plan.Guarded || !m.hasNewForm(prior)),
 		}.settle(m.record, prior.record)

@@ -29,6 +29,9 @@ type Plan struct {
 	First bool
 }
 
+// ErrPlanAgain ends an apply whose plan has assumed a name that it did not know.
+var ErrPlanAgain = errors.New("Nothing was changed. Plan again") //nolint:staticcheck // It follows a sentence.
+
 var errPatchBecomesOwner = errors.New(`this resource has only patched it, and without ownership = "patch" a destroy would delete it whole. ` +
 	`To take it over, set ownership = "adopt"`)
 
@@ -74,9 +77,9 @@ func (p *updatePlanner) plan(ctx context.Context) (Plan, error) {
 		return p.promising(prior.Outputs), nil
 	case staysGone(prior, config):
 		return p.promising(prior.Outputs), nil
-	case len(moved) > 0 && p.isSecond:
-		return Plan{}, fmt.Errorf("its %s has turned out to change, which needs a new object, and the plan showed an update. Nothing was changed. Plan again",
-			strings.Join(moved, " and "))
+	case len(moved) > 0 && !p.isFirst && config.WasUnknown && !successorOf(config).Unknown:
+		return Plan{}, fmt.Errorf("its %s has turned out to change, which needs a new object, and the plan showed an update. %w",
+			strings.Join(moved, " and "), ErrPlanAgain)
 	case len(moved) > 0:
 		return p.engine.planMove(ctx, prior, config, moved)
 	case prior.Memory.Gone:

@@ -51,6 +51,8 @@ type Resource struct {
 	// NewForm means, in a configuration, that Terraform reaches the manifest's values
 	// by other paths than in state: as text, say, or through a map in place of an object.
 	NewForm bool
+	// WasUnknown means, in a configuration, that an earlier plan has not known the manifest's name or form.
+	WasUnknown bool
 	// WriteOnly is only ever in a configuration.
 	WriteOnly        any
 	WriteOnlyVersion any
