@@ -18,7 +18,6 @@ empty  :=
 space  := $(empty) $(empty)
 comma  := ,
 joined  = $(subst $(space),$1,$(strip $2))
-any_of  = $(if $1,^($(call joined,|,$1))$$)
 
 # Unlike abspath, this takes a path with spaces as one.
 absolute = $(if $(filter-out /%,$(firstword $1)),$(CURDIR)/)$1
@@ -127,10 +126,11 @@ corpus: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; 
 	$(ACCEPTANCE) -v -run='TestCorpus/$(CLI)/($(FORM))/($(BUNDLE))' -corpus="$$(cd "$(CORPUS)" && pwd || echo "$(CORPUS)")"
 
 bench: CORPUS ?= $(wildcard ../shared/corpus)
-bench: $(TERRAFORM) $(CLUSTER) $(PROVIDERS) ## Measure it beside other providers (WORKLOAD="apps ...", CONTENDER=, SCALE=0.1, PROFILE=folder, CORPUS=)
-	go test ./internal/test/benchmark -v -count=1 -timeout=60m -run='TestBenchmark/$(call any_of,$(WORKLOAD))/$(call any_of,$(CONTENDER))' \
-	  -scale=$(SCALE) -corpus="$(call absolute,$(CORPUS))" -profile="$(call absolute,$(PROFILE))" \
-	  -peers="$(call search_path,$(PROVIDERS),plugins)"
+bench: build $(TERRAFORM) $(CLUSTER) $(PROVIDERS) ## Measure it beside its peers (WORKLOAD="apps ...", CONTENDER=, SCALE=0.1, ROUNDS=1, BASELINE=binary, PAGE=file, PROFILE=folder, CORPUS=)
+	go test ./internal/test/benchmark -v -count=1 -timeout=60m -run=TestBenchmark \
+	  -workloads="$(WORKLOAD)" -contenders="$(CONTENDER)" -scale=$(SCALE) $(if $(ROUNDS),-rounds=$(ROUNDS)) \
+	  -provider="$(CURDIR)/bin/$(BINARY)" -baseline="$(call absolute,$(BASELINE))" -page="$(call absolute,$(PAGE))" \
+	  -corpus="$(call absolute,$(CORPUS))" -profile="$(call absolute,$(PROFILE))" -peers="$(call search_path,$(PROVIDERS),plugins)"
 
 lint: $(LINTER) $(TERRAFORM) ## Check the code, its imports and the examples' format
 	go vet ./...

@@ -4,23 +4,24 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-kubernetes/internal/test/acceptance"
 )
 
 var (
-	scale      = flag.Float64("scale", 0, "the share of the workloads' objects to use, 1 being all; turns on TestBenchmark")
-	corpusDir  = flag.String("corpus", "", "a folder of install bundles to take CRDs from; without one they are generated")
-	profileDir = flag.String("profile", "", "a folder for this provider's pprof files")
-)
-
-// The cells of the checks.
-const (
-	checks      = "checks"
-	withoutCRDs = "without-crds"
-	withCRDs    = "with-crds"
-	tenfold     = "tenfold"
+	scale          = flag.Float64("scale", 0, "the share of the workloads' objects to use, 1 being all; turns on TestBenchmark")
+	onlyWorkloads  = flag.String("workloads", "", "the workloads to run, with spaces between them; all if empty")
+	onlyContenders = flag.String("contenders", "", "the contenders to run, with spaces between them; the usual ones if empty")
+	mostRounds     = flag.Int("rounds", 3, "the most rounds that a cell runs")
+	providerBinary = flag.String("provider", "", "the binary of this provider, as make build writes it")
+	baselineBinary = flag.String("baseline", "", "an earlier binary of this provider to compare it with")
+	corpusDir      = flag.String("corpus", "", "a folder of install bundles to take CRDs from; without one they are generated")
+	profileDir     = flag.String("profile", "", "a folder for this provider's pprof files")
+	pagePath       = flag.String("page", "", "a Markdown file whose marked tables are replaced with this run's")
 )
 
 func TestMain(m *testing.M) {
@@ -34,37 +35,36 @@ func TestBenchmark(t *testing.T) {
 	if *scale <= 0 {
 		t.Skip("takes many minutes: run make bench")
 	}
-	programs := buildPrograms(t)
-	var measured results
-	run := func(t *testing.T, name string, c cell, s *site) {
-		t.Run(name, func(t *testing.T) {
-			result := c.measure(t, s, programs)
-			result.name = cellName(t)
-			t.Log(result.row())
-			measured = append(measured, result)
-		})
+	b, started := &bench{programs: buildPrograms(t), results: results{}}, time.Now()
+	run := func(workload string, measure func(*testing.T)) {
+		if *onlyWorkloads == "" || slices.Contains(strings.Fields(*onlyWorkloads), workload) {
+			t.Run(workload, measure)
+		}
 	}
-
-	for _, workload := range workloads {
-		t.Run(workload.name, func(t *testing.T) {
-			s := newSite(t)
-			for _, contender := range contenders {
-				run(t, contender.name, cell{workload: workload, contender: contender, scale: *scale}, s)
-			}
-		})
+	run(start, b.measureStarts)
+	for _, contest := range contests {
+		run(contest.workload.name, func(t *testing.T) { b.hold(t, contest) })
 	}
-	t.Run(checks, func(t *testing.T) {
-		s := newSite(t)
-		run(t, withoutCRDs, cell{workload: apps, contender: asText, scale: *scale, remoteState: true, bare: true}, s)
-		run(t, withCRDs, cell{workload: apps, contender: asText, scale: *scale, remoteState: true}, s)
-		run(t, tenfold, cell{workload: apps, contender: asText, scale: *scale * 10, remoteState: true}, s)
-	})
-	t.Run(linear, func(t *testing.T) { measured = append(measured, measureLargeChanges(t, programs)...) })
+	run(linear, b.measureLargeChanges)
+	run(crdCheck, b.measureCRDCheck)
 
-	if len(measured) == 0 {
+	if len(b.results) == 0 {
 		t.Fatal("no cell was measured; the package's comment names the workloads and contenders")
 	}
-	fmt.Printf("\n%s\n\n%s\n%s\n", conditions(), measured.table(), measured.verdicts())
+	sections := b.results.sections()
+	for _, section := range sections {
+		fmt.Printf("\n%s\n", section.marked())
+	}
+	fmt.Printf("\n%s\nThe run took %s.\n", b.results.verdicts(), time.Since(started).Round(time.Second))
+	if *pagePath != "" {
+		fillPage(t, *pagePath, sections)
+	}
+}
+
+// A bench is one run of the benchmark.
+type bench struct {
+	programs programs
+	results  results
 }
 
 func check(t *testing.T, err error) {

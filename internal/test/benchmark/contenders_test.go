@@ -6,53 +6,90 @@ import (
 	"terraform-provider-kubernetes/internal/test/acceptance"
 )
 
-// A contender is one way to give Terraform a workload.
+// A contender is one way to bring a workload into a cluster.
 type contender struct {
 	name string
-	// The floor has no provider.
-	provider providerRelease
-	resource string
-	// arguments are the resource's. In them, each.value is an object's JSON text.
-	arguments string
+	// title is what a table calls it.
+	title string
+	// provider and configuration are empty for kubectl itself.
+	provider      providerRelease
+	configuration string
+	// diffFlags are added to kubectl diff.
+	diffFlags []string
 }
 
-type providerRelease struct{ name, source, version string }
+type providerRelease struct {
+	name, source, version string
+	// binary, if there is one, runs in place of the installed provider.
+	binary *string
+}
 
 var (
-	ours      = providerRelease{"kubernetes", acceptance.Source, ">= 0"}
-	hashicorp = providerRelease{"kubernetes", "hashicorp/kubernetes", "3.1.0"}
-	// This is where conda-forge's package puts it in a mirror.
-	kubectl = providerRelease{"kubectl", "hashicorp/kubectl", "2.1.3"}
+	ours    = providerRelease{"kubernetes", acceptance.Source, ">= 0", providerBinary}
+	earlier = providerRelease{"kubernetes", acceptance.Source, ">= 0", baselineBinary}
 )
 
-var asText = contender{"text", ours, "kubernetes_manifest", "manifest = each.value"}
+const (
+	// installFile holds all objects of a workload as YAML.
+	installFile = "install.yaml"
+	// objectsFolder holds each object as a file of JSON.
+	objectsFolder = "objects"
+)
 
-// The floors come first, since there is nothing to clean up after them.
-var contenders = []contender{
-	{"floor-objects", providerRelease{}, "terraform_data", "triggers_replace = jsondecode(each.value)"},
-	{"floor-text", providerRelease{}, "terraform_data", "triggers_replace = each.value"},
-	{"objects", ours, "kubernetes_manifest", "manifest = jsondecode(each.value)"},
-	asText,
-	{"hashicorp", hashicorp, "kubernetes_manifest", "manifest = jsondecode(each.value)"},
-	// Like the others, it applies on the server and waits for nothing.
-	{"kubectl", kubectl, "kubectl_manifest", "yaml_body = each.value\nserver_side_apply = true\nwait_for_rollout = false"},
+var (
+	asBundle = contender{
+		name: "bundle", title: "`kubernetes_bundle`", provider: ours,
+		configuration: fmt.Sprintf(`
+			resource "kubernetes_bundle" "all" {
+			  name      = "all"
+			  manifests = file(%q)
+			}`, installFile),
+	}
+	asText = contender{
+		name: "text", title: "`kubernetes_manifest`, text", provider: ours,
+		configuration: forEach("kubernetes_manifest", "manifest = each.value"),
+	}
+	asLeanText = contender{
+		name: "lean", title: "`kubernetes_manifest`, text, `object_fields = []`", provider: ours,
+		configuration: forEach("kubernetes_manifest", "manifest = each.value\nobject_fields = []"),
+	}
+	asObjects = contender{
+		name: "objects", title: "`kubernetes_manifest`, HCL objects", provider: ours,
+		configuration: forEach("kubernetes_manifest", "manifest = jsondecode(each.value)"),
+	}
+	baseline = contender{name: "baseline", provider: earlier, configuration: asText.configuration}
+
+	hashicorp = contender{
+		name: "hashicorp", title: "hashicorp/kubernetes", configuration: asObjects.configuration,
+		provider: providerRelease{name: "kubernetes", source: "hashicorp/kubernetes", version: "3.1.0"},
+	}
+	kubectlManifest = contender{
+		name: "kubectl_manifest", title: "`kubectl_manifest`",
+		// This is where conda-forge's package puts it in a mirror.
+		provider: providerRelease{name: "kubectl", source: "hashicorp/kubectl", version: "2.1.3"},
+		// Like the others, it applies on the server and waits for nothing.
+		configuration: forEach("kubectl_manifest", "yaml_body = each.value\nserver_side_apply = true\nwait_for_rollout = false"),
+	}
+	kubectl = contender{name: "kubectl", title: "kubectl"}
+	// This one works on as many objects at a time as a bundle does.
+	concurrentKubectl = contender{name: "kubectl-concurrent", title: "kubectl, `diff --concurrency=16`", diffFlags: []string{"--concurrency=16"}}
+)
+
+func (c contender) isKubectl() bool {
+	return c.configuration == ""
 }
 
-func (c contender) isFloor() bool {
-	return c.provider == providerRelease{}
-}
-
-// configuration manages each file of the folder "objects". A local value reads
-// them, since Terraform evaluates for_each anew for every instance.
-func (c contender) configuration() string {
+// forEach manages each file of objectsFolder, whose text is each.value in the arguments.
+// A local value reads the files, since Terraform evaluates for_each anew for every instance.
+func forEach(resource, arguments string) string {
 	return fmt.Sprintf(`
 		locals {
-		  objects = { for name in fileset("objects", "*") : name => file("objects/${name}") }
+		  objects = { for name in fileset("%[1]s", "*") : name => file("%[1]s/${name}") }
 		}
-		resource %q "object" {
+		resource %[2]q "object" {
 		  for_each = local.objects
-		  %s
-		}`, c.resource, c.arguments)
+		  %[3]s
+		}`, objectsFolder, resource, arguments)
 }
 
 func (p providerRelease) configuration(kubeconfig string) string {

@@ -1,38 +1,53 @@
 // Package benchmark measures the provider beside its peers, through the real
-// Terraform with its default settings, against a real cluster.
+// Terraform and kubectl with their default settings, against a real cluster.
 //
-//	make bench                                   everything
+//	make bench                                   the usual cells
+//	make bench PAGE=docs/performance.md          the same, and fill that page's tables
+//	make bench BASELINE=/path/to/binary          beside an earlier build as well
 //	make bench WORKLOAD=apps CONTENDER=objects   one cell; both take lists
-//	make bench SCALE=0.05                        a trial with fewer objects
+//	make bench SCALE=0.05 ROUNDS=1               a quick look with fewer objects
 //	make bench PROFILE=/tmp/profiles             pprof files of this provider
 //
-// The workloads are apps, custom and crds. The contenders are objects and text
-// (this provider, given HCL objects or JSON text), hashicorp, kubectl,
-// floor-objects and floor-text. The floor is Terraform alone, holding the same
-// values in terraform_data. WORKLOAD=checks runs apps as text three more times:
-// without CRDs, with them, and with ten times the objects.
+// The workloads apps, custom, crds and apps-tenfold are contests between:
 //
-// WORKLOAD=linear changes one large object, at two sizes: the keys of a ConfigMap,
-// the order and the values of a keyed list, and both as drift in YAML text. Its
-// figures are those of the plan of that change and of its apply.
+//	bundle               kubernetes_bundle, given one YAML file
+//	kubectl              kubectl diff and apply, server-side, given the same file
+//	kubectl-concurrent   the same, with diff --concurrency=16
+//	text, objects        kubernetes_manifest, given JSON text or HCL objects
+//	lean                 text with object_fields = []
+//	baseline             text with the binary BASELINE
+//	kubectl_manifest     that resource, with server-side apply and no waits
+//	hashicorp            kubernetes_manifest of hashicorp/kubernetes
+//
+// The table contests says which of them meet where. Its slowest cells run only
+// if CONTENDER names them. Three more workloads measure this provider alone:
+// start is the time until its handshake, linear changes one large object at two
+// sizes, and crd-check plans a stricter CRD over 1,000 and 10,000 objects.
+//
+// The run prints its tables, and then a verdict on each target.
 //
 // # Method
 //
-// A cell is one workload and one contender: a first apply, then the median of
-// three empty plans, or one plan if that takes 15 s or more.
+// A cell is one contender at one workload. A trial of it is a first apply with
+// its plan, and then empty plans until there are three or they have taken 4 s.
+// For kubectl, the first is a diff and an apply, and the others are diffs. The
+// contenders take turns for up to three rounds, and every other round runs
+// backwards. A figure is the median, with the least and the most in brackets.
 //
-// Each workload has a new cluster with 29 CRDs. They and the crds workload come
-// from the bundles in CORPUS; without it they are generated at a like size, and
-// the figures differ. Before each cell the previous one's objects are removed
-// and the API server's caches are filled. Each timed command starts once the
+// Each contest has a new cluster with 29 CRDs, and apps-tenfold one for each
+// trial. Those CRDs and the crds workload come from the bundles in CORPUS;
+// without it they are generated at a like size, and the figures differ. Before
+// a trial the previous one's objects are removed, and the caches of the API
+// server and of kubectl are filled. The apply and the first plan start once the
 // controllers are quiet. Deployments are paused, so no ReplicaSet or Pod
 // competes for the processor.
 //
 // Requests are counted by the API server, in the metrics of a FlowSchema that
-// matches only the contenders' account, so no proxy is in the way. CPU time and
-// peak memory are the kernel's figures for the provider's processes alone.
+// matches only the contenders' account, so no proxy is in the way. The server's
+// CPU time includes its work for the controllers. The provider's CPU time and
+// peak memory are the kernel's figures for its processes alone.
 //
-// The checks keep their state in Terraform's http backend. The local one
-// rewrites the whole state after each object, which at 3,000 objects costs
-// Terraform far more than all else, and tells nothing about the provider.
+// State is local, but for the 3,000 resources of lean at apps-tenfold, which use
+// the http backend. The local one rewrites the whole state after each resource,
+// which at that size costs far more than all else.
 package benchmark

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"terraform-provider-kubernetes/internal/test/acceptance"
 )
 
 // linear is the workload that changes one large object, at two sizes.
@@ -14,6 +12,8 @@ const linear = "linear"
 // A largeChange takes one object from one text to another.
 type largeChange struct {
 	name string
+	// title is what the table calls it.
+	title string
 	// size is the smaller number of keys or items.
 	size          int
 	before, after func(size int) string
@@ -22,21 +22,30 @@ type largeChange struct {
 }
 
 var largeChanges = []largeChange{
-	{name: "keys", size: 1000, before: configMap("old"), after: configMap("new")},
-	{name: "items", size: 200, before: deployment("old", false), after: deployment("old", true)},
-	{name: "item-values", size: 200, before: deployment("old", false), after: deployment("new", false)},
-	{name: "key-drift", size: 1000, before: configMap("old"), after: configMap("new"), isDrift: true},
-	{name: "item-drift", size: 200, before: deployment("old", false), after: deployment("new", true), isDrift: true},
+	{name: "keys", title: "every value of a ConfigMap", size: 1000, before: configMap("old"), after: configMap("new")},
+	{name: "items", title: "the order of a container's `env`", size: 200, before: deployment("old", false), after: deployment("old", true)},
+	{name: "item-values", title: "every value of that list", size: 200, before: deployment("old", false), after: deployment("new", false)},
+	{name: "key-drift", title: "drift in every value of a ConfigMap", size: 1000, before: configMap("old"), after: configMap("new"), isDrift: true},
+	{name: "item-drift", title: "drift in the order and the values of `env`", size: 200, before: deployment("old", false), after: deployment("new", true), isDrift: true},
 }
 
 func (c largeChange) tenfold() largeChange {
-	c.name, c.size = c.name+"-"+tenfold, c.size*10
+	c.name, c.size = c.name+"-tenfold", c.size*10
 	return c
+}
+
+func (c largeChange) cell() string { return linear + "/" + c.name }
+
+func largeChangeRows() (rows []row) {
+	for _, c := range largeChanges {
+		rows = append(rows, row{c.cell(), []string{c.title}}, row{c.tenfold().cell(), []string{c.title}})
+	}
+	return rows
 }
 
 func linearTargets() (all []target) {
 	for _, c := range largeChanges {
-		all = append(all, target{cpuTime, linear + "/" + c.tenfold().name, linear + "/" + c.name, bound{limit: 12, isUpper: true}})
+		all = append(all, target{cpuTime, c.tenfold().cell(), c.cell(), atMost(12)})
 	}
 	return all
 }
@@ -79,45 +88,38 @@ spec:
 	}
 }
 
-func measureLargeChanges(t *testing.T, p programs) (measured results) {
+func (b *bench) measureLargeChanges(t *testing.T) {
 	s := newSite(t)
 	for _, small := range largeChanges {
 		for _, change := range []largeChange{small, small.tenfold()} {
 			t.Run(change.name, func(t *testing.T) {
-				result := change.measure(t, s, p)
-				t.Log(result.row())
-				measured = append(measured, result)
+				b.results.add(t, change.cell(), change.measure(b.newRunner(t, s, change.cell())))
 			})
 		}
 	}
-	return measured
 }
 
 // measure times the plan of the change, and its apply.
-func (c largeChange) measure(t *testing.T, s *site, p programs) result {
-	w, runner := acceptance.NewWorkspace(t, acceptance.Terraform, s.Cluster), cell{contender: asText}
+func (c largeChange) measure(r *runner) result {
+	size := scaled(c.size, *scale)
 	write := func(name string, text func(int) string) {
-		w.Write(name, strings.ReplaceAll(text(scaled(c.size, *scale)), "$NS", w.Namespace))
+		r.Write(name, strings.ReplaceAll(text(size), "$NS", r.Namespace))
 	}
 	manifest := `yamldecode(file("object.yaml"))`
 	if c.isDrift {
 		manifest = `file("object.yaml")`
 	}
-	w.Config(`resource "kubernetes_manifest" "large" { manifest = ` + manifest + ` }`)
 	write("object.yaml", c.before)
-	runner.initialise(t, w, s, p)
-	runner.time(t, w, s, "apply", "-auto-approve")
+	r.install(contender{provider: ours, configuration: `resource "kubernetes_manifest" "large" { manifest = ` + manifest + ` }`})
+	r.terraform("apply", "-auto-approve")
 
 	if c.isDrift {
 		write("edited.yaml", c.after)
-		w.Kubectl("replace", "--filename=edited.yaml")
+		r.Kubectl("replace", "--filename=edited.yaml")
 	} else {
 		write("object.yaml", c.after)
 	}
-	plan, apply := runner.time(t, w, s, "plan", "-out=change.tfplan"), runner.time(t, w, s, "apply", "change.tfplan")
-	if apply.requests == 0 {
-		t.Fatal("the apply changed nothing")
-	}
-	w.Succeed("plan", "-detailed-exitcode")
-	return result{name: cellName(t), objects: 1, plan: plan, apply: apply, stateSize: runner.stateSize(w)}
+	measured := r.change(size)
+	r.Succeed("plan", "-detailed-exitcode")
+	return measured
 }

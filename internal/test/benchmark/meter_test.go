@@ -41,6 +41,9 @@ func (p programs) installMeter(t *testing.T, w *acceptance.Workspace, provider p
 	}
 	metered, err := filepath.EvalSymlinks(binaries[0])
 	check(t, err)
+	if provider.binary != nil {
+		metered = *provider.binary
+	}
 	if provider == ours && p.profiled != "" {
 		metered = p.profiled
 	}
@@ -79,9 +82,9 @@ func readUsage(t *testing.T, dir string) (total usage) {
 }
 
 // collectProfiles has the profiles of the next command replace those in the cell's folder for it.
-func collectProfiles(t *testing.T, w *acceptance.Workspace, command string) {
-	dir := filepath.Join(*profileDir, cellName(t), command)
-	check(t, os.RemoveAll(dir))
-	check(t, os.MkdirAll(dir, 0o755))
-	w.Setenv("PROFILE_DIR", dir)
+func (r *runner) collectProfiles(command string) {
+	dir := filepath.Join(*profileDir, r.cell, command)
+	check(r.t, os.RemoveAll(dir))
+	check(r.t, os.MkdirAll(dir, 0o755))
+	r.Setenv("PROFILE_DIR", dir)
 }

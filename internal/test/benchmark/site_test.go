@@ -3,12 +3,11 @@ package benchmark
 import (
 	"context"
 	"encoding/json"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
@@ -21,19 +20,18 @@ const (
 	// contenderName is that of the account and the FlowSchema in testdata/access.yaml.
 	contenderName = "contender"
 	pollInterval  = 500 * time.Millisecond
-	patience      = 2 * time.Minute
+	patience      = 5 * time.Minute
 	// idleRequests is more than a cluster at rest makes in one pollInterval.
 	idleRequests = 5
 )
 
-// A site is a cluster on which cells take turns.
+// A site is a cluster on which trials take turns.
 type site struct {
 	*testcluster.Cluster
 	admin *rest.RESTClient
 	// token logs in as the contenders' account.
-	token   string
-	hasCRDs bool
-	// leftovers are what the last cell made, as kubectl names them.
+	token string
+	// leftovers are the paths of what the last trial made.
 	leftovers []string
 }
 
@@ -49,29 +47,42 @@ func newSite(t *testing.T) *site {
 	s.token = w.Token(contenderName, "--namespace=default", "--duration=24h")
 	await(t, "the contenders' requests to be counted", func() bool {
 		w.Kubectl("get", "--raw=/version", "--token", s.token)
-		return s.requests(t)[contenderName] > 0
+		return s.served(t).requests > 0
 	})
 	return s
 }
 
-// installCRDs adds the 29 CRDs that stand for those of a cluster in use.
-func (s *site) installCRDs(t *testing.T, w *acceptance.Workspace) {
-	if s.hasCRDs {
-		return
-	}
+// newBusySite has the 29 CRDs that stand for those of a cluster in use.
+func newBusySite(t *testing.T) *site {
+	s := newSite(t)
+	w := acceptance.NewWorkspace(t, acceptance.Terraform, s.Cluster)
 	w.Write("crds.json", encodeStream(crdsOf(t, "kube-prometheus", "gateway-api", "metallb")))
 	w.Kubectl("create", "--filename=crds.json")
 	w.Kubectl("wait", "--for=condition=Established", "--filename=crds.json")
 	// The server builds a kind's storage on its first use.
 	kinds := w.Kubectl("get", "--filename=crds.json", "--output=custom-columns=:.metadata.name", "--no-headers")
 	w.Kubectl("get", strings.Join(strings.Fields(kinds), ","))
-	s.hasCRDs = true
+	return s
 }
 
-func (s *site) removeLeftovers(w *acceptance.Workspace) {
-	if len(s.leftovers) > 0 {
-		w.Kubectl(append([]string{"delete", "--ignore-not-found"}, s.leftovers...)...)
-		s.leftovers = nil
+// makeRoom removes what the last trial made, so that every contender finds the same cluster.
+func (s *site) makeRoom(t *testing.T, namespace string, load workload, objects []json.RawMessage) {
+	for _, path := range s.leftovers {
+		if err := s.admin.Delete().AbsPath(path).Do(t.Context()).Error(); !apierrors.IsNotFound(err) {
+			check(t, err)
+		}
+	}
+	s.awaitQuiet(t)
+	s.fillCaches(t)
+
+	s.leftovers = nil
+	for _, collection := range load.collections {
+		s.leftovers = append(s.leftovers, strings.ReplaceAll(collection, "$NS", namespace))
+	}
+	for _, object := range objects {
+		if metadata := metadataOf(t, object); metadata.Kind == "CustomResourceDefinition" {
+			s.leftovers = append(s.leftovers, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/"+metadata.Name)
+		}
 	}
 }
 
@@ -95,35 +106,12 @@ func (s *site) get(t *testing.T, uri, mediaType string) []byte {
 
 // awaitQuiet returns once the controllers have done their work.
 func (s *site) awaitQuiet(t *testing.T) {
-	last := s.requests(t).total()
+	last := s.served(t).allRequests
 	await(t, "the cluster to be quiet", func() bool {
 		before := last
-		last = s.requests(t).total()
+		last = s.served(t).allRequests
 		return last-before <= idleRequests
 	})
-}
-
-// requestCounts holds how many requests the server has taken, by FlowSchema.
-type requestCounts map[string]int
-
-var requestMetric = regexp.MustCompile(`apiserver_flowcontrol_dispatched_requests_total\{flow_schema="([^"]*)".*\} (.+)`)
-
-func (s *site) requests(t *testing.T) requestCounts {
-	metrics := s.get(t, "/metrics", "text/plain")
-	counts := requestCounts{}
-	for _, match := range requestMetric.FindAllStringSubmatch(string(metrics), -1) {
-		count, err := strconv.ParseFloat(match[2], 64)
-		check(t, err)
-		counts[match[1]] += int(count)
-	}
-	return counts
-}
-
-func (counts requestCounts) total() (total int) {
-	for _, count := range counts {
-		total += count
-	}
-	return total
 }
 
 func await(t *testing.T, what string, done func() bool) {

@@ -2,6 +2,7 @@ package benchmark
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,24 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// A figure is one number of a result.
-type figure struct {
-	name string
-	of   func(r result) float64
-}
-
-var (
-	applyTime = figure{"apply", func(r result) float64 { return r.apply.elapsed.Seconds() }}
-	planTime  = figure{"plan", func(r result) float64 { return r.plan.elapsed.Seconds() }}
-	stateSize = figure{"state", func(r result) float64 { return float64(r.stateSize) / megabyte }}
-	cpuTime   = figure{"CPU time", func(r result) float64 { return (r.apply.cpu + r.plan.cpu).Seconds() }}
-	requests  = figure{"requests", func(r result) float64 { return float64(r.apply.requests + r.plan.requests) }}
-	// An apply makes up to ten more or fewer, by how many objects begin before the first create.
-	planRequests = figure{"requests of a plan", func(r result) float64 { return float64(r.plan.requests) }}
-	memory       = figure{"peak memory", func(r result) float64 { return float64(max(r.apply.peakMemory, r.plan.peakMemory)) / megabyte }}
-)
-
-// A target bounds a cell's figure divided by another cell's. With no other, the bound is in megabytes.
+// A target bounds the median of a cell's figure, divided by another cell's if it names one.
 type target struct {
 	figure     figure
 	cell, over string
@@ -41,41 +25,80 @@ type bound struct {
 func atLeast(limit float64) bound { return bound{limit: limit} }
 func atMost(limit float64) bound  { return bound{limit: limit, isUpper: true} }
 
-// noise is how far CPU time and memory may differ between two runs that do the same.
+// noise is how far time and memory may differ between two runs that do the same.
 const noise = 1.1
 
+var (
+	planRequests = ofPlans("requests of a plan", requests)
+	planCPU      = ofPlans("provider's CPU time in a plan", providerCPU)
+	planDryRuns  = ofPlans("dry runs of a plan", dryRuns)
+	applyWrites  = ofApplies("writes of an apply", writes)
+)
+
 var targets = []target{
+	{planTime, "apps/kubectl", "apps/bundle", atLeast(2)},
+	{planTime, "custom/kubectl", "custom/bundle", atLeast(2)},
+	{planTime, "crds/kubectl", "crds/bundle", atLeast(2)},
+	{planTime, "apps-tenfold/kubectl", "apps-tenfold/bundle", atLeast(2)},
+	{applyTime, "apps/kubectl", "apps/bundle", atLeast(1)},
+	{applyTime, "custom/kubectl", "custom/bundle", atLeast(1)},
+	{applyTime, "apps-tenfold/kubectl", "apps-tenfold/bundle", atLeast(1)},
+	{planTime, "apps-tenfold/bundle", "apps/bundle", atMost(11)},
+	{applyTime, "apps-tenfold/bundle", "apps/bundle", atMost(11)},
+	{memory, "apps-tenfold/bundle", "", atMost(400)},
+	{planDryRuns, "apps-tenfold/" + oneChange, "", atMost(1)},
+	{applyWrites, "apps-tenfold/" + oneChange, "", atMost(1)},
+
+	{planTime, "apps/kubectl_manifest", "apps/lean", atLeast(1.3)},
+	{planTime, "custom/kubectl_manifest", "custom/lean", atLeast(1.3)},
+	{applyTime, "apps/kubectl_manifest", "apps/lean", atLeast(1.2)},
+	{applyTime, "custom/kubectl_manifest", "custom/lean", atLeast(1.2)},
+	{size, "apps/kubectl_manifest", "apps/lean", atLeast(1)},
+	{planTime, "crds/kubectl_manifest", "crds/text", atLeast(3)},
+
 	{planTime, "apps/hashicorp", "apps/objects", atLeast(10)},
 	{applyTime, "apps/hashicorp", "apps/objects", atLeast(7)},
-	{stateSize, "apps/hashicorp", "apps/objects", atLeast(5)},
+	{size, "apps/hashicorp", "apps/objects", atLeast(5)},
 	{planTime, "custom/hashicorp", "custom/objects", atLeast(12)},
 	{planTime, "crds/hashicorp", "crds/objects", atLeast(2)},
-
-	{planTime, "apps/kubectl", "apps/text", atLeast(1.2)},
-	{applyTime, "apps/kubectl", "apps/text", atLeast(1.2)},
-	{planTime, "crds/kubectl", "crds/text", atLeast(3)},
-
 	{memory, "apps/objects", "", atMost(150)},
 	{memory, "apps/text", "", atMost(150)},
 
-	{cpuTime, checks + "/" + tenfold, checks + "/" + withCRDs, atMost(11)},
-	{requests, checks + "/" + tenfold, checks + "/" + withCRDs, atMost(11)},
+	{planTime, "apps/text", "apps/baseline", atMost(noise)},
+	{applyTime, "apps/text", "apps/baseline", atMost(noise)},
+	{planRequests, "apps/text", "apps/baseline", atMost(1)},
+	{planRequests, "crds/text", "crds/baseline", atMost(1)},
+	{startTime, "start/provider", "start/baseline", atMost(1.3)},
 
-	{planRequests, checks + "/" + withCRDs, checks + "/" + withoutCRDs, atMost(1)},
-	{cpuTime, checks + "/" + withCRDs, checks + "/" + withoutCRDs, atMost(noise)},
-	{memory, checks + "/" + withCRDs, checks + "/" + withoutCRDs, atMost(noise)},
+	{planTime, crdCheckCell(10_000), crdCheckCell(1_000), atMost(11)},
+	{memory, crdCheckCell(10_000), crdCheckCell(1_000), atMost(noise)},
+}
+
+// verdicts ends with the sizes of the two binaries, which have no target.
+func (rs results) verdicts() string {
+	var rows [][]string
+	for _, target := range slices.Concat(targets, linearTargets()) {
+		if columns := target.verdict(rs); columns != nil {
+			rows = append(rows, columns)
+		}
+	}
+	text := markdownTable([]string{"Figure", "Cells", "Values", "Measured", "Target", "Verdict"}, rows)
+	if before, found := rs["start/baseline"]; found {
+		text += fmt.Sprintf("\nThe binary has %s, and the baseline's %s.\n", size.text(rs["start/provider"]), size.text(before))
+	}
+	return text
 }
 
 // verdict returns the columns of a target's row, or none if a cell of it was not measured.
 func (g target) verdict(measured results) []string {
-	of, found := measured.find(g.cell)
-	over, foundOver := measured.find(g.over)
+	of, found := measured[g.cell]
+	over, foundOver := measured[g.over]
 	if !found || g.over != "" && !foundOver {
 		return nil
 	}
-	value, cells, unit := g.figure.of(of), g.cell, " MB"
+	value, cells, values, in := g.figure.of(of).median(), g.cell, g.figure.text(of), g.figure.unit
 	if g.over != "" {
-		value, cells, unit = value/g.figure.of(over), g.cell+" ÷ "+g.over, "×"
+		value, cells, values, in = value/g.figure.of(over).median(), cells+" ÷ "+g.over, values+" ÷ "+g.figure.text(over), unit{2, "×"}
 	}
 	relation, met := "≥", value >= g.bound.limit
 	if g.bound.isUpper {
@@ -85,20 +108,26 @@ func (g target) verdict(measured results) []string {
 	if met {
 		outcome = "met"
 	}
-	return []string{g.figure.name, cells, fmt.Sprintf("%s %g%s", relation, g.bound.limit, unit), fmt.Sprintf("%.2f%s", value, unit), outcome}
+	return []string{g.figure.name, cells, values, in.format(value), fmt.Sprintf("%s %g%s", relation, g.bound.limit, in.symbol), outcome}
 }
 
 func TestVerdicts(t *testing.T) {
+	taking := func(times ...time.Duration) (costs []cost) {
+		for _, taken := range times {
+			costs = append(costs, cost{elapsed: taken * time.Second, usage: usage{peakMemory: 151e6}})
+		}
+		return costs
+	}
 	measured := results{
-		{name: "apps/hashicorp", apply: cost{elapsed: 60 * time.Second}, plan: cost{elapsed: 50 * time.Second}, stateSize: 12},
-		{name: "apps/objects", apply: cost{elapsed: 10 * time.Second}, plan: cost{elapsed: 5 * time.Second, usage: usage{peakMemory: 151e6}}, stateSize: 2},
-		{name: "crds/kubectl", plan: cost{elapsed: time.Second}},
+		"apps/hashicorp":        {applies: taking(60), plans: taking(50), bytes: 12e6},
+		"apps/objects":          {applies: taking(11, 9), plans: taking(9, 4, 5), bytes: 2e6},
+		"crds/kubectl_manifest": {plans: taking(1)},
 	}
 	want := []string{
-		"| plan | apps/hashicorp ÷ apps/objects | ≥ 10× | 10.00× | met |",
-		"| apply | apps/hashicorp ÷ apps/objects | ≥ 7× | 6.00× | **missed** |",
-		"| state | apps/hashicorp ÷ apps/objects | ≥ 5× | 6.00× | met |",
-		"| peak memory | apps/objects | ≤ 150 MB | 151.00 MB | **missed** |",
+		"| plan | apps/hashicorp ÷ apps/objects | 50.00 s ÷ 5.00 s (4.00–9.00) | 10.00× | ≥ 10× | met |",
+		"| apply | apps/hashicorp ÷ apps/objects | 60.00 s ÷ 10.00 s (9.00–11.00) | 6.00× | ≥ 7× | **missed** |",
+		"| size | apps/hashicorp ÷ apps/objects | 12.00 MB ÷ 2.00 MB | 6.00× | ≥ 5× | met |",
+		"| provider's peak memory | apps/objects | 151 MB | 151 MB | ≤ 150 MB | **missed** |",
 	}
 	rows := strings.Split(strings.TrimSpace(measured.verdicts()), "\n")[2:]
 	if diff := cmp.Diff(want, rows); diff != "" {

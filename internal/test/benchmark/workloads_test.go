@@ -19,11 +19,23 @@ import (
 type workload struct {
 	name    string
 	objects func(t *testing.T, namespace string, scale float64) []json.RawMessage
+	// collections are the paths that hold its objects in the namespace $NS, and those that controllers add.
+	collections []string
+	// isLarge means that a new cluster is quicker than removing the objects.
+	isLarge bool
 }
 
-var apps = workload{"apps", copiesOf("testdata/app.yaml", 100)}
-
-var workloads = []workload{apps, {"custom", copiesOf("testdata/monitor.yaml", 300)}, {"crds", largeCRDs}}
+var (
+	apps = workload{name: "apps", objects: copiesOf("testdata/app.yaml", 100), collections: []string{
+		"/apis/apps/v1/namespaces/$NS/deployments", "/api/v1/namespaces/$NS/configmaps", "/api/v1/namespaces/$NS/services",
+		"/api/v1/namespaces/$NS/endpoints", "/apis/discovery.k8s.io/v1/namespaces/$NS/endpointslices",
+	}}
+	custom = workload{name: "custom", objects: copiesOf("testdata/monitor.yaml", 300), collections: []string{
+		"/apis/" + monitoringGroup + "/v1/namespaces/$NS/servicemonitors",
+	}}
+	crds        = workload{name: "crds", objects: largeCRDs}
+	tenfoldApps = workload{name: "apps-tenfold", objects: copiesOf("testdata/app.yaml", 1000), isLarge: true}
+)
 
 // copiesOf repeats a file's objects, each time with another $NAME.
 func copiesOf(path string, copies int) func(*testing.T, string, float64) []json.RawMessage {
