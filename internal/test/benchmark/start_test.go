@@ -33,7 +33,7 @@ func (b *bench) measureStarts(t *testing.T) {
 	for name, binary := range binaries {
 		file, err := os.Stat(binary)
 		check(t, err)
-		b.results.add(t, start+"/"+name, result{starts: timings[name], bytes: int(file.Size())})
+		b.results[start+"/"+name] = result{starts: timings[name], bytes: int(file.Size())}
 	}
 }
 
