@@ -3,9 +3,12 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -81,16 +84,29 @@ func (c *Client) ServerVersion(ctx context.Context) (version.Info, error) {
 }
 
 func (c *Client) getRaw(ctx context.Context, path string) ([]byte, error) {
-	return call(ctx, c, "get "+path, func(ctx context.Context) ([]byte, error) {
-		result := c.rest.Get().AbsPath(path).Do(ctx)
-		body, _ := result.Raw()
-		// Unlike Raw's error, this one carries the server's own words.
-		return body, result.Error()
-	})
+	return call(ctx, c, "get "+path, func(ctx context.Context) ([]byte, error) { return c.fetch(ctx, path) })
+}
+
+func (c *Client) fetch(ctx context.Context, path string) ([]byte, error) {
+	result := c.rest.Get().AbsPath(path).Do(ctx)
+	body, _ := result.Raw()
+	// Unlike Raw's error, this one carries the server's own words.
+	return body, result.Error()
+}
+
+// isCutShort reports whether a body begins as JSON, and ends before that is complete.
+func isCutShort(body []byte) bool {
+	return errors.Is(json.NewDecoder(bytes.NewReader(body)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
 }
 
 func (c *Client) getJSON(ctx context.Context, path string, into any) error {
-	body, err := c.getRaw(ctx, path)
+	body, err := call(ctx, c, "get "+path, func(ctx context.Context) ([]byte, error) {
+		body, err := c.fetch(ctx, path)
+		if err == nil && isCutShort(body) {
+			return nil, io.ErrUnexpectedEOF
+		}
+		return body, err
+	})
 	if err != nil {
 		return err
 	}

@@ -93,13 +93,18 @@ func call[T any](ctx context.Context, c *Client, action string, request func(con
 		}
 		report.Progress(ctx, fmt.Sprintf("Trying again to %s: %v", action, err))
 		if !pacer.pauseAfter(ctx, min(RetryAfter(err), max(left(), 0))) {
-			// An operation's timeout ends just before the patience that it sets.
-			if time.Since(started) >= inContact.patience {
-				c.health.giveUp(started, failure.cause)
-			}
+			c.noteCutOff(started, failure.cause)
 			return result, failure
 		}
 		limit = c.nextLimit(ctx, err, limit, left())
+	}
+}
+
+// noteCutOff gives the server up if a call had tried for long when its context
+// ended, since an operation's timeout ends just before the patience that it sets.
+func (c *Client) noteCutOff(started time.Time, cause error) {
+	if time.Since(started) >= inContact.patience {
+		c.health.giveUp(started, cause)
 	}
 }
 

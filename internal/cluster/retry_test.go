@@ -53,9 +53,13 @@ func inContactWith(ping outcome) *Client {
 
 // play makes a call whose tries end in the given ways, the last one for good.
 // It returns when each try began.
-func play(ctx context.Context, c *Client, outcomes ...outcome) (tries []time.Duration, err error) {
+func play(ctx context.Context, c *Client, outcomes ...outcome) ([]time.Duration, error) {
+	return playAs(ctx, c, "get it", outcomes)
+}
+
+func playAs(ctx context.Context, c *Client, action string, outcomes []outcome) (tries []time.Duration, err error) {
 	started := time.Now()
-	_, err = call(ctx, c, "get it", func(ctx context.Context) (struct{}, error) {
+	_, err = call(ctx, c, action, func(ctx context.Context) (struct{}, error) {
 		tries = append(tries, time.Since(started))
 		return outcomes[min(len(tries), len(outcomes))-1](ctx)
 	})
@@ -82,7 +86,7 @@ func TestWhatIsTriedAgain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				tries, err := play(t.Context(), inContactWith(succeeding), test.outcomes...)
+				tries, err := playAs(t.Context(), inContactWith(succeeding), "patch it", test.outcomes)
 				if len(tries) != test.tries || Reason(err) != test.reason || Uncertain(err) != test.uncertain {
 					t.Errorf("got %v after %d tries, uncertain: %t", err, len(tries), Uncertain(err))
 				}
@@ -263,5 +267,13 @@ func TestWriteMayTakeAsLongAsTheServerAllows(t *testing.T) {
 				t.Errorf("held %s: got %v after %s", name, err, took)
 			}
 		})
+	}
+}
+
+func TestOnlyUnfinishedJSONCountsAsCutShort(t *testing.T) {
+	for body, want := range map[string]bool{`{"resources": [{"na`: true, `{"resources": []}`: false, `<html>`: false, ``: false} {
+		if got := isCutShort([]byte(body)); got != want {
+			t.Errorf("isCutShort(%q) = %t, want %t", body, got, want)
+		}
 	}
 }
