@@ -112,9 +112,9 @@ func (g target) verdict(measured results) []string {
 }
 
 func TestVerdicts(t *testing.T) {
-	taking := func(times ...time.Duration) (costs []cost) {
+	taking := func(times ...int) (costs []cost) {
 		for _, taken := range times {
-			costs = append(costs, cost{elapsed: taken * time.Second, usage: usage{peakMemory: 151e6}})
+			costs = append(costs, cost{elapsed: time.Duration(taken) * time.Second, usage: usage{peakMemory: 151e6}})
 		}
 		return costs
 	}
