@@ -16,7 +16,7 @@ var (
 	scale          = flag.Float64("scale", 0, "the share of the workloads' objects to use, 1 being all; turns on TestBenchmark")
 	onlyWorkloads  = flag.String("workloads", "", "the workloads to run, with spaces between them; all if empty")
 	onlyContenders = flag.String("contenders", "", "the contenders to run, with spaces between them; the usual ones if empty")
-	mostRounds     = flag.Int("rounds", 3, "the most rounds that a cell runs")
+	mostRounds     = flag.Int("rounds", 2, "the most rounds that a cell runs")
 	providerBinary = flag.String("provider", "", "the binary of this provider, as make build writes it")
 	baselineBinary = flag.String("baseline", "", "an earlier binary of this provider to compare it with")
 	corpusDir      = flag.String("corpus", "", "a folder of install bundles to take CRDs from; without one they are generated")

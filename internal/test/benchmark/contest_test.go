@@ -23,10 +23,10 @@ const onRequest = 0
 // The contenders that a target compares are next to each other, so that they run at nearly the same time.
 var contests = []contest{
 	{apps, []entry{
-		{asBundle, 3}, {kubectl, 3}, {concurrentKubectl, 1}, {asLeanText, 3}, {kubectlManifest, 3},
+		{asBundle, 2}, {kubectl, 2}, {concurrentKubectl, 1}, {asLeanText, 2}, {kubectlManifest, 2},
 		{asText, 2}, {baseline, 2}, {asObjects, 1}, {hashicorp, 1},
 	}},
-	{custom, []entry{{asBundle, 3}, {kubectl, 3}, {asLeanText, 3}, {kubectlManifest, 3}, {asObjects, onRequest}, {hashicorp, onRequest}}},
+	{custom, []entry{{asBundle, 2}, {kubectl, 2}, {asLeanText, 2}, {kubectlManifest, 2}, {asObjects, onRequest}, {hashicorp, onRequest}}},
 	{crds, []entry{{asBundle, 1}, {kubectl, 1}, {kubectlManifest, 1}, {asText, 1}, {baseline, 1}, {asObjects, onRequest}, {hashicorp, onRequest}}},
 	{tenfoldApps, []entry{{asBundle, 1}, {kubectl, 1}, {asLeanText, onRequest}}},
 }

@@ -29,9 +29,9 @@
 // # Method
 //
 // A cell is one contender at one workload. A trial of it is a first apply with
-// its plan, and then empty plans until there are three or they have taken 4 s.
+// its plan, and then empty plans until there are three or they have taken 3 s.
 // For kubectl, the first is a diff and an apply, and the others are diffs. The
-// contenders take turns for up to three rounds, and every other round runs
+// contenders take turns for up to two rounds, of which the second runs
 // backwards. A figure is the median, with the least and the most in brackets.
 //
 // Each contest has a new cluster with 29 CRDs, and apps-tenfold one for each

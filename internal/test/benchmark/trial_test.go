@@ -14,7 +14,7 @@ import (
 const (
 	// An empty plan is run again until there are mostPlans of them, or they have taken enoughPlanning together.
 	mostPlans      = 3
-	enoughPlanning = 4 * time.Second
+	enoughPlanning = 3 * time.Second
 	// oneChange is the cell in which one object of a large bundle changes.
 	oneChange = "one-change"
 )
