@@ -2,7 +2,6 @@ package removal
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"terraform-provider-kubernetes/internal/cluster"
@@ -24,17 +23,17 @@ func (g Gate) HandOver(ctx context.Context, request Request, successor run.Succe
 		return err
 	}
 	request.UID, request.Confirm = kinds.UID(live), nil
-	g.Applier.Run.Object(t.Ref).HandedUID.Set(request.UID)
-	g.Applier.Run.Handovers.Add(run.Handover{
-		Object: t.Ref, Successor: successor, Remove: func(ctx context.Context) error { return g.Remove(ctx, request) },
-	})
 	// If the apply ends before the create, the object is in no state. The stamp lets the next run's create find it.
 	patch := tree.Object{}
 	kinds.UIDPath.Set(patch, request.UID)
 	kinds.StampPath.Set(patch, string(kinds.HandedOver))
 	if _, err := t.Object.Merge(report.Muted(ctx), patch, request.Writing.Manager); err != nil {
-		report.Progress(ctx, fmt.Sprintf("Could not mark %s as handed over: %v", t.Ref, err))
+		return &report.Noted{Err: err, Note: "It had to be marked for its replacement to go on with. It is not deleted, and stays in state."}
 	}
+	g.Applier.Run.Object(t.Ref).HandedUID.Set(request.UID)
+	g.Applier.Run.Handovers.Add(run.Handover{
+		Object: t.Ref, Successor: successor, Remove: func(ctx context.Context) error { return g.Remove(ctx, request) },
+	})
 	return nil
 }
 
