@@ -121,7 +121,7 @@ acceptance-all: $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(HELM) $(PROVIDERS) ##
 acceptance-oldest: $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 and Kubernetes 1.29.4
 	PATH="$(call search_path,$(OLDEST),bin):$$PATH" $(ACCEPTANCE) -run='$(or $(RUN),TestStories/terraform)'
 
-corpus: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; FORM=bundle|adopt|text|objects|convert|import|query, BUNDLE=, CLI=)
+corpus: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; FORM=bundle|adopt|upgrade|text|objects|convert|import|query, BUNDLE=, CLI=)
 	$(if $(CORPUS),,$(error Set CORPUS to a folder of bundles with a SOURCES.tsv))
 	$(ACCEPTANCE) -v -run='TestCorpus/$(CLI)/($(FORM))/($(BUNDLE))' -corpus="$$(cd "$(CORPUS)" && pwd || echo "$(CORPUS)")"
 

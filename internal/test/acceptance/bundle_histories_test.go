@@ -113,15 +113,15 @@ func (b *bundleHistory) oneIn(n int) bool { return b.random.IntN(n) == 0 }
 
 // play has one apply that may fail, and then changes the configuration again before the one that must converge.
 func (b *bundleHistory) play(round int) {
-	// A bundle that a failed apply has tainted is known only by its name, so that changes after one that has succeeded.
-	if b.oneIn(4) {
+	args := []string{"apply", "-auto-approve"}
+	switch {
+	case round > 0 && b.oneIn(3):
+		args = append(args, "-replace=kubernetes_bundle.it")
+	case b.oneIn(3):
+		// A replacement finds its objects by the bundle's name, so that changes only in an update.
 		b.name++
 	}
 	b.change(fmt.Sprint(round))
-	args := []string{"apply", "-auto-approve"}
-	if round > 0 && b.oneIn(3) {
-		args = append(args, "-replace=kubernetes_bundle.it")
-	}
 	if b.oneIn(4) {
 		args = append(args, "-refresh=false")
 	}

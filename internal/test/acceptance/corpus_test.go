@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,7 @@ var corpusForms = []struct {
 }{
 	{name: "bundle", test: installAsBundle},
 	{name: "adopt", test: adoptAsBundle},
+	{name: "upgrade", test: upgradeAsBundle},
 	{name: "text", needs: []Feature{Functions}, test: installAsText},
 	{name: "objects", needs: []Feature{Functions}, test: installAsObjects},
 	{name: "convert", test: installConverted},
@@ -75,6 +77,18 @@ func adoptAsBundle(t *testing.T, w *Workspace, b bundle) {
 	compareAndRemove(t, w)
 }
 
+var imageLine = regexp.MustCompile(`(?m)^([ -]*image: )(\w)`)
+
+// upgradeAsBundle moves every image to another registry, which replaces Jobs. The
+// bundle gets a new name as well, so that every object goes through an update.
+func upgradeAsBundle(t *testing.T, w *Workspace, b bundle) {
+	applyAsBundle(t, w, b, "create")
+	w.Write(bundleFile, imageLine.ReplaceAllString(w.Read(bundleFile), "${1}mirror.example.com/${2}"))
+	b.name += "-next"
+	applyAsBundle(t, w, b, "create")
+	compareAndRemove(t, w)
+}
+
 func applyAsBundle(t *testing.T, w *Workspace, b bundle, ownership string) {
 	w.Config(fmt.Sprintf(`
 		resource "kubernetes_bundle" "all" {
@@ -84,7 +98,7 @@ func applyAsBundle(t *testing.T, w *Workspace, b bundle, ownership string) {
 		  ownership = %q
 		}
 		output "objects" { value = length(kubernetes_bundle.all.objects) }`, b.name, b.namespace, bundleFile, ownership))
-	// This prints no values, some of which hold the words by which a CLI blames the provider.
+	// With -json, an apply or a destroy prints no values, some of which hold the words by which a CLI blames the provider.
 	w.Apply("-json")
 	w.NoChanges()
 	if count := w.Output("objects"); count != strconv.Itoa(b.count) {
@@ -134,7 +148,7 @@ func compareAndRemove(t *testing.T, w *Workspace) {
 	// Even two equal applies conflict, over an atomic field that the server has defaulted.
 	w.Kubectl("diff", "--server-side", "--force-conflicts", "--filename", bundleFile)
 
-	w.Destroy()
+	w.Succeed("destroy", "-auto-approve", "-json")
 	if left := w.Kubectl("get", "--ignore-not-found", "--output=name", "--filename", builtInFile); left != "" {
 		t.Errorf("destroy left behind:\n%s", left)
 	}
