@@ -18,14 +18,16 @@ import (
 // bundleResource serves kubernetes_bundle.
 type bundleResource struct{ engine *bundle.Engine }
 
-var bundleName = regexp.MustCompile(`^[[:alnum:]][[:alnum:]._/-]{0,252}$`)
+var bundleName = regexp.MustCompile(`^[[:alnum:]][[:alnum:]._/-]*$`)
+
+const longestBundleName = 253
 
 func (r bundleResource) validate(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) error {
 	config, err := decodeBundle(req.Config, nil)
 	if config.isNull() {
 		return err
 	}
-	if name, isKnown := config.plain["name"].(string); isKnown && !bundleName.MatchString(name) {
+	if name, isKnown := config.plain["name"].(string); isKnown && (!bundleName.MatchString(name) || len(name) > longestBundleName) {
 		err = errors.Join(err, at(tree.At("name"), fmt.Errorf("%q cannot name a bundle: begin with a letter or a digit, and use at most 253 of those and of . _ / -", name)))
 	}
 	return errors.Join(err, at(tree.At("namespace"), stages.CheckNamespace(config.resource.Namespace)),

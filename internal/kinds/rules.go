@@ -3,6 +3,8 @@
 package kinds
 
 import (
+	"strings"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"terraform-provider-kubernetes/internal/tree"
@@ -168,10 +170,16 @@ func For(kind schema.GroupKind) Rules {
 
 const admission = "admissionregistration.k8s.io"
 
+// paths reads only dots and [*]. The full parser would add to every start of the provider.
 func paths(texts ...string) tree.Paths {
 	parsed := make(tree.Paths, len(texts))
 	for i, text := range texts {
-		parsed[i] = tree.MustParsePath(text)
+		for part := range strings.SplitSeq(text, ".") {
+			key, isList := strings.CutSuffix(part, "[*]")
+			if parsed[i] = append(parsed[i], tree.Key(key)); isList {
+				parsed[i] = append(parsed[i], tree.Every{})
+			}
+		}
 	}
 	return parsed
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"terraform-provider-kubernetes/internal/test/testcluster"
 )
 
 // start is the workload that starts the provider and nothing else.
@@ -24,10 +26,14 @@ func (b *bench) measureStarts(t *testing.T) {
 	if *baselineBinary != "" {
 		binaries[baseline.name] = *baselineBinary
 	}
-	timings, socketDir := map[string][]cost{}, t.TempDir()
+	timings := map[string][]cost{}
+	// Terraform passes a certificate, for which a provider makes one of its own.
+	authority, err := testcluster.NewAuthority()
+	check(t, err)
+	env := []string{magicCookie, "PLUGIN_PROTOCOL_VERSIONS=6", "PLUGIN_UNIX_SOCKET_DIR=" + t.TempDir(), "PLUGIN_CLIENT_CERT=" + string(authority.PEM)}
 	for range starts {
 		for name, binary := range binaries {
-			timings[name] = append(timings[name], timeStart(t, binary, socketDir))
+			timings[name] = append(timings[name], timeStart(t, binary, env))
 		}
 	}
 	for name, binary := range binaries {
@@ -38,9 +44,9 @@ func (b *bench) measureStarts(t *testing.T) {
 }
 
 // timeStart measures until the provider prints the address at which it listens.
-func timeStart(t *testing.T, binary, socketDir string) cost {
+func timeStart(t *testing.T, binary string, env []string) cost {
 	provider := exec.CommandContext(t.Context(), binary)
-	provider.Env = []string{magicCookie, "PLUGIN_PROTOCOL_VERSIONS=6", "PLUGIN_UNIX_SOCKET_DIR=" + socketDir}
+	provider.Env = env
 	stdout, err := provider.StdoutPipe()
 	check(t, err)
 	started := time.Now()

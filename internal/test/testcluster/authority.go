@@ -25,7 +25,8 @@ type Authority struct {
 // KeyPair is a certificate and its private key, both in PEM.
 type KeyPair struct{ Cert, Key []byte }
 
-func newAuthority() (*Authority, error) {
+// NewAuthority makes one with a new key.
+func NewAuthority() (*Authority, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err

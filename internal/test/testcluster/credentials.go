@@ -39,7 +39,7 @@ func (c *Cluster) WriteKubeconfig(path string, access Access) error {
 }
 
 func (c *Cluster) writeCredentials() (err error) {
-	if c.CA, err = newAuthority(); err != nil {
+	if c.CA, err = NewAuthority(); err != nil {
 		return err
 	}
 	server, err := c.CA.Issue("kube-apiserver")
