@@ -97,9 +97,9 @@ func (r *member) note(format string, arguments ...any) {
 
 func (r *member) afterStep(state []string) {
 	r.inState, r.replace = slices.Contains(state, r.address), false
-	r.imports = r.imports && !r.inState
 	r.refused.Store(false)
 	live, err := r.client().Get(r.chain.model.t.Context(), r.name, metav1.GetOptions{})
+	r.imports = r.imports && !r.inState && err == nil
 	r.expendable = r.expendable && err == nil && live.GetLabels()["variant"] != fmt.Sprint(r.variant)
 	r.note("-- step done, in state: %t", r.inState)
 }

@@ -76,7 +76,12 @@ func (m *model) play() {
 		}
 		m.step(foreseenFailure, arguments...)
 	}
-	m.step(nil)
+	// A name inside an unknown text stops one apply, and each member can have one.
+	for range membersPerChain + 1 {
+		if m.step(nameChanged).Code == exitOK {
+			break
+		}
+	}
 	m.checkPrinted(m.NoChanges())
 	m.checkPrinted(m.Succeed("show"))
 	for r := range m.members {
@@ -86,10 +91,13 @@ func (m *model) play() {
 	m.t.Logf("%d histories, %d steps", len(m.chains), m.steps)
 }
 
-// foreseenFailure matches the errors that an eventful step may end in.
-var foreseenFailure = regexp.MustCompile(`(?i)` + refusal + `|its name has turned out to change`)
+var (
+	nameChanged = regexp.MustCompile(`Its name has turned out to change`)
+	// foreseenFailure matches the errors that an eventful step may end in.
+	foreseenFailure = regexp.MustCompile(`(?i)` + refusal + `|` + nameChanged.String())
+)
 
-func (m *model) step(mayFail *regexp.Regexp, arguments ...string) {
+func (m *model) step(mayFail *regexp.Regexp, arguments ...string) Result {
 	config := `variable "secret" { sensitive = true }`
 	for _, c := range m.chains {
 		config += c.hcl()
@@ -115,6 +123,7 @@ func (m *model) step(mayFail *regexp.Regexp, arguments ...string) {
 	for r := range m.members {
 		r.afterStep(state)
 	}
+	return apply
 }
 
 func (m *model) members(yield func(*member) bool) {
