@@ -45,8 +45,8 @@ func (e *Engine) newChange(prior, config *Resource) *change {
 	}
 	for _, h := range holdings {
 		if !declared.partial {
-			m := &member{held: h, settings: e.settingsOf(config, h.record.ref(), nil), settled: applied.items[h.key] == nil}
-			m.masker = newMasker(config, spellings, h.record.ref(), h.settings.policy)
+			m := &member{held: h, settings: e.settingsOf(config, h.ref, nil), settled: applied.items[h.key] == nil}
+			m.masker = newMasker(config, spellings, h.ref, h.settings.policy)
 			c.leaving = append(c.leaving, m)
 		}
 	}
@@ -59,13 +59,14 @@ func (e *Engine) holdingsOf(state *Resource, applied *contents) map[kinds.Identi
 	holdings := map[kinds.Identity]*held{}
 	for key, record := range state.inventory() {
 		h, ref := &held{key: key, record: record, entry: state.Objects[key]}, record.ref()
+		h.ref = ref
 		if it := applied.items[key]; it != nil && !record.Behind {
 			h.manifest, ref = it.manifest, it.ref
 		} else {
 			h.manifest = unmasked(h.entry)
 		}
 		h.settings = e.settingsOf(state, ref, h.manifest)
-		holdings[record.ref().Identity()] = h
+		holdings[h.ref.Identity()] = h
 	}
 	return holdings
 }

@@ -127,7 +127,7 @@ func (c *change) replacement(m *member, result apply.Result, immutable *apply.Im
 	if result.HandedOver {
 		// An earlier instance has made the object, and state knows nothing of it.
 		live = result.After
-		m = &member{settings: m.settings, held: &held{settings: m.settings, record: record{ID: result.Writer.Target.Ref.ImportID(), UID: kinds.UID(live)}}}
+		m = &member{settings: m.settings, held: &held{ref: result.Writer.Target.Ref, settings: m.settings, record: record{ID: result.Writer.Target.Ref.ImportID(), UID: kinds.UID(live)}}}
 	}
 	request := c.removal(m)
 	if result.HandedOver {

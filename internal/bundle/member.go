@@ -25,7 +25,9 @@ type member struct {
 type held struct {
 	key    string
 	record record
-	entry  string
+	// ref is that of the record, parsed once.
+	ref   kinds.Ref
+	entry string
 	// manifest is what was last applied, as far as state tells.
 	manifest tree.Object
 	settings settings
@@ -35,7 +37,7 @@ func (m *member) ref() kinds.Ref {
 	if m.held == nil {
 		return m.item.ref
 	}
-	ref := m.held.record.ref()
+	ref := m.held.ref
 	if m.item != nil {
 		ref.APIVersion = m.item.ref.APIVersion
 	}

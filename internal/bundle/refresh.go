@@ -27,7 +27,7 @@ func (e *Engine) Refresh(ctx context.Context, prior *Resource) (*Resource, error
 	members := slices.DeleteFunc(slices.Concat(c.declared, c.leaving), func(m *member) bool { return m.held == nil })
 	refs := make([]kinds.Ref, len(members))
 	for i, m := range members {
-		refs[i] = m.held.record.ref()
+		refs[i] = m.held.ref
 	}
 	r := refresh{change: c, listing: e.list(ctx, refs), state: newTally(c.stamp)}
 	if err := forMembers(ctx, members, r.read); err != nil {
@@ -47,7 +47,7 @@ type refresh struct {
 // read leaves an object that is gone, or no longer ours, out of state.
 func (r refresh) read(ctx context.Context, m *member) error {
 	h := *m.held
-	t, live, err := r.listing.find(ctx, h.record.ref())
+	t, live, err := r.listing.find(ctx, h.ref)
 	switch {
 	case err != nil:
 		return err

@@ -34,7 +34,7 @@ func (c *change) request(ctx context.Context, m *member) (apply.Request, error) 
 	if m.isNew() {
 		return request, nil
 	}
-	t, live, err := c.engine.applier.Cluster.Find(ctx, m.held.record.ref())
+	t, live, err := c.engine.applier.Cluster.Find(ctx, m.held.ref)
 	if live == nil {
 		return request, err
 	}
@@ -86,7 +86,7 @@ func (c *change) pruning(ctx context.Context, m *member) (removal.Request, error
 func (c *change) removal(m *member) removal.Request {
 	h := m.held
 	request := removal.Request{
-		Ref: h.record.ref(), UID: h.record.UID, Stamp: c.stamp, Namesake: h.record.Namesake, Writing: h.settings.policy,
+		Ref: h.ref, UID: h.record.UID, Stamp: c.stamp, Namesake: h.record.Namesake, Writing: h.settings.policy,
 		Deletion: m.settings.deletion, DataLoss: m.settings.dataLoss, Timeout: cmp.Or(m.settings.timeouts.Delete, c.config.Timeouts.Delete),
 	}
 	if h.record.Keep || h.settings.deletion == removal.Keep {

@@ -98,8 +98,7 @@ func applyAsBundle(t *testing.T, w *Workspace, b bundle, ownership string) {
 		  ownership = %q
 		}
 		output "objects" { value = length(kubernetes_bundle.all.objects) }`, b.name, b.namespace, bundleFile, ownership))
-	// With -json, an apply or a destroy prints no values, some of which hold the words by which a CLI blames the provider.
-	w.Apply("-json")
+	w.Apply()
 	w.NoChanges()
 	if count := w.Output("objects"); count != strconv.Itoa(b.count) {
 		t.Fatalf("the bundle holds %s objects, want %d", count, b.count)
@@ -148,7 +147,7 @@ func compareAndRemove(t *testing.T, w *Workspace) {
 	// Even two equal applies conflict, over an atomic field that the server has defaulted.
 	w.Kubectl("diff", "--server-side", "--force-conflicts", "--filename", bundleFile)
 
-	w.Succeed("destroy", "-auto-approve", "-json")
+	w.Destroy()
 	if left := w.Kubectl("get", "--ignore-not-found", "--output=name", "--filename", builtInFile); left != "" {
 		t.Errorf("destroy left behind:\n%s", left)
 	}

@@ -7,7 +7,7 @@ import (
 
 var (
 	// blamesProvider is how the CLIs report a provider that broke the protocol's rules.
-	blamesProvider = regexp.MustCompile(`(?i)inconsistent|bug in the provider`)
+	blamesProvider = regexp.MustCompile(`(?i)\binconsistent|bug in the provider`)
 
 	// errorFrame finds what an error holds whatever its cause: the word Error,
 	// the step and the object, and the place in the configuration.
