@@ -56,6 +56,10 @@ func (e *Engine) recreateHandedOver(ctx context.Context, planned *Resource, resu
 	if planned.keeps() || !planned.Policy.MayReplace(t.Kind.Rules, result.After) {
 		return result, refusal
 	}
+	if !e.run.Object(t.Ref).HandedUID.Is(kinds.UID(result.After)) {
+		// The plan of this run showed only a create, so nothing may be deleted in it.
+		return result, apply.WithRemedy(refusal, "An earlier apply has left this object in place. It is in state again, and the next plan shows its replacement.")
+	}
 	request := e.removalOf(planned)
 	request.Ref, request.UID, request.Stamp, request.Confirm = t.Ref, kinds.UID(result.After), kinds.StampOf(result.After), nil
 	if err := e.gate.Remove(ctx, request); err != nil {

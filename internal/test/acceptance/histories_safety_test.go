@@ -76,9 +76,9 @@ func (m *model) play() {
 		}
 		m.step(foreseenFailure, arguments...)
 	}
-	// A name inside an unknown text stops one apply, and each member can have one.
+	// Each member can stop one apply in that way.
 	for range membersPerChain + 1 {
-		if m.step(nameChanged).Code == exitOK {
+		if m.step(needsAnotherPlan).Code == exitOK {
 			break
 		}
 	}
@@ -92,9 +92,10 @@ func (m *model) play() {
 }
 
 var (
-	nameChanged = regexp.MustCompile(`Its name has turned out to change`)
+	// needsAnotherPlan matches the errors of an apply that would have to do more than its plan showed.
+	needsAnotherPlan = regexp.MustCompile(`Its name has turned out to change|the next plan shows its replacement`)
 	// foreseenFailure matches the errors that an eventful step may end in.
-	foreseenFailure = regexp.MustCompile(`(?i)` + refusal + `|` + nameChanged.String())
+	foreseenFailure = regexp.MustCompile(`(?i)` + refusal + `|` + needsAnotherPlan.String())
 )
 
 func (m *model) step(mayFail *regexp.Regexp, arguments ...string) Result {
