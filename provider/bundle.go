@@ -12,7 +12,7 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// A bundleRecord is a kubernetes_bundle's record, and what it means.
+// A bundleRecord holds a kubernetes_bundle both as Terraform's record and as the engine's resource.
 type bundleRecord struct {
 	record
 	// resource is nil for a null record.

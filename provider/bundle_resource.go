@@ -72,7 +72,8 @@ func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceCha
 	} else {
 		choice := formChoice{attribute: "manifests", note: formNote(prior.resource.Memory.Stamp), meansTheSame: plan.SameManifests, isFirst: plan.First}
 		if config.resource.Unknown.Keys {
-			// Without the namespace this plan cannot compare the manifests, and the second must take them as it has.
+			// With an unknown namespace this plan cannot compare the manifests, and takes the configured ones. The
+			// second plan must do the same.
 			choice.note.leave()
 		}
 		choice.settle(config.record, prior.record)
@@ -107,7 +108,7 @@ func (r bundleResource) update(ctx context.Context, req *applyRequest, resp *app
 	return bundle.Abridged(err)
 }
 
-// delete answers with no state beside an error too, so that Terraform keeps the one it has.
+// delete returns no state even after an error. Terraform then keeps the state that it has.
 func (r bundleResource) delete(ctx context.Context, req *applyRequest, resp *applyResponse) error {
 	prior, err := decodeBundle(req.PriorState, req.PlannedPrivate)
 	if err != nil {

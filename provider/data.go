@@ -45,7 +45,8 @@ func (s *server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 	return resp, nil
 }
 
-// readData lets an absent object pass, as hashicorp/kubernetes does: configurations test for its nulls.
+// readData does not fail if the object is absent. hashicorp/kubernetes does not either, and
+// configurations test for the nulls that it then returns.
 func (s *server) readData(ctx context.Context, source source, config record) error {
 	err := s.readSource(ctx, source, config)
 	if absent, isAbsent := errors.AsType[absentError](err); isAbsent {

@@ -36,9 +36,9 @@ func (s *server) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenE
 	return resp, nil
 }
 
-// open answers with unknown values where it needs something that the plan being
-// made will create. Terraform opens an ephemeral resource while it plans,
-// whatever that depends on, and does not say which phase it is in.
+// open returns unknown values if it needs an object that the current plan is going to create.
+// Terraform opens an ephemeral resource during the plan even if it depends on such an object, and does
+// not tell the provider whether it is planning or applying.
 func (s *server) open(ctx context.Context, source source, config record) error {
 	err := s.readSource(ctx, source, config)
 	absent, isAbsent := errors.AsType[absentError](err)

@@ -21,17 +21,20 @@ import (
 type formChoice struct {
 	attribute string
 	note      formNote
-	// meansTheSame allows it, and isFirst means that this is surely the first of Terraform's two plans.
+	// meansTheSame means that the configured value is equivalent to the one in state. isFirst means that
+	// this is surely the first of Terraform's two plans.
 	meansTheSame, isFirst bool
 }
 
-// settle gives a configuration the value in state, if it is to be kept.
+// settle replaces the configured value with the one in state, if the plan may keep that. For a value
+// that is still unknown, it leaves a note if the second plan must not keep it.
 func (c formChoice) settle(config, prior record) {
 	configured := config.plain[c.attribute]
 	switch {
 	case bytes.Equal(config.values[c.attribute], prior.values[c.attribute]):
 	case tree.HasUnknown(configured):
-		// Terraform may know how an unknown text begins, so only an object of the same type is sure to fit the plan.
+		// The second plan may keep the value in state only if that is sure to match this plan, as an object of
+		// the same type is. A text is not, because Terraform may already know how the unknown text begins.
 		if object, isObject := configured.(tree.Object); !isObject || hidesName(object) || !prior.typeOf(c.attribute).UsableAs(config.typeOf(c.attribute)) {
 			c.note.leave()
 		}
@@ -118,13 +121,16 @@ func stepInto(t tftypes.Type) string {
 	return ""
 }
 
-// A formNote, named by an object's uid or a bundle's stamp, tells the second plan that the first had
-// to take the configured form, because a value was unknown. If that value turns
-// out unchanged, nothing in the request tells this from a first plan that kept
-// the form in state and ran only for a new sensitivity mark. So the note is an
-// empty folder in Terraform's data directory, which goes along with a saved plan.
-// It also tells a name that has turned out to change from one that a plan under -refresh=false changes.
-// Without it, Terraform stops before any write, and the next run succeeds.
+// A formNote tells Terraform's second plan that the manifest was unknown in the first. It is an empty
+// folder in Terraform's data directory, named by the object's uid or the bundle's stamp, because
+// Terraform passes nothing from one plan to the other.
+//
+// The second plan needs it in two cases. If the manifest turns out to mean the same as the one in
+// state, the plan must take the configured form, as the first did; without a note it keeps the form in
+// state. If the object's name turns out to change, the plan must fail, while without a note it is
+// taken for a first plan under -refresh=false and asks for a replacement.
+//
+// If the note is lost, Terraform stops before it writes the object, and the next run succeeds.
 type formNote string
 
 func (n formNote) path() string {

@@ -57,7 +57,7 @@ func (s *server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRe
 func listResult(resource lifecycle.Resource, withState bool) tfprotov6.ListResourceResult {
 	result := tfprotov6.ListResourceResult{DisplayName: resource.Ref().String(), Identity: identityOf(resource.Ref())}
 	if withState {
-		// A query's JSON output knows no sensitivity.
+		// The JSON output of a query would print sensitive values.
 		resource.Outputs.SensitiveObject = nil
 		result.Resource = stateOf(resource).encode()
 	}

@@ -20,7 +20,7 @@ import (
 // manifestResource serves kubernetes_manifest.
 type manifestResource struct{ engine *lifecycle.Engine }
 
-// A manifest is a kubernetes_manifest's record, and what it means.
+// A manifest holds a kubernetes_manifest both as Terraform's record and as the engine's resource.
 type manifest struct {
 	record
 	resource lifecycle.Resource

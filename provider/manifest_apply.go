@@ -33,7 +33,8 @@ func (r manifestResource) update(ctx context.Context, req *applyRequest, resp *a
 	outcome, err := r.engine.Update(ctx, prior.resource, state.resource)
 	switch {
 	case outcome == nil:
-		// Given no state beside an error, Terraform keeps the one it has, with its sensitivity marks.
+		// If an apply returns an error and no state, Terraform keeps the old state, with its sensitivity
+		// marks.
 		resp.NewState, resp.NewIdentity = record{}.encode(), nil
 		return err
 	case outcome.Unwritten:
@@ -48,8 +49,8 @@ func (r manifestResource) delete(ctx context.Context, req *applyRequest, resp *a
 	if err != nil {
 		return err
 	}
-	// Given no state beside an error, Terraform keeps the one it has. Only that
-	// saves the private state, in whose place the delete of a replacement is sent its create plan's.
+	// If an apply returns an error and no state, Terraform keeps the old state. Only that preserves the
+	// old private state, since the delete of a replacement is sent that of the create's plan in its place.
 	resp.NewState, resp.NewIdentity = req.PlannedState, nil
 	return r.engine.Delete(ctx, prior.resource)
 }

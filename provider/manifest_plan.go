@@ -60,7 +60,8 @@ func (m manifest) planned(prior manifest, plan lifecycle.Plan) manifest {
 	return m
 }
 
-// replacementCauses names an attribute that changes, since Terraform ignores any other.
+// replacementCauses returns the attribute to report as requiring the replacement. It must be one that
+// changes, or Terraform ignores it.
 func (m manifest) replacementCauses(prior manifest) []*tftypes.AttributePath {
 	cause := "manifest"
 	if prior.resource.HasManifest(&m.resource) {

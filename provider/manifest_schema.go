@@ -4,7 +4,8 @@ import "github.com/hashicorp/terraform-plugin-go/tftypes"
 
 const manifestType = "kubernetes_manifest"
 
-// stateVersion follows hashicorp/kubernetes's 1, so that its state is told from ours.
+// stateVersion is one above that of hashicorp/kubernetes, so that an upgrade can tell its state from
+// ours.
 const stateVersion = 2
 
 var manifestSchema = newSchema(stateVersion,

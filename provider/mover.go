@@ -11,8 +11,8 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// A Mover foretells what a moved block will put into state, for a caller that
-// runs without Terraform. It only reads the cluster.
+// A Mover works out what a moved block will put into state, for a caller that runs without Terraform.
+// It only reads the cluster.
 type Mover struct{ engine *lifecycle.Engine }
 
 // NewMover connects as an empty provider block would. A kubeconfig file and a

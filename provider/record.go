@@ -36,7 +36,8 @@ func (s schema) decode(encoded *tfprotov6.DynamicValue) (record, error) {
 	return r, nil
 }
 
-// isOversized tells before decoding, which takes several times a value's size in memory.
+// isOversized checks a value's size before it is decoded, since decoding takes several times that size
+// in memory.
 func isOversized(encoded *tfprotov6.DynamicValue) bool {
 	const stringHeader = 5 // bytes, in MessagePack
 	return len(encoded.MsgPack) > stream.MaxStreamSize+stringHeader
@@ -77,7 +78,8 @@ func (r record) bind(into any) error {
 	return err
 }
 
-// only returns a record of just the named attributes, which spares [record.bind] the large ones.
+// only returns a record of just the named attributes, so that [record.bind] need not go through the
+// large ones.
 func (r record) only(names ...string) record {
 	few := record{schema: r.schema, plain: tree.Object{}}
 	for _, name := range names {

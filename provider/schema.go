@@ -57,8 +57,8 @@ func (a attribute) sensitive() attribute  { a.Sensitive = true; return a }
 func (a attribute) deprecated() attribute { a.Deprecated = true; return a }
 func (a attribute) writeOnly() attribute  { a.WriteOnly = true; return a }
 
-// defaulted lets an omitted argument read as its default. Otherwise a read that
-// is put off until apply would be planned with a null there, and contradict that.
+// defaulted lets the provider fill in the default of an omitted argument. Otherwise a read that is put
+// off until apply would be planned with a null there, and its result would contradict the plan.
 func (a attribute) defaulted() attribute { a.Computed = true; return a }
 
 func (a attribute) addTo(block *tfprotov6.SchemaBlock) {

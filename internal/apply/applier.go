@@ -34,7 +34,8 @@ type Request struct {
 	Timeout time.Duration
 	// LikelyAbsent lets a create skip its first read, because the plan just before it found the name free.
 	LikelyAbsent bool
-	// Resumes, unless nil, picks the existing objects that a create goes on with as its own.
+	// Resumes, unless nil, reports whether an existing object is the resource's own, so that a create
+	// updates it.
 	Resumes func(live tree.Object) bool
 	// PostponeMigration leaves the end of a CRD's migration to [Result.FinishMigration].
 	PostponeMigration bool
@@ -50,7 +51,7 @@ type Writer struct {
 	known   *run.Object
 }
 
-// A Result is how a write or a dry run went. Beside an error it has as much as is known.
+// A Result says how a write or a dry run went. After an error it holds as much as is known.
 type Result struct {
 	// Writer is nil if the change was never begun.
 	Writer *Writer
@@ -63,12 +64,13 @@ type Result struct {
 	After tree.Object
 	// Removed holds the undeclared fields that the write had to remove, or is nil.
 	Removed *fieldpath.Set
-	// HandedOver means that a create went on with an object that was left to it.
+	// HandedOver means that a create found an object that was left for it, and wrote to that.
 	HandedOver bool
 	// FinishMigration, unless nil, takes the steps that were postponed. It returns the CRD as last written.
 	FinishMigration func(context.Context) (tree.Object, error)
 
-	// reconstructed stands in for a lost answer, and lacks what others have changed since. It may be nil.
+	// reconstructed is a dry run's answer that replaces a lost one. Unlike After, it lacks what others
+	// have changed since the write. It may be nil.
 	reconstructed tree.Object
 }
 
@@ -87,7 +89,7 @@ func (r Result) Baseline() intent.Baseline {
 	return change.BaselineAfter(r.Sent, r.After)
 }
 
-// Prepare fits a request to its kind. If it does not fit, the writer is returned beside the error.
+// Prepare fits a request to its kind. If it does not fit, it returns both the writer and an error.
 func (a Applier) Prepare(ctx context.Context, request Request) (*Writer, error) {
 	report.Conceal(ctx, request.Config.WriteOnly)
 	t, err := a.Cluster.Resolve(ctx, kinds.RefOf(request.Config.Manifest))

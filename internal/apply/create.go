@@ -97,8 +97,8 @@ func (w *Writer) nameTaken() error {
 	return err
 }
 
-// TryCreate tries out creating the object. If it replaces one of its name, it
-// does not ask for what only one object may hold, such as a node port.
+// TryCreate tries out creating the object. If that replaces an object of the same name, the dry run
+// leaves out values that the old object still holds, such as a node port.
 func (w *Writer) TryCreate(ctx context.Context, replacing bool) error {
 	if err := w.Change.CheckPlaceholders(nil); err != nil {
 		return err

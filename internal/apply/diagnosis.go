@@ -23,7 +23,9 @@ type diagnosis struct {
 	refusal error
 }
 
-// A new CRD would take a manifest that drops a stored version, but only because all its objects would be gone.
+// storedVersions is where the server objects to a CRD that drops a stored version. That must never
+// count as an immutable change: a new CRD would be accepted, but only after all its objects were
+// deleted.
 var storedVersions = tree.At("status", "storedVersions")
 
 const stillStored = "Objects may still be stored in that version. Plan again, so that they are migrated first."
@@ -52,7 +54,8 @@ func (d diagnosis) examine(ctx context.Context) (*intent.Approach, error) {
 	return nil, d.verdict(ctx, createErr, aloneErr)
 }
 
-// verdict judges by how the manifest fared as a new object, and as all of the existing one.
+// verdict decides from two dry runs of the manifest: one as a create, and one as an overwrite of the
+// existing object.
 func (d diagnosis) verdict(ctx context.Context, createErr, aloneErr error) error {
 	if cluster.Unprocessable(aloneErr) {
 		// The quota is checked after all else, and deleting the object may free enough of it.

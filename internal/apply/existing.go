@@ -44,7 +44,8 @@ func (w *Writer) takeHandover(ctx context.Context, live tree.Object) (Result, er
 	return result, err
 }
 
-// resume goes on with an object that a delete has left in place. It is ours even if that fails.
+// resume writes to an object that a delete has left in place. Even if the write fails, the result
+// holds the object, so that it gets back into state.
 func (w *Writer) resume(ctx context.Context, live tree.Object, remedy string) (Result, error) {
 	result, err := w.overwrite(ctx, live, false)
 	if err != nil {

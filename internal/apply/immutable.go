@@ -10,7 +10,8 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// An ImmutableError is a refused update that a new object would take.
+// An ImmutableError means that the server refuses an update, but would accept the manifest as a new
+// object.
 type ImmutableError struct {
 	// Fields are the changed places that the server objects to.
 	Fields tree.Paths
@@ -31,7 +32,8 @@ func WithRemedy(err error, remedy string) error {
 	return err
 }
 
-// checkInPlace catches a change that the server would take, but that only a new object can make good.
+// checkInPlace catches a change that the server would accept but not carry out, such as dropping a
+// Service's clusterIP = "None". Such a change needs a new object too.
 func checkInPlace(c *intent.Change) error {
 	if field, reason := c.Kind.Rules.OnlyAnew(c.Before, c.After); field != nil && c.Policy.Ownership != intent.Patch {
 		return &ImmutableError{Fields: tree.Paths{field}, reason: reason}

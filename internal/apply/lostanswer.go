@@ -88,8 +88,8 @@ func (w *Writer) reconstructCreate(ctx context.Context, sent, live tree.Object) 
 	return nil, err
 }
 
-// tookEffect reports whether live shows an update that failed after a try whose
-// answer was lost. A body worked out anew would take that write for someone else's.
+// tookEffect reports whether a failed update was carried out after all, by a try whose answer was
+// lost. Starting over without this check would mistake that write for someone else's change.
 func (w *Writer) tookEffect(ctx context.Context, failure error, sent, live tree.Object) bool {
 	if _, unsent := errors.AsType[transferError](failure); unsent || !cluster.Uncertain(failure) {
 		return false
@@ -126,6 +126,6 @@ func holdsAlike(c *intent.Change, live, dryRun tree.Object, spared *fieldpath.Se
 		tree.Equal(c.Document(live).Extract(held), c.Document(dryRun).Extract(held))
 }
 
-// A finalError is a failed create whose object state must hold. It hides its
-// cause from [Applier.Patiently], since another try would find the object in its way.
+// A finalError is the error of a create that may have made its object. It hides its cause so that
+// [Applier.Patiently] does not try again, which would fail with "already exists".
 type finalError struct{ error }

@@ -19,7 +19,8 @@ type migration struct {
 func (m migration) run(ctx context.Context, bridge tree.Object, dryRun bool) (Result, error) {
 	result := Result{Before: m.live, Sent: m.writer.Change.Whole(m.live)}
 	if dryRun {
-		// The server would refuse the CRD as declared, and its answer to the bridge foretells nothing.
+		// The server would refuse the CRD as declared, so the dry run is of the bridge, the CRD that still has
+		// the old versions. Its answer is not the final CRD, and is dropped.
 		_, err := m.write(ctx, bridge, m.live, true)
 		return result, err
 	}

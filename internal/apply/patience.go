@@ -63,10 +63,12 @@ type missingError struct {
 
 func (e missingError) Is(target error) bool { return errors.Is(e.error, target) }
 
-// Missing marks an error as being for want of the prerequisite, so that [Applier.Patiently] tries again.
+// Missing marks an error as caused by the missing prerequisite, so that [Applier.Patiently] tries
+// again.
 func (p Prerequisite) Missing(err error) error { return missingError{error: err, prerequisite: p} }
 
-// MayPassLater reports whether an error is for want of something that the same apply may yet provide.
+// MayPassLater reports whether an error is caused by the lack of something that the same apply may yet
+// provide.
 func (a Applier) MayPassLater(err error, ref kinds.Ref) bool {
 	_, found := a.prerequisiteIn(err, ref)
 	return found
@@ -91,9 +93,9 @@ func (a Applier) prerequisiteIn(err error, ref kinds.Ref) (Prerequisite, bool) {
 	return needsCatchUp, a.Run.Definition(ref).IsFresh() && (isMisfit || reason == cluster.Invalid)
 }
 
-// Patiently repeats a step of an apply while it fails for want of a
-// prerequisite. Each is waited for from when it was first missed, and for as
-// long as the timeout where one is set.
+// Patiently repeats a step of an apply while a prerequisite is missing. Each prerequisite has its own
+// patience, counted from when it was first missed. A configured timeout replaces that patience, unless
+// it is fixed.
 func (a Applier) Patiently(ctx context.Context, ref kinds.Ref, timeout time.Duration, step func() error) error {
 	missingSince, pacer := map[Prerequisite]time.Time{}, cluster.NewPacer()
 	var last error

@@ -12,14 +12,15 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// UnlessFreedBy returns the refusal of a create, or nil if it was by a quota of
-// which deleting old may free enough.
+// UnlessFreedBy returns the refusal of a create. It returns nil if the refusal came from a quota, and
+// deleting old may free enough of that quota.
 func (w *Writer) UnlessFreedBy(ctx context.Context, old tree.Object, refusal error) error {
 	excess, isQuota := cluster.QuotaExcess(refusal)
 	if !isQuota || kinds.RefOf(old).Namespace != w.Target.Ref.Namespace || kinds.RefOf(old).GroupKind() != w.Target.Ref.GroupKind() {
 		return refusal
 	}
-	// A refused copy of the old object says what that one uses.
+	// If the quota refuses a dry run of a copy of the old object, its message says how much that object
+	// uses.
 	twin := w.Change.WithoutReserved(tree.WithoutNulls(w.Target.Kind.Content(old, false)), old)
 	w.Target.Kind.DropUnwritable(twin)
 	_, err := w.Target.Object.TryCreate(report.Muted(ctx), twin)

@@ -19,7 +19,8 @@ var (
 	bareKey = regexp.MustCompile(`\[[^\]]*[^\]\d][^\]]*\]`)
 )
 
-// InServersWords splits a refusal as invalid into one fault per field. Any other error stays as it is.
+// InServersWords splits the server's "invalid" answer into one fault for each field. Any other error
+// stays as it is.
 func InServersWords(err error) error {
 	var faults []error
 	if cluster.Reason(err) != cluster.Invalid {

@@ -14,8 +14,8 @@ import (
 	"terraform-provider-kubernetes/internal/wait"
 )
 
-// Settle waits until a written object is of use, and then for spec unless that
-// is nil. It returns the object as last seen, error or not.
+// Settle waits until a written object is usable, as a CRD is once it is served, and then for spec
+// unless that is nil. It returns the object as last seen, also after an error.
 func (w *Writer) Settle(ctx context.Context, written tree.Object, spec *wait.Spec) (live tree.Object, err error) {
 	// Not even a panic may keep a written object out of state.
 	err = report.Recovering(func() error {

@@ -59,7 +59,8 @@ func (w write) setLedger(ctx context.Context, live tree.Object, ledger ownership
 	return w.writer.Target.Object.SetManagedFields(ctx, live, ledger.Entries(), w.writer.Change.Policy.Manager)
 }
 
-// undoTransfer gives the fields back after a refused write, or a later one would remove them unannounced.
+// undoTransfer gives the fields back to their managers after a refused write. Otherwise a later write
+// would remove them, without any plan having shown that.
 func (w write) undoTransfer(ctx context.Context, original, transferred tree.Object) {
 	if _, err := w.setLedger(ctx, transferred, ownership.LedgerOf(original)); err != nil {
 		w.writer.known.InDoubt.Store(true)
@@ -83,8 +84,9 @@ func (w write) tryAfterTransfer(ctx context.Context, draft intent.Draft, live tr
 	return answer, err
 }
 
-// simulate stands in for the dry run of an apply that follows a transfer, which
-// would not remove the transferred fields. It overwrites the object with what the two would leave.
+// simulate tries out a transfer and the apply that follows it. A dry run of that apply alone would not
+// remove the transferred fields. So it works out the object that the two would leave, and tries that
+// as an overwrite.
 func (w write) simulate(ctx context.Context, draft intent.Draft, live tree.Object) (tree.Object, error) {
 	c := w.writer.Change
 	pruned := c.Document(live).Pruned(draft.Ledger, c.Roles(), c.Document(draft.Body))

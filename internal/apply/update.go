@@ -33,7 +33,7 @@ func (w *Writer) update(ctx context.Context) (Result, error) {
 	return result, WithRemedy(err, "The plan could not tell. Plan again, and see replace_on_immutable.")
 }
 
-// TryUpdate tries an update out. Beside an error, Before is nil if the object could not even be read.
+// TryUpdate tries an update out. After an error, Before is nil if the object could not even be read.
 func (w *Writer) TryUpdate(ctx context.Context) (Result, error) {
 	live, err := w.reread(ctx, kinds.UID(w.Change.Prior.Seen))
 	if err != nil {
@@ -62,7 +62,8 @@ func (w *Writer) overwrite(ctx context.Context, live tree.Object, dryRun bool) (
 // overwriteAtOnce looks for an approach that the server takes, if it finds the plain one invalid.
 func (w *Writer) overwriteAtOnce(ctx context.Context, live tree.Object, dryRun bool) (Result, error) {
 	first := write{writer: w, approach: intent.Approach{Blocking: w.Change.MirroredCopies(live)}}
-	// A transfer whose answer is lost cannot be undone, and the diagnosis must find inherited fields where they were.
+	// A takeover from another provider begins with a dry run. If it is refused, the diagnosis needs the
+	// inherited fields under their old manager, and a real transfer cannot always be undone.
 	first.dryRun = dryRun || w.Change.TakesOver() && ownership.LedgerOf(live).Has(ownership.Inherited)
 	result, refusal := first.untilSettled(ctx, live)
 	if first.dryRun != dryRun && !mayBeImmutable(w.Change.Policy, refusal) {

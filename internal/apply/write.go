@@ -52,8 +52,9 @@ func (w write) untilSettled(ctx context.Context, live tree.Object) (Result, erro
 	}
 }
 
-// lostRace gives a conflict one more look: the field may have changed hands
-// only after it was read, and would then be left out.
+// lostRace reports whether a write should start over from a fresh read. A conflict with a controller
+// gets one more try too: the controller may have taken the field just after our read, and the next
+// body then leaves it out.
 func lostRace(err error, try int) bool {
 	_, standing := errors.AsType[*intent.ConflictError](err)
 	wrongUID := slices.ContainsFunc(cluster.Causes(err), func(cause cluster.Cause) bool { return cause.Field == "metadata.uid" })
@@ -77,7 +78,7 @@ func (w write) once(ctx context.Context, live tree.Object) (Result, error) {
 	change := w.writer.Change
 	report.Conceal(ctx, change.Secrets(live)...)
 	if change.TakesOver() && !w.dryRun {
-		// Without this answer, a default is reported like an edit by hand. Nothing is lost.
+		// An error is ignored. Its only effect is that a default is later reported as an edit by hand.
 		w.approach.Alone, _ = w.writer.tryAlone(ctx, live)
 	}
 	draft, err := change.Draft(live, w.approach)
@@ -97,7 +98,8 @@ func (w write) once(ctx context.Context, live tree.Object) (Result, error) {
 	return result, err
 }
 
-// sendYielding applies a body, by force if all those that it conflicts with yield.
+// sendYielding applies a body. If that conflicts, and [intent.Change.CheckConflicts] allows it, it
+// applies the body again by force.
 func (w write) sendYielding(ctx context.Context, body, live tree.Object) (tree.Object, error) {
 	answer, err := w.send(ctx, body, live, false)
 	if cluster.Reason(err) != cluster.FieldConflict {

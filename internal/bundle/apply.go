@@ -14,8 +14,8 @@ import (
 	"terraform-provider-kubernetes/internal/wait"
 )
 
-// Create carries out a planned create. It goes on from what the delete of a
-// replacement has handed over. Beside an error, the state is nil if nothing may have been written.
+// Create carries out a planned create. In a replacement it starts from the inventory that the delete
+// has handed over. After an error, the state is nil only if no object can have been written.
 func (e *Engine) Create(ctx context.Context, planned *Resource) (*Resource, error) {
 	prior := e.takeHandover(planned.Name)
 	begin(ctx, prior, planned)
@@ -24,7 +24,8 @@ func (e *Engine) Create(ctx context.Context, planned *Resource) (*Resource, erro
 	c := e.newChange(prior, planned)
 	a, err := newApplication(c, true), c.faults
 	if prior != nil {
-		// The plan has left this to us, since only a create can keep the inventory if it fails.
+		// The second plan has skipped these checks. An error there would have lost the inventory, while a
+		// failed create can still store it.
 		err = c.check(ctx, false)
 	}
 	if err == nil {
@@ -37,8 +38,8 @@ func (e *Engine) Create(ctx context.Context, planned *Resource) (*Resource, erro
 	return state, err
 }
 
-// Update carries out a planned update, whose checks the plan just before it has made.
-// Beside an error, the state is nil if it stays as it is.
+// Update carries out a planned update. It does not repeat the checks, which the second plan has just
+// made. After an error, the state is nil if it is to stay as it is.
 func (e *Engine) Update(ctx context.Context, prior, planned *Resource) (*Resource, error) {
 	begin(ctx, prior, planned)
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Update)
@@ -67,7 +68,7 @@ type application struct {
 type written struct {
 	member *member
 	result apply.Result
-	// wait is nil if nothing is to be waited for but that the object is usable.
+	// wait is nil if the object only has to become usable, as a CRD must be served.
 	wait *wait.Spec
 }
 
@@ -133,7 +134,7 @@ func (a *application) writePhase(ctx context.Context, phase []*member) error {
 	err := forMembers(ctx, phase, func(ctx context.Context, m *member) error {
 		select {
 		case <-ctx.Done():
-			// One error below speaks for all that were not begun.
+			// The objects that were never begun share one error, which is made below.
 			return nil
 		default:
 			return a.write(ctx, m)
@@ -160,7 +161,7 @@ func (a *application) write(ctx context.Context, m *member) error {
 	result, err := a.send(ctx, m)
 	switch {
 	case err != nil && result.After != nil && m.held == nil, err != nil && result.InDoubt() && m.isNew():
-		// The stamp will tell whether it came to be ours.
+		// The object may or may not have been written. The next refresh finds out by its stamp.
 		a.record(m, record{ID: result.Writer.Target.Ref.ImportID(), Behind: true})
 		return err
 	case err != nil:

@@ -48,8 +48,8 @@ func (a *application) awaitAll(ctx context.Context) error {
 	})
 }
 
-// await follows an object until ctx ends. If that has happened before its turn
-// has come, it may be ready by now, and is read once more under lastLook.
+// await waits for an object until ctx ends. If ctx ended before this object's turn came, the object
+// may have become ready meanwhile, so it is read once more under lastLook.
 func (w written) await(ctx, lastLook context.Context) error {
 	if w.wait == nil {
 		return nil

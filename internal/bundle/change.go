@@ -9,7 +9,7 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// A change is the way from a bundle's state to its configuration.
+// A change is the difference between a bundle's state and its configuration.
 type change struct {
 	engine *Engine
 	// prior is nil if there is nothing to start from.
@@ -18,7 +18,8 @@ type change struct {
 	// faults has an error for each faulty document. The objects that those were meant
 	// to declare count as leaving, so a change with faults must not be carried out.
 	faults error
-	// sameManifests means that those in state declare the same, and may stand in for the configured ones.
+	// sameManifests means that the manifests in state declare the same objects as the configured ones, so
+	// that state may keep them.
 	sameManifests bool
 	isDestroy     bool
 	stamp         kinds.Stamp
@@ -71,8 +72,9 @@ func (e *Engine) holdingsOf(state *Resource, applied *contents) map[kinds.Identi
 	return holdings
 }
 
-// claim takes out what state has of the object that ref names. It goes by the
-// object and not by the key, which for a kind of unknown scope may hold a namespace that the object lacks.
+// claim removes the object that ref names from holdings, and returns it. It also looks for the object
+// without its namespace, because a kind whose scope is not known yet is assumed to be namespaced, and
+// may not be.
 func claim(holdings map[kinds.Identity]*held, ref kinds.Ref) *held {
 	for _, identity := range []kinds.Identity{ref.Identity(), ref.Scoped(false).Identity()} {
 		if h := holdings[identity]; h != nil && (identity.Namespace == ref.Namespace || h.record.UID != "") {

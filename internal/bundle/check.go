@@ -19,7 +19,8 @@ import (
 // A checker tries a change out.
 type checker struct {
 	change *change
-	// lenient means that this plan may be the one that begins a destroy, which what others have done must not stop.
+	// lenient means that this plan may be the one that begins a destroy. An error about an object whose
+	// manifest is unchanged is then only a warning.
 	lenient bool
 	// rewritten holds the objects that the apply writes.
 	rewritten map[kinds.Identity]bool
@@ -30,7 +31,7 @@ type checker struct {
 	resolved sync.Map
 }
 
-// check makes no request if nothing changes.
+// check tries out every write and deletion of a change. It makes no request if nothing changes.
 func (c *change) check(ctx context.Context, lenient bool) error {
 	if err := cmp.Or(c.faults, c.checkNotEmptied()); err != nil {
 		return err
@@ -113,7 +114,9 @@ func (k *checker) leniently(check func(context.Context, *member) error) func(con
 	}
 }
 
-// checkPruning asks the gate, and adds what only a bundle knows: data that leaves it, and objects that stay in what leaves.
+// checkPruning checks the deletion of an object that leaves the bundle. Besides the gate's checks, it
+// refuses to delete a Namespace or CRD whose objects the bundle still declares, and applies
+// allow_data_loss to a claim or a volume.
 func (k *checker) checkPruning(ctx context.Context, m *member) error {
 	request := k.change.removal(m)
 	rules := kinds.For(request.Ref.GroupKind())

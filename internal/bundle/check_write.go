@@ -34,7 +34,8 @@ func (k *checker) checkWrite(ctx context.Context, m *member) error {
 	return nil
 }
 
-// refuseExisting is an error where a single manifest only warns, since a bundle writes nothing unless it can write all.
+// refuseExisting returns the error for an object that exists already. A single manifest only warns of
+// that, but a bundle should write nothing unless it can write everything.
 func (k *checker) refuseExisting(exists *preview.ExistsError) error {
 	switch {
 	case kinds.IsTerminating(exists.Live):
@@ -83,7 +84,8 @@ func (k *checker) lookUp(ctx context.Context, ref kinds.Ref) error {
 	return lookUp.(func() error)() //nolint:forcetypeassert // Nothing else is stored.
 }
 
-// ownPaths returns the paths of the overrides that name the member's kind. Others serve many kinds.
+// ownPaths returns the paths to check against the member's schema: those of the matching overrides
+// that set a kind. The paths of other overrides may be meant for other kinds.
 func (k *checker) ownPaths(m *member) []preview.NamedPaths {
 	var named []preview.NamedPaths
 	for _, override := range k.change.config.Overrides {

@@ -17,7 +17,8 @@ import (
 
 // An item is one declared object.
 type item struct {
-	// key is that of manifest_bundle. In ref, a kind of unknown scope counts as namespaced.
+	// key is the object's key in the objects attribute, which manifest_bundle uses too. In ref, a kind of
+	// unknown scope counts as namespaced.
 	key string
 	ref kinds.Ref
 	// manifest has no nulls. It is shared, and must not be changed.
@@ -154,7 +155,8 @@ func declaredTwice(second, first *item) error {
 	}
 }
 
-// declareTheSame reports whether two contents are known, and differ at most in spelling and order.
+// declareTheSame reports whether two contents are fully known and have the same objects with the same
+// values. The order of the objects and the layout of their text do not count.
 func (c *contents) declareTheSame(other *contents) bool {
 	return !c.partial && !other.partial && maps.EqualFunc(c.items, other.items, func(a, b *item) bool { return tree.Equal(a.manifest, b.manifest) })
 }

@@ -20,7 +20,7 @@ import (
 type Options struct {
 	Applier apply.Applier
 	Ignored intent.Ignored
-	// DataLoss counts for the bundles that do not set their own.
+	// DataLoss is the default for the bundles that do not set their own.
 	DataLoss    removal.Consent
 	StrictPlans bool
 }
@@ -32,7 +32,7 @@ type Engine struct {
 	previewer preview.Previewer
 	gate      removal.Gate
 
-	// texts has what each text of this run holds, since every RPC is sent it again.
+	// texts caches the parsed documents of each text, since Terraform sends the same text with every RPC.
 	texts sync.Map // string to func() ([]stream.Document, error)
 	// refreshed has, by name, the state of each bundle that this run has read.
 	refreshed sync.Map // string to *Resource
@@ -54,7 +54,8 @@ func load(states *sync.Map, name string) *Resource {
 	return state
 }
 
-// begin names the bundle in what an operation says, and keeps its sensitive values out of that.
+// begin makes the bundle the subject of an operation's messages, and hides its sensitive values in
+// them.
 func begin(ctx context.Context, resources ...*Resource) {
 	for _, r := range resources {
 		if r == nil {

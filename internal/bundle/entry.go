@@ -21,8 +21,8 @@ import (
 // print a change of such a text field by field, and leave the unchanged ones out.
 
 const (
-	// maskPrefix begins each text that stands for a hidden value. A mask holds a
-	// counter and never a hash, which could be guessed.
+	// maskPrefix begins each text that stands for a hidden value. A mask shows a change by a counter,
+	// because a hash would let someone test guesses at the value.
 	maskPrefix = "(sensitive value"
 	driftMask  = maskPrefix + ", changed outside Terraform)"
 	// noteKey holds what an apply has yet to do, so that a plan is not empty and says why.
@@ -89,7 +89,8 @@ func (m masker) reveals(text string) bool {
 	})
 }
 
-// revise counts the masked values that differ from those of the manifest before, which is nil for a new object.
+// revise returns the counters of the masks, each raised by one if its value differs from that in
+// before. before is nil for a new object.
 func (m masker) revise(revisions map[string]int, before, after tree.Object) map[string]int {
 	var revised map[string]int
 	for _, place := range m.places(after) {
@@ -149,7 +150,8 @@ func (m masker) maskDrift(edit tree.Edit, manifest tree.Object, masked tree.Path
 
 // conceal keeps an object's masked values out of what is said about it.
 func (m masker) conceal(ctx context.Context, manifest tree.Object) {
-	// Shorter values than this are mostly the words that messages are made of.
+	// Under hide_values, shorter values are not hidden in messages, where they mostly occur as ordinary
+	// words.
 	const shortestConcealed = 8
 	if m.all {
 		report.ConcealEchoes(ctx)
@@ -161,7 +163,7 @@ func (m masker) conceal(ctx context.Context, manifest tree.Object) {
 	}
 }
 
-// entryOf returns the text of what is shown. Note may be empty.
+// entryOf returns the JSON text of a masked manifest, with the note unless that is empty.
 func entryOf(shown tree.Object, note string) string {
 	if note != "" {
 		shown = maps.Clone(shown)

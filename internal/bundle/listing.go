@@ -17,7 +17,8 @@ import (
 const (
 	// fewestListed is the number of objects from which one list is cheaper than a request for each.
 	fewestListed = 5
-	// listSurplus bounds a list to so many times the objects that are wanted, since a namespace may hold far more.
+	// listSurplus limits a list to this many times the number of objects wanted, since a namespace may
+	// hold far more.
 	listSurplus = 3
 )
 
@@ -27,8 +28,9 @@ type listing struct {
 	objects sync.Map // kinds.Ref to tree.Object
 }
 
-// list reads by list whatever it can. Failures do not count: someone who may
-// only get objects, or whose object was not listed, reads it by itself afterwards.
+// list fetches objects with one list request for each kind and namespace that has enough of them. It
+// ignores errors, such as a missing right to list, because [listing.find] reads any object that was
+// not listed.
 func (e *Engine) list(ctx context.Context, refs []kinds.Ref) *listing {
 	groups := map[kinds.Ref]map[string]bool{}
 	for _, ref := range refs {

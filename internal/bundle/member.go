@@ -17,7 +17,7 @@ type member struct {
 
 	// held is nil for a new object.
 	held *held
-	// settled means that the manifests in state say of the object what the configuration does.
+	// settled means that the configuration has not changed for this object since the manifests in state.
 	settled bool
 }
 
@@ -51,7 +51,7 @@ func (m *member) phase() kinds.Phase {
 	return m.item.phase
 }
 
-// within does work on the member, with its own name and secrets.
+// within calls work with a context whose messages name the member and hide its secrets.
 func (m *member) within(ctx context.Context, work func(context.Context) error) error {
 	scope := report.Scope{Subject: m.ref().String()}
 	if m.item != nil {

@@ -39,7 +39,8 @@ type record struct {
 	// Revisions counts, by path, how often a masked value has changed.
 	Revisions map[string]int `json:"revisions,omitempty"`
 
-	// Behind means that a failed apply has not brought the object up to the manifests in state.
+	// Behind means that an apply failed before it had finished with this object, which may therefore not
+	// match the manifests in state.
 	Behind bool `json:"behind,omitempty"`
 	// WaitPending means that the object was written, but not seen to be ready.
 	WaitPending bool `json:"wait_pending,omitempty"`

@@ -88,7 +88,8 @@ func (e *Engine) newDestroy(prior *Resource) *change {
 	return c
 }
 
-// backwards works on each phase, the last one first. If it must stop, it does so at the first that fails.
+// backwards calls work for each phase, the last one first. With mustStop it ends at the first error,
+// and otherwise it returns all errors.
 func backwards(members []*member, mustStop bool, work func(phase []*member) error) error {
 	var faults []error
 	for _, phase := range slices.Backward(inPhases(members)) {

@@ -48,7 +48,8 @@ func (c *change) request(ctx context.Context, m *member) (apply.Request, error) 
 func (h *held) prior(t target.Target, live tree.Object) *intent.Prior {
 	prior := intent.Prior{Policy: h.settings.policy, Manifest: h.manifest, Seen: t.Kind.Content(live, false), Baseline: h.record.Baseline}
 	if !h.record.Behind {
-		// Otherwise a write may have been half made, and no stamp here forces another.
+		// If the object is behind, the stamp is left empty. It then differs from the bundle's, which forces a
+		// write.
 		prior.Stamp = kinds.StampOf(live)
 	}
 	if h.manifest["apiVersion"] == t.Ref.APIVersion {
@@ -68,8 +69,9 @@ func editsOf(kind morph.Kind, drifted []drift.Difference, manifest tree.Object) 
 	return edits
 }
 
-// pruning is [change.removal] for an object that leaves. Only the latest instance
-// of a bundle is applied, so an apply may also prune what an earlier one has stamped.
+// pruning is [change.removal] for an object that leaves. In an apply, it also allows deleting an
+// object that an earlier instance of this bundle has stamped. A destroy does not, because it may be
+// that of an old instance whose successor now holds the object.
 func (c *change) pruning(ctx context.Context, m *member) (removal.Request, error) {
 	request := c.removal(m)
 	if request.UID != "" || c.isDestroy {

@@ -37,7 +37,7 @@ type Timeouts struct{ Create, Update, Delete time.Duration }
 type Unknowns struct {
 	// Keys means that the objects cannot be named.
 	Keys bool
-	// Masks means that nothing tells which values may be shown.
+	// Masks means that it is not known yet which values must be masked.
 	Masks bool
 	// Settings means that nothing can be tried out.
 	Settings bool
@@ -69,7 +69,7 @@ func (o Override) matches(ref kinds.Ref) bool {
 		(o.Name == "" || o.Name == ref.Name) && (o.Namespace == "" || o.Namespace == ref.Namespace)
 }
 
-// under returns the arguments, with those of later in their place wherever that sets one.
+// under returns the arguments, each overridden by that of later if later sets it.
 func (a Arguments) under(later Arguments) Arguments {
 	if later.ComputedFields != nil {
 		a.ComputedFields = later.ComputedFields

@@ -38,7 +38,7 @@ func (t *tally) into(arguments *Resource) *Resource {
 	return &state
 }
 
-// uidsBut returns the uids in state, but for those that only the given members have.
+// uidsBut returns the uids of all objects in the inventory other than the given members.
 func (t *tally) uidsBut(members []*member) map[string]bool {
 	others := maps.Clone(t.memory.Inventory)
 	for _, m := range members {

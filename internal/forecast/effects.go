@@ -36,8 +36,9 @@ func (u Update) sideEffects(dryRun DryRun, seen tree.Object) []drift.Change {
 	return append(effects, u.newKeys(dryRun.Replayed, seen)...)
 }
 
-// sincePlan returns a test for the places at which the first plan, as far as a
-// replay tells, saw no effect. New keys are for the replay alone to find.
+// sincePlan returns a test for the places to ignore in the second plan's dry run, because the replay
+// shows that the first plan saw no side effect there. New keys are ignored too, since [Update.newKeys]
+// takes those from the replay.
 func (u Update) sincePlan(replayed, seen tree.Object) func(tree.Path) bool {
 	replay := u.Change.Kind.Schema.Translator(seen, replayed)
 	return func(place tree.Path) bool {
@@ -55,10 +56,10 @@ func (u Update) declaredIn(object tree.Object) func(tree.Path) bool {
 	}
 }
 
-// Replay serves the second plan when the object has changed since the first,
-// whose dry run may have added keys that must be planned again. It returns the
-// object as state has it with the change made, for the server to try out in
-// place of live. It returns nil if the object has not changed.
+// Replay returns a body with which the second plan can repeat the first plan's dry run: the object as
+// state has it, with the change made. That is needed if the object has changed between the two plans,
+// because the second must plan the same new keys as the first. It returns nil if the object has not
+// changed.
 func (u Update) Replay(live tree.Object) tree.Object {
 	c, seen := u.Change, u.Change.Prior.Seen
 	if tree.Equal(inputs(seen), inputs(c.Kind.Content(live, false))) {

@@ -59,7 +59,8 @@ func pick(v any, paths tree.Paths) any {
 	return pickFields(nil, paths, inside)
 }
 
-// pickFields takes absent for the value of a field that the object lacks.
+// pickFields returns the selected fields of an object. A field that the object lacks gets the value
+// absent.
 func pickFields(object tree.Object, paths tree.Paths, absent any) tree.Object {
 	var keys []string
 	for _, path := range paths {
@@ -92,8 +93,9 @@ func below(paths tree.Paths, step tree.Step) tree.Paths {
 	return rest
 }
 
-// Rebase moves a forecast that was made from the live object onto the outputs in
-// state, since only those are the same in both plans. Base is the live object's outputs.
+// Rebase takes a forecast that was made from the live object, and gives the fields that it leaves
+// unchanged their values from state. The live object may differ between the two plans, and state
+// cannot. base holds the outputs of the live object before the change.
 func Rebase(planned, base, prior Outputs) Outputs {
 	return Outputs{
 		Object:          rebase(planned.Object, base.Object, prior.Object),

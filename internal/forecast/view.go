@@ -1,10 +1,10 @@
 // Package forecast decides what a plan promises about the attributes object and
 // sensitive_object. It is pure.
 //
-// Terraform plans a change twice, the second time during apply and knowing
-// nothing of the first. What the first plan calls known, and the keys of each
-// object in it, the second must repeat. So a forecast comes from state and
-// configuration, which stay the same, and from live data only where nothing else can tell.
+// Terraform plans a change twice, the second time during the apply and with no knowledge of the first.
+// The second plan must repeat every known value of the first, and the keys of every object in it. So a
+// forecast is made from state and configuration, which stay the same. Live data is used only for what
+// those two cannot tell.
 package forecast
 
 import (
@@ -30,7 +30,7 @@ func (o Outputs) Joined() tree.Object { return morph.Join(o.Object, o.SensitiveO
 // A View decides which parts of an object go to which attribute.
 type View struct {
 	Kind morph.Kind
-	// Declared is the fitted manifest, whose list items the sensitive paths count.
+	// Declared is the fitted manifest. The indexes in Sensitive refer to its lists.
 	Declared  tree.Object
 	Sensitive tree.Paths
 	// WriteOnly is an outline of the fields that go to neither attribute.
@@ -39,7 +39,7 @@ type View struct {
 	Status bool
 	// Fields is object_fields.
 	Fields Selection
-	// Keys holds, as its own keys, the top-level ones that an update may add to the object.
+	// Keys has the top-level keys that an update may add to the object. Its values are not used.
 	Keys tree.Object
 }
 

@@ -12,9 +12,11 @@ import (
 // object. It holds no value of a sensitive or write-only field. Resources store
 // it as JSON, so the names in its tags may never change.
 type Baseline struct {
-	// Accepted holds where the cluster's answer to our last write differed from it.
+	// Accepted records where the server's answer to our last write differed from what we sent. Those
+	// differences are not drift.
 	Accepted drift.Record `json:"accepted,omitempty"`
-	// Overwritten holds the declared values that refreshes have since replaced by drift.
+	// Overwritten records the declared values that refreshes have since replaced with live ones, in the
+	// manifest in state.
 	Overwritten drift.Record `json:"overwritten,omitempty"`
 	// WriteOnly is the outline of manifest_wo as it was last sent.
 	WriteOnly tree.Object `json:"write_only,omitempty"`
@@ -81,7 +83,8 @@ func (c *Change) BaselineInDoubt() Baseline {
 	return baseline
 }
 
-// Fingerprint returns a digest that two manifests share if they declare the same, nulls apart.
+// Fingerprint returns a digest that is the same for two manifests that differ only in nulls. It is
+// empty for a manifest with an unknown value.
 func Fingerprint(manifest tree.Object) string {
 	if tree.HasUnknown(manifest) {
 		return ""

@@ -39,8 +39,8 @@ type Prior struct {
 	Stamp kinds.Stamp
 }
 
-// A Change is the way from an object's state to its configuration. Plan and
-// apply build it alike, from those two alone, and so agree on it.
+// A Change is the difference between an object's state and its configuration. It is built from those
+// two alone, so the plan and the apply get the same one.
 type Change struct {
 	Kind   morph.Kind
 	Policy Policy
@@ -57,7 +57,8 @@ type Change struct {
 	Changes []drift.Change
 }
 
-// NewChange fits a configuration to its kind. If it does not fit, the change is returned beside the error.
+// NewChange fits a configuration to its kind. If it does not fit, it returns both the change and an
+// error.
 func NewChange(kind morph.Kind, config Config, prior *Prior) (*Change, error) {
 	c := &Change{Kind: kind, Policy: config.Policy.withStandIns(kind, config.Manifest), Stamp: config.Stamp}
 	var misfits, writeOnlyMisfits morph.Misfits
@@ -113,8 +114,8 @@ func (c *Change) Document(root tree.Object) ownership.Document { return Document
 const nothingToKeep = "this is the placeholder for a value in the cluster, but there is none to keep. " +
 	"Put the real value here or in manifest_wo, or remove the field"
 
-// CheckPlaceholders refuses those for which neither manifest_wo nor the object,
-// which is nil if it is new, has a value.
+// CheckPlaceholders returns an error for each placeholder whose value is neither in manifest_wo nor in
+// the object. The object is nil if it is new.
 func (c *Change) CheckPlaceholders(object tree.Object) error {
 	schema, isLeft := c.Kind.Schema, c.Policy.leftToOthers(c.Kind)
 	whole := morph.Merge(c.Declared, c.WriteOnly.values, schema)

@@ -37,9 +37,9 @@ func (f computedFields) dropped() []tree.Edit {
 	return edits
 }
 
-// added undoes the drift that the refresh did write, in fields that are computed
-// from now on. That drift must not pass for a new configured value, and neither
-// must the first value that is configured for an imported object.
+// added returns the edits that take drift out of the prior manifest again, in the fields that have
+// just become computed. Without them the configured value would look new, and would be sent. For the
+// same reason they also cover the computed fields of an object that has just been imported.
 func (f computedFields) added() []tree.Edit {
 	c := f.change
 	before, seen := f.schema.Translator(c.After, c.Before), f.schema.Translator(c.After, c.Prior.Seen)
@@ -54,8 +54,8 @@ func (f computedFields) added() []tree.Edit {
 	return edits
 }
 
-// asLive sends computed fields as they are live. Leaving them out would remove
-// those that only we hold.
+// asLive returns the edits that give computed fields their live values in the body. Leaving them out
+// of the body would make the server remove those that only we hold.
 func (f computedFields) asLive(live tree.Object) []tree.Edit {
 	c := f.change
 	var edits []tree.Edit
@@ -64,7 +64,8 @@ func (f computedFields) asLive(live tree.Object) []tree.Edit {
 		if !found || !f.isLeft(place) || place[:len(place)-1].Get(c.After) == nil || c.Prior.Baseline.Accepted.Has(d) {
 			continue
 		}
-		// Of an atomic value, all that is computed is the configuration's or the cluster's, never a mix.
+		// Within an atomic value, a computed part comes wholly from the configuration or wholly from the
+		// cluster.
 		depth := len(f.schema.Unit(place, c.After))
 		for !f.isLeft(place[:depth]) {
 			depth++
@@ -90,10 +91,10 @@ func (f computedFields) follow(path tree.Path) (tree.Path, bool) {
 	return place.Child(tree.Index(at)).Child(path[len(place)+1:]...), at >= 0
 }
 
-// hasNewValue reports whether we write to a place only because the
-// configuration has changed, where others are expected to write too. A
-// controller that sets a computed field inside an atomic value holds all of it,
-// but what else it has changed there is still a conflict.
+// hasNewValue reports whether a conflict at a place may be forced because it is about a computed
+// field, for which the configuration has a new value. A controller that sets a computed field inside
+// an atomic value becomes the manager of all of that value. If it has changed other fields there too,
+// the conflict stands.
 func (f computedFields) hasNewValue(place tree.Path, sent, live tree.Object) bool {
 	c := f.change
 	if place == nil || f.isLeft(place) || !c.Kind.Stored(c.Policy.ComputedFields).Overlap(place) {

@@ -12,12 +12,13 @@ import (
 
 // An Approach says how a write deals with fields that the manifest does not declare.
 type Approach struct {
-	// Blocking fields are removed, because the server refuses the change beside them. It may be nil.
+	// Blocking holds the fields to remove because the server refuses the change while they are there. It
+	// may be nil.
 	Blocking *fieldpath.Set
 	// KeepInherited leaves in place what another provider sent and the manifest drops.
 	KeepInherited bool
-	// Alone is what the object would be if the manifest were all of it. A
-	// takeover tells the server's defaults by it. It may be nil.
+	// Alone is what the server makes of the manifest by itself, without anyone else's fields. A takeover
+	// uses it to recognise the server's defaults. It may be nil.
 	Alone tree.Object
 }
 
@@ -51,9 +52,9 @@ type drafter struct {
 	before openapi.Translator
 }
 
-// body undoes nothing that someone else has done since the plan, where the plan
-// showed no change. That is how ignore_changes, which a provider never sees,
-// sends nothing stale.
+// body returns what to apply. Where the plan showed no change, it does not undo what someone else has
+// done since. That also keeps a field under ignore_changes, which a provider is never told of, from
+// being reset to an old value.
 func (d drafter) body(ledger ownership.Ledger) tree.Object {
 	c := d.change
 	body := c.Whole(d.live)

@@ -22,7 +22,8 @@ func (p Prediction) expected() tree.Paths {
 	if p.Policy.Ownership == Patch || !p.Policy.MayReplace(p.Rules, p.Before) {
 		return nil
 	}
-	// Before decides what is frozen, and After may add a key.
+	// The rules get the values of Before, which decide what is immutable, and also the top-level keys that
+	// After adds.
 	keys := tree.Object{}
 	for key := range p.After {
 		keys[key] = nil

@@ -48,9 +48,9 @@ func masked(manifest tree.Object, sensitive tree.Paths) tree.Object {
 // incumbentComputed are the fields that hashicorp/kubernetes leaves to others by default.
 var incumbentComputed = tree.Paths{kinds.Annotations, tree.At("metadata", "labels")}
 
-// InheritedBaseline stands in for the record of the last write in the state of
-// hashicorp/kubernetes. Its object holds the server's answer, but also any drift
-// that a refresh has stored since; that shows in the field having changed hands.
+// InheritedBaseline builds a baseline for state from hashicorp/kubernetes, which has none. That
+// provider's object attribute holds the server's answer to the last write, mixed with any drift that a
+// refresh has stored since. A difference is taken for drift if another manager now holds the field.
 func InheritedBaseline(kind morph.Kind, prior Prior, live tree.Object) Baseline {
 	declared := Refit(kind, prior.Manifest)
 	ours := ownership.LedgerOf(live).Held(ownership.Roles{Manager: prior.Policy.Manager}.Ours)

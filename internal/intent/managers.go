@@ -16,7 +16,7 @@ type managers struct {
 
 func (c *Change) managers() managers { return managers{policy: c.Policy, prior: c.Prior} }
 
-// Roles says who yields to this change.
+// Roles says which field manager is ours, and which others this change may take fields from.
 func (c *Change) Roles() ownership.Roles {
 	roles := ownership.Roles{Manager: c.Policy.Manager}
 	if c.TakesOver() {

@@ -38,7 +38,8 @@ func Observe(kind morph.Kind, prior Prior, live tree.Object) Observation {
 	return o
 }
 
-// Drift returns the differences that are neither the cluster's spelling nor others' business.
+// Drift returns the differences between the manifest and the live object. It leaves out what the
+// server made of our own write, and the fields that are left to others.
 func (o Observation) Drift() []drift.Difference {
 	isLeft, onlyOthers := o.prior.Policy.leftToOthers(o.kind), sync.OnceValue(o.heldByOthersOnly)
 	return slices.DeleteFunc(drift.Compare(o.outlined, o.live, o.kind.Schema), func(d drift.Difference) bool {
@@ -93,8 +94,8 @@ func (o Observation) noteManualEdits(baseline *Baseline) error {
 	return nil
 }
 
-// noteUndeclared looks for what an unfinished update has left us holding. Being
-// undeclared, that is no drift, and no plan would show it.
+// noteUndeclared records the fields that a failed update has added and that the manifest in state does
+// not declare. They do not count as drift, so no plan would show them otherwise.
 func (o Observation) noteUndeclared(baseline *Baseline) (err error) {
 	if !baseline.Unfinished {
 		return nil

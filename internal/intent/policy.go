@@ -2,9 +2,9 @@
 // It is pure: it works from the configuration, the state and a live object, and
 // makes no request.
 //
-// A [Change] is the way from state to configuration. A [Draft] is that change
-// worked out against one version of the live object. An [Observation] compares
-// a live object with what state declares.
+// A [Change] is the difference between state and configuration. A [Draft] is that change worked out
+// against one version of the live object. An [Observation] compares a live object with what state
+// declares.
 package intent
 
 import (
@@ -27,8 +27,8 @@ const (
 	Patch  Ownership = "patch"
 )
 
-// DefaultManager is the field manager's name unless one is set. It is that of
-// hashicorp/kubernetes, whose fields are thereby ours.
+// DefaultManager is the field manager's name unless one is set. hashicorp/kubernetes uses the same
+// name, so the fields that it has written are ours without a transfer.
 const DefaultManager = "Terraform"
 
 // A Policy holds the arguments that say how an object is shared with other writers.
@@ -70,7 +70,8 @@ func (p Policy) leftToOthers(kind morph.Kind) func(tree.Path) bool {
 	return func(path tree.Path) bool { return computed.Cover(path) || p.Ignored.covers(path) }
 }
 
-// withStandIns treats a manifest's stand-in CA bundles as computed fields.
+// withStandIns adds to the computed fields each caBundle of the manifest that holds no certificate,
+// since a controller is expected to fill it in.
 func (p Policy) withStandIns(kind morph.Kind, manifest tree.Object) Policy {
 	if standIns := kind.Rules.StandIns(manifest); len(standIns) > 0 {
 		p.ComputedFields = slices.Concat(p.ComputedFields, standIns)
@@ -91,8 +92,8 @@ func Document(kind morph.Kind, root tree.Object) ownership.Document {
 	return ownership.Document{Root: root, Schema: kind.Schema}.Indexed()
 }
 
-// Refit fits a manifest that the cluster has accepted before. Whether it still
-// would is for the next write to find out.
+// Refit fits a manifest that the cluster has accepted before, and ignores any misfit. If the schema
+// has changed since, the next write reports that.
 func Refit(kind morph.Kind, manifest tree.Object) tree.Object {
 	fitted, _ := kind.Fit(manifest)
 	return fitted

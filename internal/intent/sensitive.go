@@ -12,8 +12,8 @@ import (
 	"terraform-provider-kubernetes/morph"
 )
 
-// Sensitive returns the sensitive paths into a fitted manifest. The kind's own
-// hold unless sensitive_fields is empty, or says which of them it means.
+// Sensitive returns the sensitive paths into a fitted manifest. They include the kind's defaults, such
+// as a Secret's data, unless sensitive_fields is [] or names a path that overlaps with those.
 func (p Policy) Sensitive(kind morph.Kind) tree.Paths {
 	named, usual := kind.Stored(p.SensitiveFields), kind.Stored(kind.Rules.Sensitive)
 	if p.SensitiveFields != nil && len(named) == 0 || slices.ContainsFunc(named, usual.Overlap) {
@@ -64,7 +64,8 @@ func (c *Change) SensitiveEitherWay() tree.Paths {
 	return paths
 }
 
-// checkSensitiveFields refuses a path that misses a declared key by a slip, and would leave its value in the open.
+// checkSensitiveFields refuses a path that looks like a mistyped declared key, because that key's
+// value would stay visible.
 func (p Policy) checkSensitiveFields(kind morph.Kind, manifest tree.Object) error {
 	var faults []error
 	for i, path := range kind.Stored(p.SensitiveFields) {
@@ -76,11 +77,13 @@ func (p Policy) checkSensitiveFields(kind morph.Kind, manifest tree.Object) erro
 	return errors.Join(faults...)
 }
 
-// shortestSlip keeps short keys, such as key and kid, from passing for each other.
+// shortestSlip is the shortest key that is checked for typos. Short ones, such as key and kid, are
+// often alike on purpose.
 const shortestSlip = 6
 
-// meantBy returns the place that a path misses for want of brackets around a key
-// with dots, or nil. Where the kind would hide all keys, a misspelling counts too.
+// meantBy returns the declared place that a path was probably meant to name, or nil. It recognises a
+// key with dots that lacks its brackets. Within what the kind hides by default, such as a Secret's
+// data, it also recognises a misspelled key.
 func meantBy(path tree.Path, rules kinds.Rules, manifest tree.Object) tree.Path {
 	if path.Get(manifest) != nil {
 		return nil

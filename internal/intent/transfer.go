@@ -59,7 +59,7 @@ func (d drafter) claimed(ledger ownership.Ledger) *fieldpath.Set {
 	for _, name := range c.managers().formerNames() {
 		claimed = claimed.Union(ledger.Held(ownership.Roles{Manager: name}.Ours))
 	}
-	// What a patch shares, it shares with the object's owner.
+	// A patch claims no dropped field: another manager that has set it too may be the object's owner.
 	if c.Prior != nil && c.Policy.Ownership != Patch {
 		if d.approach.KeepInherited {
 			yielded = yielded.Difference(ledger.Held(ownership.Inherited))
@@ -70,8 +70,9 @@ func (d drafter) claimed(ledger ownership.Ledger) *fieldpath.Set {
 	return claimed.Union(d.stillManual(after))
 }
 
-// stillManual returns the edits by hand to revert. It spares one that a controller has
-// come to share since the plan, and one that was made since, unless it is inside a list item that goes.
+// stillManual returns the edits by hand to revert, which are those that the plan showed and that no
+// controller has come to share since. A later edit is included only if it is inside a list item that
+// is removed.
 func (d drafter) stillManual(declared ownership.Document) *fieldpath.Set {
 	c := d.change
 	manual, reverted := fieldpath.NewSet(), c.reverted()

@@ -72,7 +72,8 @@ func (c *Change) MirroredCopies(live tree.Object) *fieldpath.Set {
 	return copies.Difference(ownership.LedgerOf(live).Held(spared))
 }
 
-// twinOf returns the undeclared twin of a changed field, if the server would read it.
+// twinOf returns the other field of a mirrored pair, such as serviceAccount for serviceAccountName, if
+// the manifest does not declare it and the server would take a value from it.
 func (c *Change) twinOf(changed tree.Path) tree.Path {
 	mirror, parent := c.Kind.Rules.Mirror, changed[:len(changed)-1]
 	if mirror == nil || !tree.IsZero(parent.Child(mirror.Current).Get(c.After)) {
@@ -85,10 +86,10 @@ func (c *Change) twinOf(changed tree.Path) tree.Path {
 	return parent.Child(twin)
 }
 
-// Removable returns the undeclared fields of a live object that may be removed
-// if they block the change. They are those that the object would not have if the
-// manifest were all of it, as it is in alone. A controller's field counts only
-// inside a value that the manifest drops, where it could not stand by itself.
+// Removable returns the undeclared fields of a live object that may be removed if they block the
+// change. They are the fields that live has and alone lacks, where alone is what the server makes of
+// the manifest by itself. A controller's field is included only if it lies inside a value that the
+// manifest drops.
 func (c *Change) Removable(live, alone tree.Object) *fieldpath.Set {
 	document, kept := c.Document(live), ownership.LedgerOf(live).Held(c.Roles().Controls)
 	removable := fieldpath.NewSet()

@@ -44,7 +44,7 @@ func newWriteOnly(kind morph.Kind, config Config, declared tree.Object, prior *P
 	case len(values) > 0:
 		w.Outline = morph.Outline(values, kind.Schema)
 	case values != nil:
-		// An empty outline would not survive in private state, and be due for ever.
+		// Private state omits an empty outline, and manifest_wo would then be sent again in every apply.
 		w.Outline = tree.Object{"metadata": tree.Object{}}
 	}
 	w.toOutline, w.toSent = w.fromBodyTo(w.Outline), w.fromBodyTo(w.Sent())

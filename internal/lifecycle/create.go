@@ -18,16 +18,16 @@ type Outcome struct {
 	Memory  Memory
 	// Unwritten means that the arguments in state stay as they were.
 	Unwritten bool
-	// SensitiveFields, unless nil, takes the place of that argument all the same.
+	// SensitiveFields, unless nil, replaces that argument in state even if Unwritten is set.
 	SensitiveFields tree.Paths
-	// Masks are edits of the manifest that then stays in state.
+	// Masks put placeholders into the old manifest, which stays in state if Unwritten is set.
 	Masks []tree.Edit
 }
 
 const staysOut = "The object was there before, so it stays out of state until an apply succeeds."
 
-// Create carries out a planned create. An outcome beside an error means that
-// the object exists, or may, so that state must hold it.
+// Create carries out a planned create. If it returns both an outcome and an error, the object exists
+// or may exist, and the caller must store the outcome in state.
 func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error) {
 	e.complete(&planned)
 	planned.conceal(ctx)
@@ -50,7 +50,8 @@ func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error)
 	return settleCreate(ctx, &planned, result, err)
 }
 
-// recreateHandedOver makes the replacement that the plan showed, if an object that was handed over cannot take the change.
+// recreateHandedOver deletes and creates an object that was handed over, once the server has refused
+// to update it in place. That is the replacement that the plan showed.
 func (e *Engine) recreateHandedOver(ctx context.Context, planned *Resource, result apply.Result, refusal error) (apply.Result, error) {
 	t := result.Writer.Target
 	if planned.keeps() || !planned.Policy.MayReplace(t.Kind.Rules, result.After) {

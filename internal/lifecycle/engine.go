@@ -22,7 +22,7 @@ import (
 type Options struct {
 	Connect target.Cluster
 	Ignored intent.Ignored
-	// DataLoss and ObjectFields count for the resources that do not set their own.
+	// DataLoss and ObjectFields are the defaults for the resources that do not set their own.
 	DataLoss     removal.Consent
 	ObjectFields forecast.Selection
 	StrictPlans  bool
@@ -35,9 +35,10 @@ type Engine struct {
 	applier   apply.Applier
 	previewer preview.Previewer
 	gate      removal.Gate
-	// holders has, by kinds.Identity, a predecessor for each object that a refreshed resource manages.
+	// holders maps the kinds.Identity of each refreshed object to a *predecessor, which describes the
+	// resource that manages it.
 	holders sync.Map
-	// awaitCreates lets a run pay for planningGrace only once.
+	// awaitCreates makes a run wait for planningGrace only once.
 	awaitCreates sync.Once
 }
 
@@ -53,7 +54,7 @@ func New(options Options) *Engine {
 // WillCreate reports whether this run has planned to create an object, and has not begun to.
 func (e *Engine) WillCreate(ref kinds.Ref) bool { return e.run.Object(ref).CreatePlanned.Load() }
 
-// Applier returns what writes the run's objects, for other resources of the run to share.
+// Applier returns the run's applier, so that bundles can share it.
 func (e *Engine) Applier() apply.Applier { return e.applier }
 
 // complete fills in the settings that come from the provider.

@@ -19,10 +19,11 @@ type Memory struct {
 	Format int `json:"format"`
 	// The baseline is embedded because its fields stand beside the others in the JSON.
 	intent.Baseline
-	// WaitPending means that the last update did not see its object become usable, or its wait block hold.
+	// WaitPending means that the last update failed before its wait was over, so that the next apply must
+	// wait again.
 	WaitPending bool `json:"wait_pending,omitempty"`
 
-	// Stamp is that of this instance of the resource, if its object bears one.
+	// Stamp identifies this instance of the resource. It is empty if the object has no stamp.
 	Stamp kinds.Stamp `json:"stamp,omitempty"`
 	// Namesake means that someone has recreated the object since the resource last wrote it.
 	Namesake bool `json:"namesake,omitempty"`
@@ -34,7 +35,8 @@ type Memory struct {
 	Refreshed bool `json:"refreshed,omitempty"`
 	// Gone means that the object of a run_once resource has been deleted.
 	Gone bool `json:"gone,omitempty"`
-	// Resumable means that the resource is tainted, but that its object is older than its failed create.
+	// Resumable means that a create failed on an object that had been handed over to it. The resource is
+	// tainted, but its replacement must keep the object, which may hold older data.
 	Resumable bool `json:"resumable,omitempty"`
 	// ObjectFields is the selection that object holds. Nil means everything.
 	ObjectFields *[]string `json:"object_fields,omitempty"`

@@ -13,7 +13,7 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// PlanCreate plans a new object. The server's opinion of it serves for diagnostics only.
+// PlanCreate plans a new object. Its dry run gives only errors and warnings, and no planned value.
 func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) {
 	e.complete(&config)
 	config.conceal(ctx)
@@ -36,7 +36,7 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 type createPlanner struct {
 	engine *Engine
 	config *Resource
-	// replaces is nil unless another object makes way. Memory is that resource's private state.
+	// replaces is the resource that this create replaces, or nil. memory is that resource's private state.
 	replaces  *predecessor
 	memory    Memory
 	successor *successor
@@ -71,8 +71,9 @@ func (p *createPlanner) plan(ctx context.Context) (forecast.Outputs, error) {
 	return outputs, p.tryOut(ctx, w)
 }
 
-// meetHolder serves -replace and a tainted resource, for which Terraform plans no
-// deletion: the gate is asked here. A new address for the same object looks the same.
+// meetHolder looks for a resource in state that manages the object to be created, and asks the gate
+// whether that one may be deleted. Terraform plans no delete for -replace or for a tainted resource,
+// so nothing else would ask. A resource that has moved to a new address looks the same.
 func (p *createPlanner) meetHolder(ctx context.Context, ref kinds.Ref) error {
 	holder := p.engine.holderOf(ref)
 	if holder == nil || p.replaces != nil {

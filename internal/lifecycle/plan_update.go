@@ -22,20 +22,21 @@ type Plan struct {
 	Replace bool
 	// Memory is the planned private state.
 	Memory Memory
-	// Guarded means that state may not keep the manifest in an earlier form, where
-	// the configuration's sensitivity marks would miss its values.
+	// Guarded means that the manifest may hold secrets. If its form changes, state must take the new form,
+	// because the configuration's sensitivity marks would miss the values in the old one.
 	Guarded bool
 	// First means that this is surely the first of Terraform's two plans.
 	First bool
 }
 
-// ErrPlanAgain ends an apply whose plan has assumed a name that it did not know.
+// ErrPlanAgain ends an apply whose plan showed an update because the object's name was unknown, if
+// that name has turned out to change.
 var ErrPlanAgain = errors.New("Nothing was changed. Plan again") //nolint:staticcheck // It follows a sentence.
 
 var errPatchBecomesOwner = errors.New(`this resource has only patched it, and without ownership = "patch" a destroy would delete it whole. ` +
 	`To take it over, set ownership = "adopt"`)
 
-// PlanUpdate plans the way from a refreshed state to a configuration.
+// PlanUpdate plans the change from a refreshed state to a configuration.
 func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, error) {
 	e.complete(&prior, &config)
 	prior.conceal(ctx)
@@ -57,8 +58,9 @@ type updatePlanner struct {
 	engine        *Engine
 	prior, config *Resource
 	ref           kinds.Ref
-	// Terraform refreshes before its first plan, and plans again during apply. Under
-	// -refresh=false neither holds, unless an earlier run has stored a refresh.
+	// isFirst and isSecond say which of Terraform's two plans this is, judged by whether the refresh was
+	// made in this process or in an earlier one. Under -refresh=false both are false, unless an earlier
+	// run has stored a refresh. The first plan is then mistaken for the second.
 	isFirst, isSecond bool
 	// writer is nil until the change is prepared.
 	writer *apply.Writer
@@ -161,9 +163,9 @@ func (p *updatePlanner) unlessCurable(ctx context.Context, err error) (Plan, err
 	return p.untried(ctx), nil
 }
 
-// planImmutable plans a change that only a new object can take. The second plan
-// may not turn an update into a replacement. It can leave that to the apply, if
-// the first has foreseen it and has left the uid unknown.
+// planImmutable plans a change that needs a new object. Terraform does not let the second plan turn an
+// update into a replacement. If the first plan expected this and left the uid unknown, the second
+// plans an update that deletes the object and creates it again. Otherwise it fails.
 func (p *updatePlanner) planImmutable(ctx context.Context, replacement preview.Replacement) (Plan, error) {
 	if err := replacement.Check(); err != nil {
 		return Plan{}, err

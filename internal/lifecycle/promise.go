@@ -16,10 +16,10 @@ func (p *updatePlanner) promising(outputs forecast.Outputs) Plan {
 	return Plan{Outputs: outputs, Memory: memory}
 }
 
-// untried plans an update that the server could not try out. The first plan
-// promises as little as it can, and allows for a replacement where one is to be
-// expected. The second may not take back what the first promised, and so keeps
-// what the change does not touch.
+// untried plans an update for which no dry run was possible. The first plan promises as little as it
+// can, and lets the apply recreate the object if a field that is usually immutable may change. The
+// second plan must not promise less than the first did, so it keeps all values known that the change
+// does not touch.
 func (p *updatePlanner) untried(ctx context.Context) Plan {
 	isFinal := !p.isFirst && p.writer != nil && !hasUnknowns(p.config, p.writer.Change)
 	if isFinal && !p.changesVersion() {
@@ -41,7 +41,8 @@ func (p *updatePlanner) coarse() forecast.Outputs {
 		}
 		return outputs
 	}
-	// State from another provider, or with fewer fields than will be shown, does not tell the keys.
+	// The keys of object cannot be taken from a state that another provider wrote, or that object_fields
+	// has cut down.
 	if p.config.KeysUnknown || p.prior.Memory.Format == 0 || p.prior.Memory.ObjectFields != nil && p.config.ObjectFields == nil {
 		return forecast.Unknown
 	}
@@ -63,7 +64,7 @@ func (p *updatePlanner) fine(dryRun forecast.DryRun) forecast.Outputs {
 		outputs = forecast.Rebase(outputs, p.view().Of(change.Prior.Seen), p.prior.Outputs)
 	}
 	if p.isInvisible() {
-		// Terraform applies only a plan that differs from state, and nothing else may.
+		// Terraform skips the apply unless the plan differs from state, and this may be the only difference.
 		outputs.SensitiveObject = tree.Unknown{}
 	}
 	return outputs
@@ -83,9 +84,9 @@ func (p *updatePlanner) view() forecast.View {
 	return view
 }
 
-// newKeys returns the manifest, whose top-level keys the object gains. A text
-// adds none until the next refresh: it may have been unknown in the first plan,
-// and the second must have the same keys.
+// newKeys returns the manifest, whose top-level keys the planned object must have. For a text it
+// returns nil, because the text may have been unknown in the first plan, and both plans must have the
+// same keys. The next refresh adds them.
 func (p *updatePlanner) newKeys() tree.Object {
 	if p.config.IsText {
 		return nil

@@ -126,8 +126,9 @@ func (r *refresh) result() (*Refreshed, error) {
 	return &Refreshed{State: *state, Drift: edits}, nil
 }
 
-// editFor keeps the shape of the manifest, by which Terraform finds the places
-// of sensitivity marks and of ignore_changes, and puts no secret into it.
+// editFor returns the edit that writes one difference into the manifest in state. The edit moves no
+// value to another path, since sensitivity marks and ignore_changes go by path, and it has a
+// placeholder for each secret.
 func (r *refresh) editFor(d drift.Difference, declared tree.Object) tree.Edit {
 	edit, kind := d.Edit(), r.target.Kind
 	if d.Live != nil {

@@ -18,14 +18,15 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// Terraform plans a replacement in two calls: the update, which asks for it, and
-// then the create. It sends the create plan's private state to the delete, so a
-// delete can know that a create follows. The create itself is sent nothing.
+// Terraform plans a replacement in two calls. The first plans an update and answers that a replacement
+// is needed, and the second plans the create. During the apply, the private state from that second
+// call goes to the delete, which thereby knows that a create follows. The create is told nothing about
+// the delete.
 
 // A predecessor is the resource in state whose object makes way for a new one.
 type predecessor struct {
 	Ref kinds.Ref `json:"ref"`
-	// Deletes is false if its object stays all the same.
+	// Deletes is false if the old object stays in the cluster, as under deletion_policy = "keep".
 	Deletes bool `json:"deletes,omitempty"`
 
 	// These two are known only within the run that has refreshed it.
@@ -60,7 +61,8 @@ func (s *successor) ref() kinds.Ref { return s.Create.Pattern.Ref }
 // planningGrace is how long a replacement waits for the creates beside it to be planned.
 const planningGrace = time.Second
 
-// countAlike returns how many creates could pass for a successor.
+// countAlike returns how many of the planned creates could be mistaken for a successor, itself
+// included.
 func (e *Engine) countAlike(ctx context.Context, next *successor) int {
 	switch {
 	case !next.Unknown:
@@ -68,7 +70,8 @@ func (e *Engine) countAlike(ctx context.Context, next *successor) int {
 	case !next.Uninformed:
 		e.awaitCreates.Do(func() { cluster.Sleep(ctx, planningGrace) })
 	case next.Create.Pattern.Digest == "":
-		// Any create could, and the object of a tainted resource may be much older than its failure.
+		// The whole manifest is unknown, so any create could be the successor. The tainted resource's object
+		// may hold data from long before its failure, so this count makes sure that it is never deleted.
 		return math.MaxInt
 	}
 	return e.run.Handovers.Alike(next.Create.Pattern)
@@ -79,13 +82,13 @@ func (r *Resource) keeps() bool {
 	return r.Deletion == removal.Keep || r.Policy.Ownership == intent.Patch
 }
 
-// handsOver reports whether the delete of a replacement leaves its object to the
-// create. It does for what may hold data, unless the successor is sure to be another
-// object that can be created, or the same one that was asked to be made anew.
+// handsOver reports whether the delete of a replacement leaves its object in place for the create. It
+// does so for a Secret or an object that may hold data, if the new name is unknown, or if it is
+// another name whose create could not be tried out. It also does so for a Resumable resource.
 func handsOver(prior *Resource, next *successor) bool {
 	ref := prior.Ref()
 	rules := kinds.For(ref.GroupKind())
-	// Without all of the object, the manifest tells best whether it holds data.
+	// Under object_fields state has only a part of the object, so the manifest is asked too.
 	holdsData := rules.Sensitive != nil || rules.HoldsData(prior.manifest()) || rules.HoldsData(prior.Outputs.Joined())
 	isOther := next.ref().Scoped(ref.Namespace != "").Identity() != ref.Identity()
 	return prior.Memory.Resumable || holdsData && (next.Unknown || isOther && next.Untried)
@@ -144,9 +147,9 @@ func (e *Engine) noteHolder(state *Resource) {
 	e.holders.Store(request.Ref.Identity(), &predecessor{Ref: request.Ref, Deletes: request.Deletes(), memory: state.Memory, removal: request})
 }
 
-// movedParts names the parts of an object's identity that a manifest changes.
-// A part that is unknown by itself counts as changed, as everywhere in
-// Terraform. One inside a larger unknown does not: that is mostly a template.
+// movedParts names the parts of an object's identity that a manifest changes. An unknown kind, name or
+// namespace counts as changed, as is usual in Terraform. If all of the manifest or of its metadata is
+// unknown, the parts inside count as unchanged, since that is mostly a template whose name stays.
 func movedParts(prior kinds.Ref, manifest tree.Object) []string {
 	ref := kinds.RefOf(manifest).Scoped(prior.Namespace != "")
 	metadata, _ := manifest["metadata"].(tree.Object)

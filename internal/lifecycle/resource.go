@@ -33,7 +33,7 @@ type Settings struct {
 	Timeouts Timeouts
 	// Unknown means that some setting that shapes the plan is not known yet.
 	Unknown bool
-	// KeysUnknown adds that even the keys of object depend on it.
+	// KeysUnknown means that, in addition, the keys of object depend on that setting.
 	KeysUnknown bool
 }
 
@@ -51,7 +51,7 @@ type Resource struct {
 	// NewForm means, in a configuration, that Terraform reaches the manifest's values
 	// by other paths than in state: as text, say, or through a map in place of an object.
 	NewForm bool
-	// WasUnknown means, in a configuration, that an earlier plan has not known the manifest's name or form.
+	// WasUnknown means, in a configuration, that an earlier plan did not know the manifest's name or form.
 	WasUnknown bool
 	// WriteOnly is only ever in a configuration.
 	WriteOnly        any
@@ -59,7 +59,8 @@ type Resource struct {
 	Outputs          forecast.Outputs
 	Memory           Memory
 
-	// ownObjectFields is the resource's own argument. The provider's serves every kind.
+	// ownObjectFields is object_fields as set on the resource. Only these paths are checked against the
+	// kind, because the provider's default is meant for all kinds.
 	ownObjectFields tree.Paths
 }
 
@@ -87,7 +88,7 @@ func (r *Resource) Ref() kinds.Ref {
 
 func (r *Resource) uid() string { return kinds.UID(r.Outputs.Joined()) }
 
-// HasManifest reports whether two resources declare the same, nulls apart.
+// HasManifest reports whether two resources have the same manifest, ignoring nulls.
 func (r *Resource) HasManifest(other *Resource) bool {
 	return tree.Equal(r.Manifest, other.Manifest) || tree.Equal(tree.WithoutNulls(r.Manifest), tree.WithoutNulls(other.Manifest))
 }
@@ -143,7 +144,8 @@ func (r *Resource) viewOf(c *intent.Change) forecast.View {
 	return r.view(c.Kind, c.Declared, c.WriteOnly.Outline)
 }
 
-// writeOnlyIsDue goes by the version, since nothing can tell whether the values have changed.
+// writeOnlyIsDue reports whether manifest_wo must be sent. It goes by manifest_wo_version, since state
+// holds nothing to compare the values with.
 func writeOnlyIsDue(prior, config *Resource) bool {
 	return prior == nil || !tree.Equal(prior.WriteOnlyVersion, config.WriteOnlyVersion) || prior.Memory.WriteOnlyPending ||
 		prior.Memory.WriteOnly == nil && config.WriteOnly != nil
@@ -171,7 +173,8 @@ func isQuiet(prior, config *Resource) bool {
 		prior.Memory.selection().Equal(config.ObjectFields) && !prior.Memory.Gone && prior.HasManifest(config)
 }
 
-// isAsLastApplied reports whether all that an update would do is to undo what others have done.
+// isAsLastApplied reports whether the configuration is the one that was last applied, so that an
+// update would only undo drift.
 func isAsLastApplied(prior, config *Resource) bool {
 	return prior.Memory.Applied != "" && prior.Memory.Applied == intent.Fingerprint(config.manifest()) &&
 		prior.Policy.Manager == config.Policy.Manager && prior.Policy.Ownership == config.Policy.Ownership && !writeOnlyIsDue(prior, config)

@@ -11,9 +11,9 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// isUnconfirmed reports whether the resource's create was cut short before
-// anyone knew whether it had taken effect. The mark is an empty uid, and not in
-// private state, since the delete of a tainted resource may be sent none.
+// isUnconfirmed reports whether the resource's create was cut short, so that it may or may not have
+// taken effect. An empty uid in object marks that. Private state cannot, because Terraform may send
+// none to the delete of a tainted resource.
 func (r *Resource) isUnconfirmed() bool { return kinds.UIDPath.Get(r.Outputs.Joined()) == "" }
 
 // confirm reports whether live is the object in state. Only an unconfirmed create puts that in doubt.

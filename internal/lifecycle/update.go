@@ -14,8 +14,8 @@ import (
 	"terraform-provider-kubernetes/morph"
 )
 
-// Update carries out a planned update. Beside an error, the outcome is nil if
-// state stays exactly as it is.
+// Update carries out a planned update. If it fails and state is to stay exactly as it is, the outcome
+// is nil.
 func (e *Engine) Update(ctx context.Context, prior, planned Resource) (*Outcome, error) {
 	e.complete(&prior, &planned)
 	prior.conceal(ctx)
@@ -48,7 +48,8 @@ func (e *Engine) Update(ctx context.Context, prior, planned Resource) (*Outcome,
 	return &outcome, err
 }
 
-// updateRequest reads the object if state has only some of its fields.
+// updateRequest returns the write for an update. If object_fields has left most of the object out of
+// state, it reads the rest from the cluster.
 func (e *Engine) updateRequest(ctx context.Context, prior, config *Resource) (apply.Request, error) {
 	request := config.request(prior)
 	if prior.Memory.ObjectFields == nil {
@@ -59,7 +60,7 @@ func (e *Engine) updateRequest(ctx context.Context, prior, config *Resource) (ap
 	t, live, err := e.applier.Cluster.Find(ctx, ref)
 	if live != nil {
 		request.Prior.Seen = t.Kind.Content(live, config.view(t.Kind, nil, nil).Status)
-		// Another object under the name must still be told from the one in state.
+		// The uid stays that of state, so that the write notices if someone has recreated the object.
 		kinds.UIDPath.Set(request.Prior.Seen, prior.uid())
 	}
 	return request, err
@@ -69,7 +70,8 @@ func (e *Engine) replacementOf(prior, config *Resource, result apply.Result, imm
 	return preview.Replacement{Writer: result.Writer, Immutable: immutable, Live: result.Before, Removal: e.removalOf(prior), Keeps: config.keeps()}
 }
 
-// recreate makes, inside an update, a replacement that the plan could only warn of.
+// recreate deletes the object and creates it again, within what Terraform takes for an update. The
+// plan has warned that this may happen.
 func (e *Engine) recreate(ctx context.Context, planned *Resource, replacement preview.Replacement) (*Outcome, error) {
 	if err := replacement.Check(); err != nil {
 		return nil, err
@@ -112,9 +114,9 @@ func afterFailure(prior, planned *Resource, result apply.Result) *Outcome {
 	}
 }
 
-// masks hides values of the old manifest. Terraform marks whatever an apply
-// returns as sensitive by the paths of the new configuration, so a value is
-// covered only where that has the same value at the same path.
+// masks hides the values of the old manifest that Terraform would no longer treat as sensitive.
+// Terraform marks the state that an apply returns by the paths of the new configuration, so an old
+// value is safe only if the new manifest has the same value at the same path.
 func masks(prior, planned *Resource, kind morph.Kind) []tree.Edit {
 	sensitive, manifest := prior.Policy.Sensitive(kind), prior.manifest()
 	naming := tree.Find(prior.Ref().Stub(), tree.IsScalar)

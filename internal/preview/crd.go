@@ -19,7 +19,8 @@ import (
 // An Upgrade says how to judge what a changed CRD does to its objects.
 type Upgrade struct {
 	DataLoss removal.Consent
-	// Rewritten, unless nil, picks the objects that the same resource writes anew.
+	// Rewritten, unless nil, picks the objects that the same resource is about to write. They are not
+	// checked.
 	Rewritten func(kinds.Identity) bool
 }
 

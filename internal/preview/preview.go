@@ -18,12 +18,12 @@ import (
 // A Previewer tries out the changes of one run.
 type Previewer struct {
 	Applier apply.Applier
-	// Strict is strict_plans: what foretells a failed apply is an error, and no warning.
+	// Strict is strict_plans, which turns the warnings that predict a failed apply into errors.
 	Strict bool
 }
 
-// A dryRunError is the failure of a write that was only tried. Unlike a failed
-// read, it may be for want of a right that the apply will have.
+// A dryRunError is the failure of a dry run. It is told apart from a failed read because a plan may
+// run with read-only credentials, while its apply has the right to write.
 type dryRunError struct{ error }
 
 func (e dryRunError) Unwrap() error { return e.error }
@@ -105,7 +105,8 @@ func (p Previewer) nameTaken(ctx context.Context, creation Creation) error {
 	return &ExistsError{Live: live, Ref: w.Target.Ref, Manager: w.Change.Policy.Manager}
 }
 
-// unlessFreed returns a refusal, unless it may be for what the predecessor holds: a quota's share, or a port.
+// unlessFreed returns the refusal of a create, or nil if deleting the predecessor may remove its cause
+// by freeing a port or a share of a quota.
 func (p Previewer) unlessFreed(ctx context.Context, creation Creation, refusal error) error {
 	w := creation.Writer
 	_, old, _ := p.Applier.Cluster.Find(report.Muted(ctx), *creation.Predecessor)
@@ -127,7 +128,8 @@ func (p Previewer) Update(ctx context.Context, w *apply.Writer, upgrade Upgrade)
 	case result.Before == nil:
 		return result, err
 	case cluster.Reason(err) == cluster.StaleEntries:
-		// Only the apply may repair them. Until then, a create can still tell an invalid manifest.
+		// The managedFields name a version that is gone, and only the apply may repair them. A dry run of a
+		// create can still find out whether the manifest is invalid.
 		if invalid := w.TryCreate(ctx, true); cluster.Reason(invalid) == cluster.Invalid {
 			return result, invalid
 		}

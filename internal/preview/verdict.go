@@ -15,10 +15,11 @@ import (
 	"terraform-provider-kubernetes/morph"
 )
 
-// Terraform shows only the first of the warnings that share a summary. So a
-// summary names its object, unless a hundred objects may have the one cause.
+// Terraform shows only the first of the warnings that share a summary. So a summary usually names its
+// object. It does not where one cause, such as a missing CRD, may affect a hundred objects.
 
-// UnlessCurable turns into a warning what the same apply could still cure, and returns the rest.
+// UnlessCurable returns an error as it is, unless another resource of the same apply could still
+// remove its cause. In that case it warns and returns nil.
 func (p Previewer) UnlessCurable(ctx context.Context, err error, ref kinds.Ref) error {
 	reason := cluster.Reason(err)
 	if exists, isTaken := errors.AsType[*ExistsError](err); isTaken {
@@ -95,9 +96,9 @@ func (p Previewer) warnOfExisting(ctx context.Context, exists *ExistsError) erro
 	return nil
 }
 
-// NeverBlocking turns the error of a plan whose configuration is as last applied
-// into a warning. What others did to the object must not stop a destroy, and no
-// provider can tell the plan that begins one from any other. An outage stays an error.
+// NeverBlocking turns an error into a warning, for a plan whose configuration is the one last applied.
+// A destroy begins with such a plan, and a provider cannot tell it from any other. What others have
+// done to the object must not stop that destroy. An outage stays an error.
 func NeverBlocking(ctx context.Context, err error) error {
 	switch cluster.Reason(err) {
 	case cluster.Passing, cluster.Interrupted, cluster.Unreachable, cluster.Unauthorized:

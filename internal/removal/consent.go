@@ -39,7 +39,7 @@ type Loss struct {
 	Destroy bool
 }
 
-// Judge lets a loss pass in silence, warns of it, or refuses it.
+// Judge ignores a loss, warns of it or returns it as an error, as allow_data_loss says.
 func (c Consent) Judge(ctx context.Context, loss Loss) error {
 	switch {
 	case loss.What == "" || c == Allow:

@@ -18,17 +18,19 @@ import (
 // contents are the objects with data that a deletion would take along.
 type contents struct {
 	kind string
-	// certain are those that this run does not delete. Of the doubtful ones, it may yet plan to.
+	// certain are the objects that this run does not delete itself. doubtful are those that Terraform has
+	// written, and whose deletion this run may still plan.
 	certain, doubtful report.Names
 	// unchecked says why they could not be listed, if so.
 	unchecked string
 }
 
-// planningGrace is how long a plan lets the resources beside it plan their own deletion.
+// planningGrace is how long a plan waits for other resources to plan their own deletion.
 const planningGrace = time.Second
 
-// foreseeLoss exempts only what this run has planned to delete. Another object
-// that Terraform wrote may be another team's, or may not be planned yet.
+// foreseeLoss checks at plan what a deletion would take along, apart from the objects that this run
+// has planned to delete. Other objects that Terraform has written get only a warning: they may be
+// another team's, but their deletion may also be planned a moment later.
 func (g Gate) foreseeLoss(ctx context.Context, t target.Target, request Request, live tree.Object) error {
 	found, err := g.contentsOf(ctx, t, request, live, true)
 	if err == nil && found.doubtful.Count > 0 && cluster.Sleep(ctx, planningGrace) {
@@ -47,7 +49,8 @@ func (g Gate) foreseeLoss(ctx context.Context, t target.Target, request Request,
 	return request.DataLoss.Judge(ctx, found.loss(t.Ref))
 }
 
-// checkLoss counts whatever is still there. What is refused may be about to go through another resource of this apply.
+// checkLoss checks at apply what a deletion would take along. A refusal is tried again for a short
+// while, because another resource of this apply may be about to delete those objects.
 func (g Gate) checkLoss(ctx context.Context, t target.Target, request Request, live tree.Object) error {
 	found, err := g.contentsOf(ctx, t, request, live, false)
 	if err != nil {

@@ -32,8 +32,9 @@ type Gate struct {
 	Applier apply.Applier
 }
 
-// Ask plans a removal. It warns of what the removal would take along or leave,
-// and fails if that is not allowed. It makes a request only where either can happen.
+// Ask makes the checks of a removal for a plan. It warns if the removal would delete other objects
+// too, or would leave this one alone, and fails if allow_data_loss forbids the loss. It reads the
+// cluster only for a namesake, and for a kind that contains other objects.
 func (g Gate) Ask(ctx context.Context, request Request) error {
 	known := g.Applier.Run.Object(request.Ref)
 	if !request.Deletes() {
@@ -59,7 +60,8 @@ func (g Gate) Ask(ctx context.Context, request Request) error {
 	return g.foreseeLoss(ctx, t, request, live)
 }
 
-// Remove lets go of an object, and returns once it is gone.
+// Remove deletes an object and returns once it is gone. For a patch it removes only the patch's
+// fields, and under deletion_policy = "keep" it leaves the object as it is.
 func (g Gate) Remove(ctx context.Context, request Request) error {
 	lingering, err := g.Begin(ctx, request)
 	if err != nil {

@@ -11,9 +11,9 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// HandOver takes the place of the delete of a replacement whose successor may
-// be the same object, or could not be tried out. The create then goes on with
-// the object, or [Gate.AfterCreate] deletes it once its successor exists.
+// HandOver is called in place of the delete of a replacement, if the new object may have the same name
+// or could not be tried out. It leaves the object in the cluster. The create then takes it over, or
+// creates another one, after which [Gate.AfterCreate] deletes the old one.
 func (g Gate) HandOver(ctx context.Context, request Request, successor run.Successor) error {
 	t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
 	if live == nil {
@@ -37,8 +37,9 @@ func (g Gate) HandOver(ctx context.Context, request Request, successor run.Succe
 	return nil
 }
 
-// siblingGrace lets the other creates of one for_each arrive. A new instance that
-// was planned too late to be counted could otherwise pass for one that is about to claim its object.
+// siblingGrace is how long a deletion waits for the other creates of one for_each. If a new instance
+// was planned too late to be counted, its create completes the count early, while another instance is
+// still about to take its object back.
 const siblingGrace = 2 * time.Second
 
 // AfterCreate deletes the objects that were handed over and have turned out not

@@ -32,14 +32,16 @@ type Request struct {
 	Stamp kinds.Stamp
 	// Namesake means that someone has recreated the object, and that the resource has not written the new one.
 	Namesake bool
-	// Unwritten means that Terraform had never written the object when the resource came to hold it, and that the resource has not since.
+	// Unwritten means that the object is imported or a namesake, that Terraform had never written it
+	// before, and that the resource has not written it since.
 	Unwritten bool
 	Deletion  Policy
 	DataLoss  Consent
 	// Writing is the policy under which the object was last written.
 	Writing  intent.Policy
 	Baseline intent.Baseline
-	// Confirm, unless nil, has the last word on whether the live object is the resource's own.
+	// Confirm, unless nil, is a further check that the live object is the resource's own. It runs after
+	// [Request.Foreign] has found nothing.
 	Confirm func(ctx context.Context, live tree.Object) (bool, error)
 	// Timeout is how long to wait for a missing prerequisite, or zero for its usual time.
 	Timeout time.Duration
@@ -60,7 +62,8 @@ func (r Request) Foreign(live tree.Object) string {
 	case r.Namesake && !isWritten:
 		return "The object that Terraform managed is gone. Someone else has created this one under its name, and Terraform has never written it."
 	case r.Unwritten && isWritten && stamp == "":
-		// An adoption stamps only what Terraform has written before.
+		// Terraform has written the object since, and not through this resource. So another one has adopted
+		// it. That left no stamp, because an adoption stamps only what Terraform had written before.
 	case stamp.Admits(r.Stamp):
 		return ""
 	case stamp.Bundle() != "":
@@ -69,7 +72,7 @@ func (r Request) Foreign(live tree.Object) string {
 	return "Another resource, or a later instance of this one, has taken it over."
 }
 
-// isOurs warns of an object that is not.
+// isOurs reports whether a live object is the resource's own, and warns if it is not.
 func (r Request) isOurs(ctx context.Context, live tree.Object) (bool, error) {
 	if why := r.Foreign(live); why != "" {
 		report.Warn(ctx, report.Warning{Summary: r.Ref.String() + " is no longer the object in state", Detail: why + " It is left alone."})

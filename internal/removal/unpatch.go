@@ -25,7 +25,8 @@ type unpatching struct {
 	live   ownership.Document
 }
 
-// unpatch removes a patch's fields. Those that the object cannot be without stay, and become nobody's.
+// unpatch removes a patch's fields. Those that the server requires stay in the object, with no
+// manager.
 func unpatch(ctx context.Context, t target.Target, request Request, live tree.Object) error {
 	report.Conceal(ctx, request.Writing.Secrets(t.Kind, live)...)
 	report.Conceal(ctx, morph.Resolve(request.Baseline.WriteOnly, t.Kind.Schema, live))
@@ -66,7 +67,8 @@ func (u unpatching) remove(ctx context.Context) error {
 	return err
 }
 
-// indispensable finds the fields that must stay by trying each without, the outermost first.
+// indispensable finds the fields that must stay. It tries a dry run without each field in turn, the
+// outermost first.
 func (u unpatching) indispensable(ctx context.Context) (*fieldpath.Set, error) {
 	kept := ownership.LedgerOf(u.live.Root).Held(u.roles.Ours)
 	for _, field := range ownership.Members(kept) {

@@ -14,9 +14,11 @@ import (
 // A Definition is what this run is doing to the CRD behind one version of a
 // kind. Objects learn of it in time only if they depend on the CRD.
 type Definition struct {
-	// Pending holds while a write that alters the version is only planned, so that the server's verdict on objects does not count.
+	// Pending means that a change to this version is planned but not written yet. The server still checks
+	// objects against the old CRD, so its answers about them do not count.
 	Pending bool
-	// Changing adds that they are being planned for the first time, and may promise less.
+	// Changing means that, in addition, this is Terraform's first plan, which is free to promise less
+	// about those objects.
 	Changing bool
 	// Planned is the pending CRD, or nil if too little of it is known.
 	Planned *crd.Definition

@@ -9,8 +9,8 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// A Handover is an object that the delete of a replacement has left in place,
-// because its successor may be the same object, or may not come into being.
+// A Handover is an object that the delete of a replacement has left in place, because the create that
+// follows may turn out to have the same name, or may fail.
 type Handover struct {
 	Object    kinds.Ref
 	Successor Successor
@@ -25,7 +25,8 @@ type Successor struct {
 	Alike int `json:"alike,omitempty"`
 }
 
-// Handovers decides when no create is left that could go on with an object.
+// Handovers decides when an object that was handed over can be deleted, because no create is left that
+// could take it over.
 //
 // Terraform tells a create nothing of the delete before it. Several creates may
 // look like the successor: the instances of one for_each, or a new resource with
@@ -73,7 +74,8 @@ func (h *Handovers) Add(handover Handover) {
 	g.open, g.added, g.alike = append(g.open, handover), g.added+1, max(g.alike, handover.Successor.Alike)
 }
 
-// Created records a create, and closes the handover of the object that it has gone on with, if any.
+// Created records a create. If the create has taken over an object that was handed over, that handover
+// is closed.
 func (h *Handovers) Created(ref kinds.Ref, manifest tree.Object) {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -11,8 +11,7 @@ type Object struct {
 	// Refreshed means that this run has read the object for a resource in state.
 	// Terraform refreshes before its first plan, and not before the one during apply.
 	Refreshed atomic.Bool
-	// InState means that a resource in state manages the whole object, as a patch does not.
-	// A create that is planned for the same name is then a replacement or a rename, and no conflict.
+	// InState means that a resource in state manages the whole object, and is not just a patch.
 	InState atomic.Bool
 	// CreatePlanned holds from when the object's creation is planned until it is begun.
 	CreatePlanned atomic.Bool
@@ -20,13 +19,13 @@ type Object struct {
 	DeletePlanned atomic.Bool
 	// Retained means that this run has planned to leave the object in place.
 	Retained atomic.Bool
-	// InDoubt holds once a write may have taken effect although it failed, whatever later tries met.
+	// InDoubt means that a write has failed but may have taken effect. Later tries do not clear it.
 	InDoubt atomic.Bool
-	// WrittenUID is that of the object that this run has last written under the name.
+	// WrittenUID is the uid of the object that this run has last written under the name.
 	WrittenUID UID
-	// KeptUID is that of the object that a destroy has left in place under deletion_policy = "keep".
+	// KeptUID is the uid of the object that a destroy has left in place under deletion_policy = "keep".
 	KeptUID UID
-	// HandedUID is that of the object that the delete of a replacement has left to its create.
+	// HandedUID is the uid of the object that the delete of a replacement has left to its create.
 	HandedUID UID
 
 	writing sync.Mutex
@@ -42,7 +41,7 @@ func (u *UID) Set(uid string) { u.value.Store(uid) }
 // Is reports whether the stored uid is the given one.
 func (u *UID) Is(uid string) bool { return u.value.Load() == uid }
 
-// A Write is one that this run has made.
+// A Write records that this run has written an object, and as which field manager.
 type Write struct {
 	Manager string
 	UID     string

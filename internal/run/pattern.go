@@ -17,11 +17,11 @@ type Pattern struct {
 	Ref kinds.Ref `json:"ref"`
 	// Unknown has the keys that lead to each value that the plan did not know.
 	Unknown [][]string `json:"unknown,omitempty"`
-	// Digest is that of all the rest. It is empty if the whole manifest was unknown.
+	// Digest is a hash of the known values. It is empty if the whole manifest was unknown.
 	Digest string `json:"digest,omitempty"`
 }
 
-// PatternOf takes nil for a manifest that is unknown.
+// PatternOf returns the pattern of a planned manifest, which is nil if it is wholly unknown.
 func PatternOf(manifest tree.Object) Pattern {
 	if manifest == nil {
 		return Pattern{}
@@ -46,7 +46,7 @@ func unknownPlaces(object tree.Object, above []string) (places [][]string) {
 
 // Matches reports whether a manifest has all that the plan knew, and no more.
 func (p Pattern) Matches(manifest tree.Object) bool {
-	// The name only spares most manifests the digest.
+	// Comparing the name first saves computing the digest of most manifests.
 	hasName := p.Ref.Name == "" || p.Ref.Name == tree.Text(manifest, "metadata", "name")
 	return p.Digest == "" || manifest != nil && hasName && p.digest(manifest) == p.Digest
 }
