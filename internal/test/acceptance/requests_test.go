@@ -105,6 +105,8 @@ func TestNamesNeverChangeThePath(t *testing.T) {
 
 			// Some kinds allow these characters, so the server is asked.
 			_, requests = plan("it?watch=1#top")
+			// An object whose namespace does not exist is also tried out in the default one.
+			requests = slices.DeleteFunc(requests, faultproxy.All(faultproxy.IsDryRun, faultproxy.Path("/api/v1/namespaces/default/secrets")))
 			wantPaths(t, requests,
 				"/api/v1/namespaces/"+w.Namespace+"/secrets/it%3Fwatch=1%23top", "/api/v1/namespaces/it%3Fwatch=1%23top/secrets/it")
 		})

@@ -4,14 +4,17 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/rogpeppe/go-internal/txtar"
+	"k8s.io/apimachinery/pkg/util/version"
 )
 
 // story is the state of one running script.
@@ -100,6 +103,8 @@ func (stage Stage) holds(condition string) (bool, error) {
 		return condition == string(stage.CLI), nil
 	case "peers":
 		return stage.Peers, nil
+	case "admission-policies":
+		return hasAdmissionPolicies()
 	default:
 		return stage.CLI.has(Feature(condition))
 	}
@@ -133,3 +138,13 @@ type scriptTB struct {
 func (t scriptTB) Fatalf(format string, args ...any) {
 	t.script.Fatalf(format, args...)
 }
+
+// hasAdmissionPolicies reports whether the API server on PATH serves ValidatingAdmissionPolicy in v1.
+var hasAdmissionPolicies = sync.OnceValues(func() (bool, error) {
+	out, err := exec.Command("kube-apiserver", "--version").Output()
+	if err != nil {
+		return false, err
+	}
+	server, err := version.ParseGeneric(strings.TrimPrefix(strings.TrimSpace(string(out)), "Kubernetes "))
+	return err == nil && server.AtLeast(version.MajorMinor(1, 30)), err
+})
