@@ -60,8 +60,6 @@ func newMasker(r *Resource, spellings []string, ref kinds.Ref, policy intent.Pol
 	return masker{all: r.HideValues, fields: fields, spellings: spellings}
 }
 
-var naming = tree.Paths{tree.At("apiVersion"), tree.At("kind"), kinds.NamePath, kinds.NamespacePath}
-
 // places returns the places in a manifest that are masked. Each is a scalar, or a map that has a secret among its keys.
 func (m masker) places(manifest tree.Object) tree.Paths {
 	if !m.all && len(m.fields) == 0 && len(m.spellings) == 0 {
@@ -69,7 +67,7 @@ func (m masker) places(manifest tree.Object) tree.Paths {
 	}
 	return slices.DeleteFunc(tree.Find(manifest, m.isUnit), func(path tree.Path) bool {
 		text, isScalar := tree.ScalarText(path.Get(manifest))
-		return len(path) == 0 || isScalar && !m.reveals(text) && !m.fields.Cover(path) && (!m.all || naming.Contain(path))
+		return len(path) == 0 || isScalar && !m.reveals(text) && !m.fields.Cover(path) && (!m.all || kinds.Naming.Contain(path))
 	})
 }
 

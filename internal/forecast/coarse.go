@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	identityPaths = tree.Paths{tree.At("apiVersion"), tree.At("kind"), kinds.NamePath, kinds.NamespacePath}
+	identityPaths = kinds.Naming
 	// lifelongPaths cannot change in an update, which has the uid as its precondition.
 	lifelongPaths = slices.Concat(identityPaths, tree.Paths{kinds.UIDPath, tree.At("metadata", "creationTimestamp")})
 )

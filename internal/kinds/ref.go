@@ -123,8 +123,11 @@ func IsTerminating(object tree.Object) bool {
 	return tree.Text(object, "metadata", "deletionTimestamp") != ""
 }
 
+// Naming holds the places in a manifest that name its object.
+var Naming = tree.Paths{tree.At("apiVersion"), tree.At("kind"), NamePath, NamespacePath}
+
 // IsNamed reports whether no part of a manifest's name is unknown. A part may still be missing.
 func IsNamed(manifest tree.Object) bool {
-	parts := tree.Paths{tree.At("apiVersion"), tree.At("kind"), tree.At("metadata"), NamePath, NamespacePath}
-	return manifest != nil && !slices.ContainsFunc(parts, func(part tree.Path) bool { return tree.IsUnknown(part.Get(manifest)) })
+	return manifest != nil && !tree.IsUnknown(manifest["metadata"]) &&
+		!slices.ContainsFunc(Naming, func(part tree.Path) bool { return tree.IsUnknown(part.Get(manifest)) })
 }

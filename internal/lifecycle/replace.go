@@ -49,11 +49,7 @@ type successor struct {
 
 func successorOf(config *Resource) *successor {
 	manifest := config.manifest()
-	unknown := manifest == nil || tree.IsUnknown(manifest["metadata"])
-	for _, path := range (tree.Paths{tree.At("apiVersion"), tree.At("kind"), kinds.NamePath, kinds.NamespacePath}) {
-		unknown = unknown || tree.IsUnknown(path.Get(manifest))
-	}
-	return &successor{Create: run.Successor{Pattern: run.PatternOf(manifest)}, Unknown: unknown, Untried: true, Keeps: config.keeps()}
+	return &successor{Create: run.Successor{Pattern: run.PatternOf(manifest)}, Unknown: !kinds.IsNamed(manifest), Untried: true, Keeps: config.keeps()}
 }
 
 func (s *successor) ref() kinds.Ref { return s.Create.Pattern.Ref }
