@@ -132,6 +132,9 @@ bench: build $(TERRAFORM) $(CLUSTER) $(PROVIDERS) ## Measure it beside its peers
 	  -provider="$(CURDIR)/bin/$(BINARY)" -baseline="$(call absolute,$(BASELINE))" -page="$(call absolute,$(PAGE))" \
 	  -corpus="$(call absolute,$(CORPUS))" -profile="$(call absolute,$(PROFILE))" -peers="$(call search_path,$(PROVIDERS),plugins)"
 
+# The linter's cache is keyed by content but holds paths. Shared with another checkout,
+# it would report that one's files, and miss their nolint comments once they are gone.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: $(LINTER) $(TERRAFORM) ## Check the code, its imports and the examples' format
 	go vet ./...
 	golangci-lint run
