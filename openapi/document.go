@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -9,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 )
@@ -19,12 +20,16 @@ var ErrNotPublished = errors.New("the cluster publishes no OpenAPI v3 schema for
 
 const objectMeta = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
 
+// lenient has version 2 of Go's JSON package accept what version 1 does. Version 2 is several times
+// as fast at passing over what is not needed, which is most of a document, and every run reads some.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), json.MatchCaseInsensitiveNames(true))
+
 // A Document is the OpenAPI v3 document of one group-version. Its components
 // are parsed when a kind first needs them: most are never used, and one CRD's
 // can run to a megabyte.
 type Document struct {
 	mu         sync.Mutex
-	components map[string]json.RawMessage
+	components map[string]jsontext.Value
 	built      map[string]*Schema
 	kinds      map[schema.GroupVersionKind]*Schema
 }
@@ -33,11 +38,11 @@ type Document struct {
 func Parse(data []byte) (*Document, error) {
 	var document struct {
 		Components struct {
-			Schemas map[string]json.RawMessage `json:"schemas"`
+			Schemas map[string]jsontext.Value `json:"schemas"`
 		} `json:"components"`
 	}
 	if len(data) > 0 {
-		if err := json.Unmarshal(data, &document); err != nil {
+		if err := json.Unmarshal(data, &document, lenient); err != nil {
 			return nil, fmt.Errorf("the cluster's OpenAPI document is not valid: %w", err)
 		}
 	}
@@ -83,11 +88,11 @@ func (d *Document) componentOf(kind schema.GroupVersionKind) (string, bool) {
 	return "", false
 }
 
-func describes(component json.RawMessage, kind schema.GroupVersionKind) bool {
+func describes(component jsontext.Value, kind schema.GroupVersionKind) bool {
 	var header struct {
 		Kinds []schema.GroupVersionKind `json:"x-kubernetes-group-version-kind"`
 	}
-	return json.Unmarshal(component, &header) == nil && slices.Contains(header.Kinds, kind)
+	return json.Unmarshal(component, &header, lenient) == nil && slices.Contains(header.Kinds, kind)
 }
 
 // A builder converts the components that one kind reaches.
