@@ -40,7 +40,7 @@ provider "kubernetes" {
 
 func TestConnectionsOfHashicorpKubernetesWork(t *testing.T) {
 	t.Parallel()
-	ForEachCLI(t, func(t *testing.T, cli CLI) {
+	ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
 		w := NewWorkspace(t, cli, SharedCluster(t))
 		server, err := url.Parse(w.Cluster.URL)
 		check(t, err)

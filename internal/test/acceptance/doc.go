@@ -16,7 +16,7 @@
 // Whatever it creates outside that namespace has $NS in its name.
 //
 // "make test-all" runs every story on both CLIs. "make test" gives OpenTofu only
-// those that have a condition, or a comment line that begins "# The CLIs differ".
+// those that have a comment line that begins "# The CLIs differ".
 //
 // These commands run the CLI. With ! in front, tf, plan, apply and destroy must fail.
 //

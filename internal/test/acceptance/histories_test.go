@@ -45,7 +45,7 @@ resource "kubernetes_manifest" "it" {
 // change objects at random, before a plan and between it and its apply.
 func TestRandomHistories(t *testing.T) {
 	t.Parallel()
-	ForEachCLI(t, func(t *testing.T, cli CLI) {
+	ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
 		t.Parallel()
 		for first := 0; first < *histories; first += historiesPerModule {
 			seed := *historySeed + uint64(first)

@@ -25,11 +25,21 @@ func (w *Workspace) Admin() dynamic.Interface {
 // Kubectl runs kubectl as the administrator, and returns its standard output.
 func (w *Workspace) Kubectl(args ...string) string {
 	w.tb.Helper()
-	if len(args) > 0 && args[0] == "wait" {
-		// Its own limit is too short for a busy machine. A later flag wins over this one.
-		args = slices.Concat([]string{"wait", "--timeout=" + patience.String()}, args[1:])
+	return w.Exec("kubectl", slices.Concat(args[:1], kubectlDefaults(args), args[1:])...)
+}
+
+// kubectlDefaults returns flags to put first, so that a test's own win over them.
+func kubectlDefaults(args []string) []string {
+	namesFile := func(arg string) bool { return arg == "-f" || strings.HasPrefix(arg, "--filename") }
+	switch command := args[0]; {
+	case command == "wait":
+		// Its own limit is too short for a busy machine.
+		return []string{"--timeout=" + patience.String()}
+	case (command == "apply" || command == "create") && slices.ContainsFunc(args, namesFile):
+		// To validate a file, kubectl may fetch and parse the OpenAPI document of the whole cluster.
+		return []string{"--validate=false"}
 	}
-	return w.Exec("kubectl", args...)
+	return nil
 }
 
 // Connect changes how the provider reaches the cluster. It leaves kubectl alone.

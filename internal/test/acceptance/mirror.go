@@ -70,13 +70,16 @@ func offerProvider() error {
 	return writeLauncher(entry, "")
 }
 
-// writeLauncher writes a script that runs some shell commands and then becomes the
-// provider. That gets all cores, so that its goroutines meet as they do for users.
+// writeLauncher writes a script that runs some shell commands and then becomes the provider.
 func writeLauncher(path, commands string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\nunset GOMAXPROCS\n%s\nexec %q \"$@\"\n", commands, providerBinary()), 0o700)
+	if *slow {
+		// With all cores, the provider's goroutines meet as they do for users.
+		commands = "unset GOMAXPROCS\n" + commands
+	}
+	return os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\n%s\nexec %q \"$@\"\n", commands, providerBinary()), 0o700)
 }
 
 // linkPeers offers the providers of another mirror to both CLIs.

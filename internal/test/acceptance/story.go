@@ -31,9 +31,8 @@ type story struct {
 
 type storyKey struct{}
 
-// clisDiffer finds the mark of a story that is worth a run on each CLI: a
-// comment that says so, or a condition, which names a CLI or one of its features.
-var clisDiffer = regexp.MustCompile(`(?m)^(# The CLIs differ|\[)`)
+// clisDiffer finds the comment that marks a story as worth a run on each CLI.
+var clisDiffer = regexp.MustCompile(`(?m)^# The CLIs differ`)
 
 // A Stage is what stories are played on.
 type Stage struct {

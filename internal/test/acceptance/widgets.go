@@ -43,6 +43,6 @@ func (w *Workspace) DefineWidgets(kind WidgetKind) {
 	}
 	const file = "widgets.crd.yaml"
 	w.Write(file, fmt.Sprintf(widgetDefinition, w.Widgets().Group, subresources, schemaJSON))
-	w.Kubectl("apply", "--server-side", "--validate=false", "--filename", file)
+	w.Kubectl("apply", "--server-side", "--filename", file)
 	w.Kubectl("wait", "--for=jsonpath={.status.conditions[?(@.type=='Established')].status}=True", "--filename", file)
 }
