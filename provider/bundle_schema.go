@@ -17,16 +17,16 @@ var bundleSchema = newSchema(bundleStateVersion,
 		"unless `sensitive_values`, `sensitive_fields` or `hide_values` covers it.",
 	slices.Concat([]member{
 		required("name", tftypes.String,
-			"The bundle's name, which must be unique in the cluster, like that of a Helm release. Each object bears it in an annotation. A new name is an update."),
+			"The bundle's name, which must be unique in the cluster, like that of a Helm release. It is written into an annotation of each object. Changing it updates the objects, and recreates none."),
 		required("manifests", dynamic,
-			"The objects: a YAML or JSON text of any number of documents, an HCL object, or a list of these. What leaves it is deleted.").sensitive(),
+			"The objects: a YAML or JSON text of any number of documents, an HCL object, or a list of these. An object that you take out of it is deleted.").sensitive(),
 		optional("namespace", tftypes.String, "The namespace of the objects that name none. The default is `default`."),
 		optional("sensitive_values", stringList, "Strings that no plan may print. A field that holds one is masked in `objects`.").sensitive(),
 		optional("hide_values", tftypes.Bool, "Whether to mask all values, so that a plan shows only which objects and fields change."),
 		computed("objects", stringMap,
 			"The JSON text of each object as configured, with the keys of `manifest_bundle` and with sensitive values masked. A plan shows its changes, and drift, field by field."),
 		block("wait", "What to wait for, once all objects are written.",
-			optional("ready", tftypes.Bool, "Wait until each written object is fit for use.")),
+			optional("ready", tftypes.Bool, "Wait until each object that the apply has written is ready, such as a Deployment that has rolled out or a Job that has completed.")),
 		block("timeouts", "How long each operation on the whole bundle may take, waits included: a duration such as `90s` or `15m`.", timeoutMembers...),
 		overrideBlock,
 	}, perObjectMembers)...)
@@ -37,13 +37,13 @@ var perObjectMembers = []member{
 	optional("deletion_policy", tftypes.String, deletionPolicyHelp),
 	optional("allow_data_loss", tftypes.Bool,
 		"Whether a change may destroy data: a claim or volume that leaves the bundle, what others made in a deleted Namespace or CRD, or values that a CRD's new schema drops. "+
-			"The default is the provider's, and otherwise false."),
+			"If this is not set, the provider's argument applies. If neither is set, such a change is an error."),
 	optional("replace_on_immutable", tftypes.Bool, replaceOnImmutableHelp),
 	block("field_manager", "How the bundle shares its objects with other writers.", forceConflicts, revertManualEdits),
 }
 
 var overrideBlock = block("override",
-	"Other arguments for the objects that match all of `kind`, `name` and `namespace` that are set, also for those that leave. For each argument, the last match wins.",
+	"Different arguments for some of the objects, selected by `kind`, `name` and `namespace`. A block also applies to an object that is being removed from `manifests`. If several blocks set an argument for one object, the last one wins.",
 	slices.Concat([]member{
 		optional("kind", tftypes.String, "The objects' kind, such as `Deployment`, or with its group, such as `Certificate.cert-manager.io`."),
 		optional("name", tftypes.String, "The objects' name."),

@@ -17,7 +17,7 @@ var accountSource = source{
 		computed("id", tftypes.String, "The namespace and the name, with a slash between them."),
 		computed("default_secret_name", tftypes.String,
 			"The name of a Secret of the type `kubernetes.io/service-account-token` for this account's name and uid, or `\"\"` if there is none. "+
-				"Those listed in `secret` come first, then `NAME-token`, then `NAME`, then the others alphabetically. Only those others take the right to list Secrets."),
+				"Those listed in `secret` come first, then `NAME-token`, then `NAME`, then the others alphabetically. Only the search for those others needs the right to list Secrets."),
 		computed("secret", nameList, "The Secrets that the account lists, each with its `name`."),
 		computed("image_pull_secret", nameList, "The Secrets with which its pods pull images, each with its `name`."),
 		computed("automount_service_account_token", tftypes.Bool,

@@ -23,7 +23,7 @@ var tokenSource = source{
 		block("spec", "What the token is good for.",
 			optional("audiences", stringList, "Who is meant to accept the token. The default is the API server."),
 			optional("expiration_seconds", tftypes.Number, "The lifetime to ask for, 600 at least. The default is an hour."),
-			block("bound_object_ref", "An object whose deletion ends the token's life.",
+			block("bound_object_ref", "The token stops working when this object is deleted.",
 				optional("api_version", tftypes.String, "The object's API version. The default is `v1`."),
 				optional("kind", tftypes.String, "`Pod`, `Secret` or `Node`."),
 				optional("name", tftypes.String, "The object's name."),

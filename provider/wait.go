@@ -14,11 +14,11 @@ import (
 	"terraform-provider-kubernetes/internal/wait"
 )
 
-var waitBlock = block("wait", "What to wait for. All that is set must hold, and a status from an older generation does not count.",
-	optional("ready", tftypes.Bool, "Wait until the object, of any kind, is fit for use."),
+var waitBlock = block("wait", "What to wait for. If several arguments are set, all of them must be met. A status from an older generation of the object does not count.",
+	optional("ready", tftypes.Bool, "Wait until the object is ready, such as a Deployment that has rolled out, a Job that has completed, or a custom object whose `Ready` condition is true."),
 	optional("rollout", tftypes.Bool, "Wait until a Deployment's, StatefulSet's or DaemonSet's pods are updated and available."),
 	optional("fields", stringMap, "Paths, each with a regular expression that its value must match, or `*` for any value."),
-	optional("expression", tftypes.String, "Wait until this CEL expression is true. Its variables are the object's top-level fields, and a missing field means not yet."),
+	optional("expression", tftypes.String, "Wait until this CEL expression is true. Its variables are the object's top-level fields. While a field that it reads is missing, the wait goes on."),
 	optional("failure_expression", tftypes.String, "Fail at once when this CEL expression is true."),
 	block("condition", "An entry that `status.conditions` must have.",
 		required("type", tftypes.String, "The condition's type, such as `Ready`."),

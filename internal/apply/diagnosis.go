@@ -68,7 +68,7 @@ func (d diagnosis) verdict(ctx context.Context, createErr, aloneErr error) error
 		case createErr == nil || reason == cluster.ObjectConflict:
 			return immutable
 		case reason == cluster.Refused:
-			return errors.New(WithRemedy(immutable, "But the cluster would refuse that one too, so nothing is deleted: "+report.Sentence(createErr.Error())).Error())
+			return errors.New(WithRemedy(immutable, "But the cluster would refuse the new object too, so nothing is deleted: "+report.Sentence(createErr.Error())).Error())
 		}
 	}
 	for _, err := range []error{createErr, aloneErr} {
@@ -140,7 +140,7 @@ func (d diagnosis) removingBlockers(ctx context.Context, alone tree.Object) (*in
 	if lost := c.OthersLose(blocking, d.live); len(lost) > 0 {
 		report.Warn(ctx, report.Warning{
 			Summary: d.writer.Target.Ref.String() + " will lose undeclared fields",
-			Detail:  fmt.Sprintf("The manifest cannot be applied beside %s, which someone else has set.", lost),
+			Detail:  fmt.Sprintf("Someone else has set %s, which the cluster does not accept together with the manifest. The apply removes that.", lost),
 		})
 	}
 	return &intent.Approach{Blocking: blocking}, nil

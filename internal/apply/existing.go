@@ -9,7 +9,7 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-const adoptionRemedy = "An adoption never replaces: match the live value, or import the object and see replace_on_immutable."
+const adoptionRemedy = "An object is never deleted in order to adopt it. Give the field its live value, or import the object, so that a plan can replace it."
 
 // TryJoin tries out the first write of an adoption or a patch.
 func (w *Writer) TryJoin(ctx context.Context, live tree.Object) error {

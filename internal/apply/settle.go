@@ -42,7 +42,7 @@ func (w *Writer) untilUsable(ctx context.Context, written tree.Object) (tree.Obj
 	}
 	live, err := wait.Until(ctx, w.Target.Object, written, func(live tree.Object) (string, error) {
 		if kinds.UID(live) != kinds.UID(written) {
-			return "", errors.New("it was written, but the cluster deleted it before it was of use. Check that what it refers to exists")
+			return "", errors.New("it was written, but the cluster deleted it before it was ready. Check that what it refers to exists")
 		}
 		return rules.Lacks(live)
 	})

@@ -30,7 +30,7 @@ func (w *Writer) update(ctx context.Context) (Result, error) {
 		}
 		return w.overwrite(ctx, live, false)
 	})
-	return result, WithRemedy(err, "The plan could not tell. Plan again, and see replace_on_immutable.")
+	return result, WithRemedy(err, "This was not known at plan, so nothing was deleted. Plan again: the object is then replaced, if replace_on_immutable allows that.")
 }
 
 // TryUpdate tries an update out. After an error, Before is nil if the object could not even be read.

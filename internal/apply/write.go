@@ -38,7 +38,7 @@ func (w write) untilSettled(ctx context.Context, live tree.Object) (Result, erro
 			return result, failure
 		}
 		if try == mostTries {
-			return result, &report.Noted{Err: failure, Note: "Someone else writes it too often for a conflict to be judged. " +
+			return result, &report.Noted{Err: failure, Note: "Someone else changed the object during every try, so the provider could not check whose fields it would overwrite. " +
 				"Run again, or set force_conflicts = true in the field_manager block."}
 		}
 		var err error

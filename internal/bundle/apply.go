@@ -141,7 +141,7 @@ func (a *application) writePhase(ctx context.Context, phase []*member) error {
 		}
 	})
 	if err == nil && ctx.Err() != nil {
-		err = fmt.Errorf("stopped while writing %s: %w. The next apply goes on from there", phase[0].phase(), context.Cause(ctx))
+		err = fmt.Errorf("stopped while writing %s: %w. The next apply writes the rest", phase[0].phase(), context.Cause(ctx))
 	}
 	if err != nil {
 		return err

@@ -89,7 +89,7 @@ func (c *change) warnOfConfiguration(ctx context.Context) {
 	if len(idle) > 0 {
 		report.Warn(ctx, report.Warning{
 			Summary: "An override of the bundle " + c.config.Name + " matches no object",
-			Detail:  strings.Join(idle, "\n") + "\n\nAn empty name matches anything. Check the others against the keys of objects, or remove the block.",
+			Detail:  strings.Join(idle, "\n") + "\n\nAn argument that is not set matches anything. Compare those that are set with the keys of the objects attribute, or remove the block.",
 		})
 	}
 }

@@ -86,7 +86,7 @@ func (r refresh) identify(ctx context.Context, record *record, live tree.Object)
 		record.Namesake, record.Baseline.TakeOver = true, true
 		report.Warn(ctx, report.Warning{
 			Summary: subject + " was recreated outside Terraform",
-			Detail:  "It has a new uid. The bundle manages the new object from now on, but does not delete it before it has written it.",
+			Detail:  "It has a new uid. The bundle manages the new object from now on, but will not delete it until an apply has written to it.",
 		})
 	}
 	if kinds.IsTerminating(live) {

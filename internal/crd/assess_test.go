@@ -91,7 +91,7 @@ func TestAssessASchema(t *testing.T) {
 	s.expect("a rule", s.crd("v1=size: {type: integer, x-kubernetes-validations: [{rule: self > 1}]}"+rest),
 		"become invalid…(default/tiny)…spec.size breaks the rule `self > 1`")
 	s.expect("values go", s.crd("v1="+size+mode+", parts: {type: array, items: {type: object}}"),
-		"Loss…no place for spec.note, spec.parts[*].id,…1 Widget object (default/huge)")
+		"Loss…no longer has spec.note, spec.parts[*].id,…1 Widget object (default/huge)")
 	s.expect("an unknown schema", s.crd(`v1=size: "?"`), "Unchecked…not known yet", "not checked")
 
 	exempt := func(object kinds.Identity) bool { return object.Name == "huge" && object.Kind == "Widget" }
@@ -129,7 +129,7 @@ func TestAssessVersions(t *testing.T) {
 	s.expect("a used version is turned off", s.crd("v1="+both, "-v1beta1="+both), "stop serving v1beta1, in which old-client last wrote 1 Widget object (default/x)")
 	s.expect("the same in a new storage version", s.crd("v2="+both, "v1="+both, "v1beta1="+both))
 	s.expect("less in a new storage version", s.crd("v2="+size, "v1="+both, "v1beta1="+both),
-		"Loss…v2 has no place for spec.note…7 Widget objects (default/w0, default/w1, default/w2, default/w3, default/w4 and 2 more)")
+		"Loss…v2 no longer has spec.note…7 Widget objects (default/w0, default/w1, default/w2, default/w3, default/w4 and 2 more)")
 	s.expect("the stored version goes", s.crd("v1beta1="+both), "drops v1,…rewrite 8 Widget objects in v1beta1", "stop serving v1, in which operator")
 	hooked, _ := s.hooked(s.crd("v2=count: {type: integer}", "v1="+both, "v1beta1="+both))
 	s.expect("a webhook converts", hooked, "webhook was not checked…8 Widget objects from v1 to v2")

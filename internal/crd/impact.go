@@ -59,7 +59,7 @@ func (a *assessment) describeTrials(impact *Impact) {
 	var losses []string
 	for _, t := range a.trials {
 		if t.erased.count > 0 {
-			losses = append(losses, fmt.Sprintf("The planned schema of %s %s has no place for %s, so what is there would be erased from %s.",
+			losses = append(losses, fmt.Sprintf("The planned schema of %s %s no longer has %s, so the values there would be erased from %s.",
 				crd, names(t.targets), t.erased.found(", "), t.erased.objects(kind)))
 		}
 		if t.invalid.count > 0 {

@@ -41,7 +41,7 @@ func (m migrator) finish(ctx context.Context) (tree.Object, error) {
 		}
 	}
 	if err != nil {
-		return written, &report.Noted{Err: err, Note: fmt.Sprintf("The CRD still has %s, and the next apply goes on with the migration.", dropped)}
+		return written, &report.Noted{Err: err, Note: fmt.Sprintf("The CRD still has %s, and the next apply continues the migration.", dropped)}
 	}
 	report.Progress(ctx, fmt.Sprintf("Writing %s without %s", m.change.live.name(), dropped))
 	if written, err = m.migration.Write(ctx, m.migration.Planned); err != nil {

@@ -70,7 +70,7 @@ func (p Policy) checkSensitiveFields(kind morph.Kind, manifest tree.Object) erro
 	var faults []error
 	for i, path := range kind.Stored(p.SensitiveFields) {
 		if meant := meantBy(path, kind.Rules, manifest); meant != nil && !p.Sensitive(kind).Cover(meant) {
-			faults = append(faults, fmt.Errorf("sensitive_fields names %s, which the manifest lacks, and leaves %s in the open. Name that instead, or remove the path",
+			faults = append(faults, fmt.Errorf("sensitive_fields names %s, which the manifest lacks, so plans would print %s. Name that path instead, or remove this one",
 				p.SensitiveFields[i], meant))
 		}
 	}

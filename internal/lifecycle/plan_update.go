@@ -171,7 +171,7 @@ func (p *updatePlanner) planImmutable(ctx context.Context, replacement preview.R
 		return Plan{}, err
 	}
 	if p.isSecond && !p.prediction().Foresaw(replacement.Immutable.Fields) {
-		return Plan{}, apply.WithRemedy(replacement.Immutable, "The plan could not tell and showed an update, so nothing was changed. "+
+		return Plan{}, apply.WithRemedy(replacement.Immutable, "This was not known at plan, which showed an update, so nothing was changed. "+
 			"Plan again, without -refresh=false, to have the object replaced.")
 	}
 	replacement.Warn(ctx)

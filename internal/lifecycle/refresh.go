@@ -73,7 +73,7 @@ func (r *refresh) noteLifeEvents(ctx context.Context) {
 		report.Warn(ctx, report.Warning{
 			Summary: ref.String() + " was recreated outside Terraform",
 			Detail: "It has a new uid. Terraform manages the new object from now on, and plans where it differs. " +
-				"It does not delete that object before it has written it. To leave it alone, remove the resource from state.",
+				"It will not delete that object until an apply has written to it. To leave it alone, remove the resource from state.",
 		})
 	}
 	if kinds.IsTerminating(r.live) {

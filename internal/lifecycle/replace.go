@@ -120,7 +120,7 @@ func (e *Engine) planMove(ctx context.Context, prior, config *Resource, moved []
 		report.Warn(ctx, report.Warning{
 			Summary: prior.Ref().String() + " may be replaced",
 			Detail: fmt.Sprintf("Its %s is not known until apply. If that turns out as it was, the object stays. If not, it is deleted, with any data it holds. "+
-				"If the apply stops before this is known, the object stays in the cluster, and the next apply that creates its name goes on with it.",
+				"If the apply stops before this is known, the object stays in the cluster, and the next apply that creates an object of that name takes it over.",
 				strings.Join(moved, " or ")),
 		})
 		return e.planReplacement(ctx, prior, config)

@@ -28,17 +28,17 @@ func (e *Engine) confirm(ctx context.Context, prior *Resource, live tree.Object)
 	created, err := w.Created(ctx, live)
 	switch {
 	case err != nil:
-		return false, &report.Noted{Err: err, Note: "Its create was cut short, and this dry run was to tell whether the object came from that. " +
+		return false, &report.Noted{Err: err, Note: "Its create was interrupted, and this dry run was needed to find out whether that create made the object. " +
 			"If you know that it did, remove the resource from state and import it."}
 	case created:
 		return true, nil
 	case prior.Memory.Successor != nil && prior.Memory.Successor.Uninformed && ownership.LedgerOf(live).Has(w.Change.Roles().Ours):
 		// Only private state knows what manifest_wo has sent.
-		return false, errors.New("its create was cut short, and only a refresh can tell whether the object came from that. Run again without -refresh=false")
+		return false, errors.New("its create was interrupted, and only a refresh can find out whether that create made the object. Run again without -refresh=false")
 	}
 	report.Warn(ctx, report.Warning{
 		Summary: w.Target.Ref.String() + " is not what Terraform sent",
-		Detail: "Terraform's attempt to create it was cut short, and someone else has created or changed it since. It is left alone. " +
+		Detail: "Terraform's attempt to create it was interrupted, and someone else has created or changed it since. It is left alone. " +
 			apply.ImportAdvice(w.Target.Ref),
 	})
 	return false, nil

@@ -64,7 +64,7 @@ func (p Previewer) AgainstPlanned(ctx context.Context, config intent.Config) err
 	report.About(ctx, ref.Scoped(kind.Namespaced).String())
 	change, err := intent.NewChange(kind, config, nil)
 	if misfits, isMisfit := errors.AsType[morph.Misfits](err); isMisfit {
-		return &report.Noted{Err: errors.Join(misfits.Unwrap()...), Note: "That is by the CRD as this plan will write it."}
+		return &report.Noted{Err: errors.Join(misfits.Unwrap()...), Note: "The object was checked against its CRD as this plan will write it."}
 	}
 	if err != nil || config.Policy.Ownership == intent.Patch {
 		return err

@@ -31,7 +31,7 @@ func (r Replacement) Check() error {
 		return apply.WithRemedy(r.Immutable, `With deletion_policy = "keep" the object is never deleted, whatever replace_on_immutable says. `+
 			`Undo the change, or delete the object yourself.`)
 	case !r.Removal.Deletes():
-		return apply.WithRemedy(r.Immutable, `As last applied, this resource never deletes its object, whatever replace_on_immutable says. `+
+		return apply.WithRemedy(r.Immutable, `With the deletion_policy and ownership that are in state, this resource never deletes its object, whatever replace_on_immutable says. `+
 			`Apply another deletion_policy or ownership first.`)
 	case r.Removal.Foreign(r.Live) != "":
 		return apply.WithRemedy(r.Immutable, r.Removal.Foreign(r.Live)+" So it is not deleted. To replace it, remove the resource from state and import the object.")

@@ -45,7 +45,7 @@ func (p Previewer) UnlessCurable(ctx context.Context, err error, ref kinds.Ref) 
 	return nil
 }
 
-const strictNote = "This is an error because strict_plans is set. If another resource cures it, name that one in depends_on."
+const strictNote = "This is an error because strict_plans is set. If another resource removes the cause, name that resource in depends_on."
 
 // isExpected reports whether an error says nothing about the change itself.
 func (p Previewer) isExpected(err error, ref kinds.Ref) bool {

@@ -28,7 +28,7 @@ func WarnOfManualEdits(ctx context.Context, ref kinds.Ref, baseline intent.Basel
 	}
 	advice := "They stay. Add them to the manifest or to computed_fields, or set revert_manual_edits = true in the field_manager block."
 	if policy.RevertManualEdits {
-		advice = "revert_manual_edits is set, so those that the configuration does not take up will be removed."
+		advice = "revert_manual_edits is set, so they will be removed, unless the manifest declares them."
 	}
 	report.Warn(ctx, report.Warning{Summary: ref.String() + " has fields that were added by hand", Detail: "  " + list + "\n\n" + advice})
 }
@@ -41,7 +41,7 @@ func WarnOfUnseen(ctx context.Context, w *apply.Writer) {
 	}
 	if places := c.Document(c.Prior.Seen).Outermost(c.Undeclared()); len(places) > 0 {
 		report.Warn(ctx, report.Warning{
-			Summary: ref.String() + " has fields from an update that was cut short",
+			Summary: ref.String() + " has fields from an interrupted update",
 			Detail:  fmt.Sprintf("The manifest does not declare %s, so the apply removes that.", places),
 		})
 	}

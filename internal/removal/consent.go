@@ -52,7 +52,7 @@ func (c Consent) Judge(ctx context.Context, loss Loss) error {
 		return nil
 	case loss.Destroy:
 		return errors.New(loss.What + " allow_data_loss does not permit that, so nothing is deleted. Move or delete that data first, or set allow_data_loss = true. " +
-			"A destroy goes by the resource's arguments as last applied: apply the argument first or, if the resource sets none, set it on the provider")
+			"A destroy uses the arguments that are in state, so apply the argument first. If the resource does not set it, you can set it on the provider instead")
 	}
 	return errors.New(loss.What + " allow_data_loss does not permit that, so nothing is changed. Move or delete that data first, or set allow_data_loss = true")
 }

@@ -144,7 +144,7 @@ func (l Lingering) UntilGone(ctx context.Context) error {
 		return "its deletion, which is held up by " + kinds.HeldUpBy(live), nil
 	})
 	if _, timedOut := errors.AsType[*wait.TimeoutError](err); timedOut {
-		return &report.Noted{Err: err, Note: "It stays in state. See to the controllers behind its finalizers, or raise timeouts.delete, and run again."}
+		return &report.Noted{Err: err, Note: "It stays in state. Check that the controllers which remove its finalizers are running, or raise timeouts.delete, and run again."}
 	}
 	return err
 }

@@ -28,7 +28,7 @@ func (g Gate) HandOver(ctx context.Context, request Request, successor run.Succe
 	kinds.UIDPath.Set(patch, request.UID)
 	kinds.StampPath.Set(patch, string(kinds.HandedOver))
 	if _, err := t.Object.Merge(report.Muted(ctx), patch, request.Writing.Manager); err != nil {
-		return &report.Noted{Err: err, Note: "It had to be marked for its replacement to go on with. It is not deleted, and stays in state."}
+		return &report.Noted{Err: err, Note: "The provider could not annotate the object so that its replacement can take it over. It is not deleted, and stays in state."}
 	}
 	g.Applier.Run.Object(t.Ref).HandedUID.Set(request.UID)
 	g.Applier.Run.Handovers.Add(run.Handover{
@@ -67,7 +67,7 @@ func (g Gate) AfterFailedCreate(ctx context.Context, manifest tree.Object) {
 		report.Warn(ctx, report.Warning{
 			Summary: handover.Object.String() + " was not deleted",
 			Detail: "Its replacement could not be created, so it stays in the cluster, but it is no longer in state. " +
-				"A resource that is created under its name goes on with it. If none will be, delete it with kubectl.",
+				"A resource that creates an object of that name will take it over. If you plan none, delete it with kubectl.",
 		})
 	}
 }

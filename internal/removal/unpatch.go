@@ -60,7 +60,7 @@ func (u unpatching) remove(ctx context.Context) error {
 	}
 	report.Warn(ctx, report.Warning{
 		Summary: u.target.Ref.String() + " keeps some patched fields",
-		Detail: fmt.Sprintf("It cannot be without %s, so the patched value stays. Set the value that you want there.",
+		Detail: fmt.Sprintf("The cluster refuses to remove %s, so the patched value stays. Set the value that you want there.",
 			intent.Document(u.target.Kind, answer).Leaves(kept)),
 	})
 	_, err = u.target.Object.SetManagedFields(ctx, answer, ownership.LedgerOf(answer).Without(u.roles.Ours).Entries(), u.roles.Manager)
