@@ -144,8 +144,11 @@ func engineOptions(config record) (lifecycle.Options, error) {
 }
 
 func consentOf(config record) removal.Consent {
-	if allow, isSet := config.plain["allow_data_loss"].(bool); isSet {
-		return removal.ConsentOf(&allow)
+	switch config.plain["allow_data_loss"] {
+	case true:
+		return removal.Allow
+	case false:
+		return removal.Refuse
 	}
 	return removal.Unset
 }

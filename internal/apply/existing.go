@@ -39,7 +39,7 @@ func (w *Writer) IsHandedOver(live tree.Object) bool {
 
 func (w *Writer) takeHandover(ctx context.Context, live tree.Object) (Result, error) {
 	w.Change.Stamp = cmp.Or(w.Change.Stamp, kinds.NewStamp())
-	result, err := w.resume(ctx, live, "Undo the change, or set replace_on_immutable = true to have the object deleted, with any data it holds, and created again.")
+	result, err := w.resume(ctx, live, AllowReplacement)
 	result.HandedOver = true
 	return result, err
 }

@@ -24,6 +24,9 @@ func (e *ImmutableError) Error() string {
 		cmp.Or(e.Fields.String(), "a changed field"), e.remedy, e.reason)
 }
 
+// AllowReplacement is the remedy where only replace_on_immutable stands in the way.
+const AllowReplacement = "Undo the change, or set replace_on_immutable = true to have the object deleted, with any data it holds, and created again."
+
 // WithRemedy completes an [ImmutableError] with what to do about it. Any other error stays as it is.
 func WithRemedy(err error, remedy string) error {
 	if immutable, found := errors.AsType[*ImmutableError](err); found {

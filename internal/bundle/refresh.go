@@ -3,11 +3,11 @@ package bundle
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/target"
@@ -89,22 +89,14 @@ func (r refresh) identify(ctx context.Context, record *record, live tree.Object)
 			Detail:  "It has a new uid. The bundle manages the new object from now on, but will not delete it until an apply has written to it.",
 		})
 	}
-	if kinds.IsTerminating(live) {
-		report.Warn(ctx, report.Warning{
-			Summary: subject + " is being deleted",
-			Detail:  fmt.Sprintf("It waits for %s. Once it is gone, a plan will create it again.", kinds.HeldUpBy(live)),
-		})
-	}
+	preview.WarnIfTerminating(ctx, kinds.RefOf(live), live)
 	record.UID, record.Gone, record.ID = kinds.UID(live), false, kinds.RefOf(live).ImportID()
 	return true
 }
 
 func observe(ctx context.Context, masker masker, h *held, t target.Target, live tree.Object) error {
 	if h.manifest["apiVersion"] != t.Ref.APIVersion {
-		report.Warn(ctx, report.Warning{
-			Summary: t.Ref.String() + " was written at a version that is no longer served",
-			Detail:  fmt.Sprintf("Drift is not checked until its manifest's apiVersion is %s.", t.Ref.APIVersion),
-		})
+		preview.WarnOfUnservedVersion(ctx, t.Ref)
 		return nil
 	}
 	observation := intent.Observe(t.Kind, intent.Prior{Policy: h.settings.policy, Manifest: h.manifest, Baseline: h.record.Baseline}, live)

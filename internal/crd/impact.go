@@ -58,11 +58,11 @@ func (a *assessment) describeTrials(impact *Impact) {
 	crd, kind := a.change.live.name(), a.change.live.kind.Kind
 	var losses []string
 	for _, t := range a.trials {
-		if t.erased.count > 0 {
+		if t.erased.names.Count > 0 {
 			losses = append(losses, fmt.Sprintf("The planned schema of %s %s no longer has %s, so the values there would be erased from %s.",
 				crd, names(t.targets), t.erased.found(", "), t.erased.objects(kind)))
 		}
-		if t.invalid.count > 0 {
+		if t.invalid.names.Count > 0 {
 			impact.addWarning("Existing objects would become invalid",
 				"Under the planned schema of %s %s, %s would be invalid: %s. "+
 					"They stay in the cluster, but the server may refuse changes to them. Correct them, or loosen the schema.",
@@ -88,7 +88,7 @@ func (a *assessment) describeVersions(impact *Impact) {
 			crd, counted(a.total, kind), names(converted), storage)
 	}
 	for _, v := range c.liveVersions(c.stopsServing) {
-		if written := a.lastWritten[v]; written.count > 0 {
+		if written := a.lastWritten[v]; written.names.Count > 0 {
 			impact.addWarning("A version in use will no longer be served",
 				"The CRD %s will stop serving %s, in which %s last wrote %s. "+
 					"The objects stay, but a client that still uses %[2]s will fail. Move such clients to a served version first.",

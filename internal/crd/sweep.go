@@ -54,7 +54,7 @@ func (s *sweep) run(ctx context.Context) error {
 	if err := cmp.Or(group.Wait(), listErr); err != nil {
 		return fmt.Errorf("the migration stopped after it had rewritten %s: %w", counted(s.rewritten, kind.Kind), err)
 	}
-	if s.refused.count > 0 {
+	if s.refused.names.Count > 0 {
 		return fmt.Errorf("the server refused to rewrite %s in %s: %s. Correct or delete those objects, or change what refuses them",
 			s.refused.objects(kind.Kind), s.through.name, s.refused.found("; "))
 	}

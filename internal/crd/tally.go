@@ -6,29 +6,24 @@ import (
 	"strings"
 
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-const (
-	mostNames    = 5
-	mostFindings = 10
-)
+const mostFindings = 10
 
 // A tally counts the objects that share a fate. It keeps only as much as a
 // message shows, so its size does not depend on their number.
 type tally struct {
-	count int
-	names []string
+	names report.Names
 	// findings are the different things that were found, such as fields.
 	findings     []string
 	moreFindings bool
 }
 
 func (t *tally) add(object tree.Object, findings ...string) {
-	if t.count++; len(t.names) < mostNames {
-		ref := kinds.RefOf(object)
-		t.names = append(t.names, strings.TrimPrefix(ref.Namespace+"/"+ref.Name, "/"))
-	}
+	ref := kinds.RefOf(object)
+	t.names.Add(strings.TrimPrefix(ref.Namespace+"/"+ref.Name, "/"))
 	for _, finding := range findings {
 		switch {
 		case slices.Contains(t.findings, finding):
@@ -42,11 +37,7 @@ func (t *tally) add(object tree.Object, findings ...string) {
 
 // objects gives the count and the first names: "2 Widget objects (shop/a, shop/b)".
 func (t *tally) objects(kind string) string {
-	listed := strings.Join(t.names, ", ")
-	if more := t.count - len(t.names); more > 0 {
-		listed += fmt.Sprintf(" and %d more", more)
-	}
-	return fmt.Sprintf("%s (%s)", counted(t.count, kind), listed)
+	return fmt.Sprintf("%s (%s)", counted(t.names.Count, kind), &t.names)
 }
 
 func (t *tally) found(separator string) string {

@@ -38,7 +38,7 @@ type Engine struct {
 	// holders maps the kinds.Identity of each refreshed object to a *predecessor, which describes the
 	// resource that manages it.
 	holders sync.Map
-	// awaitCreates makes a run wait for planningGrace only once.
+	// awaitCreates makes a run wait for [run.PlanningGrace] only once.
 	awaitCreates sync.Once
 }
 

@@ -3,11 +3,11 @@ package lifecycle
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
@@ -76,17 +76,9 @@ func (r *refresh) noteLifeEvents(ctx context.Context) {
 				"It will not delete that object until an apply has written to it. To leave it alone, remove the resource from state.",
 		})
 	}
-	if kinds.IsTerminating(r.live) {
-		report.Warn(ctx, report.Warning{
-			Summary: ref.String() + " is being deleted",
-			Detail:  fmt.Sprintf("It stays in state while it waits for %s. Once it is gone, a plan will create it again.", kinds.HeldUpBy(r.live)),
-		})
-	}
+	preview.WarnIfTerminating(ctx, ref, r.live)
 	if r.isAtOtherVersion() {
-		report.Warn(ctx, report.Warning{
-			Summary: ref.String() + " was written at a version that is no longer served",
-			Detail:  fmt.Sprintf("Drift is not checked until its manifest's apiVersion is %s.", ref.APIVersion),
-		})
+		preview.WarnOfUnservedVersion(ctx, ref)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"time"
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/forecast"
@@ -54,9 +53,6 @@ func successorOf(config *Resource) *successor {
 
 func (s *successor) ref() kinds.Ref { return s.Create.Pattern.Ref }
 
-// planningGrace is how long a replacement waits for the creates beside it to be planned.
-const planningGrace = time.Second
-
 // countAlike returns how many of the planned creates could be mistaken for a successor, itself
 // included.
 func (e *Engine) countAlike(ctx context.Context, next *successor) int {
@@ -64,7 +60,7 @@ func (e *Engine) countAlike(ctx context.Context, next *successor) int {
 	case !next.Unknown:
 		return 1
 	case !next.Uninformed:
-		e.awaitCreates.Do(func() { cluster.Sleep(ctx, planningGrace) })
+		e.awaitCreates.Do(func() { cluster.Sleep(ctx, run.PlanningGrace) })
 	case next.Create.Pattern.Digest == "":
 		// The whole manifest is unknown, so any create could be the successor. The tainted resource's object
 		// may hold data from long before its failure, so this count makes sure that it is never deleted.

@@ -26,7 +26,7 @@ type Replacement struct {
 func (r Replacement) Check() error {
 	switch {
 	case !r.Writer.Change.Policy.MayReplace(r.Writer.Target.Kind.Rules, r.Live):
-		return apply.WithRemedy(r.Immutable, "Undo the change, or set replace_on_immutable = true to have the object deleted, with any data it holds, and created again.")
+		return apply.WithRemedy(r.Immutable, apply.AllowReplacement)
 	case r.Keeps:
 		return apply.WithRemedy(r.Immutable, `With deletion_policy = "keep" the object is never deleted, whatever replace_on_immutable says. `+
 			`Undo the change, or delete the object yourself.`)

@@ -33,6 +33,24 @@ func WarnOfManualEdits(ctx context.Context, ref kinds.Ref, baseline intent.Basel
 	report.Warn(ctx, report.Warning{Summary: ref.String() + " has fields that were added by hand", Detail: "  " + list + "\n\n" + advice})
 }
 
+// WarnIfTerminating says what holds up the deletion of an object that the refresh has found.
+func WarnIfTerminating(ctx context.Context, ref kinds.Ref, live tree.Object) {
+	if kinds.IsTerminating(live) {
+		report.Warn(ctx, report.Warning{
+			Summary: ref.String() + " is being deleted",
+			Detail:  fmt.Sprintf("It stays in state while it waits for %s. Once it is gone, a plan will create it again.", kinds.HeldUpBy(live)),
+		})
+	}
+}
+
+// WarnOfUnservedVersion is for an object that the refresh had to read in another version than its manifest's.
+func WarnOfUnservedVersion(ctx context.Context, served kinds.Ref) {
+	report.Warn(ctx, report.Warning{
+		Summary: served.String() + " was written at a version that is no longer served",
+		Detail:  fmt.Sprintf("Drift is not checked until its manifest's apiVersion is %s.", served.APIVersion),
+	})
+}
+
 // WarnOfUnseen names what an update does, or leaves undone, that Terraform's diff of the manifest cannot show.
 func WarnOfUnseen(ctx context.Context, w *apply.Writer) {
 	c, ref := w.Change, w.Target.Ref

@@ -18,17 +18,6 @@ const (
 	Refuse
 )
 
-// ConsentOf reads the argument.
-func ConsentOf(allow *bool) Consent {
-	switch {
-	case allow == nil:
-		return Unset
-	case *allow:
-		return Allow
-	}
-	return Refuse
-}
-
 // A Loss is data that a change would destroy, or might.
 type Loss struct {
 	// Object is the one that changes.

@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"time"
 
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/run"
 	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -25,15 +25,12 @@ type contents struct {
 	unchecked string
 }
 
-// planningGrace is how long a plan waits for other resources to plan their own deletion.
-const planningGrace = time.Second
-
 // foreseeLoss checks at plan what a deletion would take along, apart from the objects that this run
 // has planned to delete. Other objects that Terraform has written get only a warning: they may be
 // another team's, but their deletion may also be planned a moment later.
 func (g Gate) foreseeLoss(ctx context.Context, t target.Target, request Request, live tree.Object) error {
 	found, err := g.contentsOf(ctx, t, request, live, true)
-	if err == nil && found.doubtful.Count > 0 && cluster.Sleep(ctx, planningGrace) {
+	if err == nil && found.doubtful.Count > 0 && cluster.Sleep(ctx, run.PlanningGrace) {
 		found, err = g.contentsOf(ctx, t, request, live, true)
 	}
 	if err != nil {

@@ -6,9 +6,14 @@ package run
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"terraform-provider-kubernetes/internal/kinds"
 )
+
+// PlanningGrace is how long the plan of one resource waits for others, which Terraform plans side by
+// side with it, to record what they will do.
+const PlanningGrace = time.Second
 
 // A Run is safe for concurrent use, and its zero value has seen nothing yet.
 type Run struct {
