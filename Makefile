@@ -55,7 +55,7 @@ export CHECKPOINT_DISABLE := 1
 	GOBIN="$(CURDIR)/$@/bin" go install github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs@v$*
 
 # Stories spend much of their time waiting, so more run at once than a small machine has cores.
-ACCEPTANCE    = go test ./internal/test/acceptance -count=$(COUNT) -parallel=8 -timeout=60m
+ACCEPTANCE    = go test ./internal/test/acceptance -count=$(COUNT) -parallel=12 -timeout=60m
 UNIT_PACKAGES = $(shell go list ./... | grep -v /internal/test/acceptance$$)
 
 .PHONY: help build install mirror dist demo docs docs-check test test-all unit acceptance acceptance-all acceptance-oldest corpus bench lint

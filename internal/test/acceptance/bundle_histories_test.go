@@ -59,21 +59,14 @@ var plantedWord = regexp.MustCompile(`planted-word|cGxhbnRlZC13b3Jk`)
 // unknown at plan, and applies fail. No declared object may vanish, none may be
 // forgotten, a controller's fields stay, and no secret is printed.
 func TestBundleHistories(t *testing.T) {
-	t.Parallel()
-	ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
-		for i := range *bundleHistories {
-			seed := *historySeed + uint64(i)
-			t.Run(fmt.Sprint("seed-", seed), func(t *testing.T) {
-				t.Parallel()
-				b := newBundleHistory(t, NewWorkspace(t, cli, SharedCluster(t)), seed)
-				for round := range bundleRounds {
-					b.play(round)
-				}
-				b.declared = map[*history]bool{}
-				b.run(exitOK, "destroy", "-auto-approve")
-				b.check()
-			})
+	forEachModule(t, *bundleHistories, 1, func(t *testing.T, cli CLI, seed uint64, _ int) {
+		b := newBundleHistory(t, NewWorkspace(t, cli, SharedCluster(t)), seed)
+		for round := range bundleRounds {
+			b.play(round)
 		}
+		b.declared = map[*history]bool{}
+		b.run(exitOK, "destroy", "-auto-approve")
+		b.check()
 	})
 }
 

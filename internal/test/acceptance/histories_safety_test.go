@@ -2,7 +2,6 @@ package acceptance
 
 import (
 	"flag"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,16 +31,8 @@ const (
 //   - no planted secret is in any output;
 //   - the CLI has not blamed the provider, which a [Workspace] checks by itself.
 func TestNothingIsLostOrPrinted(t *testing.T) {
-	t.Parallel()
-	ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
-		t.Parallel()
-		for first := 0; first < *chains; first += chainsPerModule {
-			seed := *historySeed + uint64(first)
-			t.Run(fmt.Sprint("from-seed-", seed), func(t *testing.T) {
-				t.Parallel()
-				newModel(t, cli, seed, min(chainsPerModule, *chains-first)).play()
-			})
-		}
+	forEachModule(t, *chains, chainsPerModule, func(t *testing.T, cli CLI, seed uint64, count int) {
+		newModel(t, cli, seed, count).play()
 	})
 }
 

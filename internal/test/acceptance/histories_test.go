@@ -44,14 +44,24 @@ resource "kubernetes_manifest" "it" {
 // TestRandomHistories lets the author, a person with kubectl and a controller
 // change objects at random, before a plan and between it and its apply.
 func TestRandomHistories(t *testing.T) {
+	forEachModule(t, *histories, historiesPerModule, func(t *testing.T, cli CLI, seed uint64, count int) {
+		playHistories(t, NewWorkspace(t, cli, SharedCluster(t)), seed, count)
+	})
+}
+
+// forEachModule divides a number of random histories among root modules, and plays those side by side
+// on each CLI. The histories of one module have the seeds from seed to seed+count-1.
+func forEachModule(t *testing.T, total, perModule int, play func(t *testing.T, cli CLI, seed uint64, count int)) {
+	t.Helper()
+	NeedTime(t)
 	t.Parallel()
-	ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
+	ForEachCLI(t, func(t *testing.T, cli CLI) {
 		t.Parallel()
-		for first := 0; first < *histories; first += historiesPerModule {
+		for first := 0; first < total; first += perModule {
 			seed := *historySeed + uint64(first)
 			t.Run(fmt.Sprint("from-seed-", seed), func(t *testing.T) {
 				t.Parallel()
-				playHistories(t, NewWorkspace(t, cli, SharedCluster(t)), seed, min(historiesPerModule, *histories-first))
+				play(t, cli, seed, min(perModule, total-first))
 			})
 		}
 	})

@@ -16,7 +16,7 @@ const repository = "../../.."
 
 var peerMirrors = flag.String("peers", "", "filesystem mirrors of other providers, listed as in PATH; turns on the tests that need them or Vault")
 
-var slow = flag.Bool("slow", false, "turns on the tests that sit through long timeouts and restarts, and all tests on OpenTofu")
+var slow = flag.Bool("slow", false, "turns on the tests that sit through long timeouts and restarts, the random histories, and all tests on OpenTofu")
 
 // frugal makes each command of a CLI cheaper, in ways that change nothing but
 // its cost. This package's tests turn it on, and a benchmark leaves it off.
