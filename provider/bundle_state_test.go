@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"path/filepath"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -13,27 +12,19 @@ import (
 )
 
 func TestStoredBundlesOpenWhole(t *testing.T) {
-	files := must(filepath.Glob("testdata/bundle-states/*.json"))
-	if len(files) == 0 {
-		t.Fatal("no fixtures")
-	}
-	for _, file := range files {
-		for name, stored := range storedInstances(t, file) {
-			t.Run(filepath.Base(file)+"/"+name, func(t *testing.T) {
-				upgraded := must(bundleResource{}.upgrade(&tfprotov6.RawState{JSON: stored.Attributes}, stored.Version))
-				opened := must(decodeBundle(upgraded, stored.Private))
+	forEachStoredInstance(t, "testdata/bundle-states/*.json", func(t *testing.T, stored storedInstance) {
+		upgraded := must(bundleResource{}.upgrade(&tfprotov6.RawState{JSON: stored.Attributes}, stored.Version))
+		opened := must(decodeBundle(upgraded, stored.Private))
 
-				want := must(stream.ReadObject(string(stored.Attributes)))
-				want["manifests"] = tree.At("manifests", "value").Get(want)
-				if got, want := tree.WithoutNulls(opened.plain), tree.WithoutNulls(want); !tree.Equal(got, want) {
-					t.Errorf("-stored +opened:\n%s", cmp.Diff(want, got))
-				}
-				if memory := opened.resource.Memory; string(memory.Encode()) != string(stored.Private) || len(memory.Inventory) != len(opened.resource.Objects) {
-					t.Errorf("private state %s opens as %s", stored.Private, memory.Encode())
-				}
-			})
+		want := must(stream.ReadObject(string(stored.Attributes)))
+		want["manifests"] = tree.At("manifests", "value").Get(want)
+		if got, want := tree.WithoutNulls(opened.plain), tree.WithoutNulls(want); !tree.Equal(got, want) {
+			t.Errorf("-stored +opened:\n%s", cmp.Diff(want, got))
 		}
-	}
+		if memory := opened.resource.Memory; string(memory.Encode()) != string(stored.Private) || len(memory.Inventory) != len(opened.resource.Objects) {
+			t.Errorf("private state %s opens as %s", stored.Private, memory.Encode())
+		}
+	})
 }
 
 func TestNewerBundleStateIsRefused(t *testing.T) {

@@ -52,6 +52,19 @@ func storedInstances(t *testing.T, file string) map[string]storedInstance {
 	return instances
 }
 
+func forEachStoredInstance(t *testing.T, pattern string, test func(*testing.T, storedInstance)) {
+	t.Helper()
+	files := must(filepath.Glob(pattern))
+	if len(files) == 0 {
+		t.Fatalf("no fixture matches %s", pattern)
+	}
+	for _, file := range files {
+		for name, stored := range storedInstances(t, file) {
+			t.Run(filepath.Base(file)+"/"+name, func(t *testing.T) { test(t, stored) })
+		}
+	}
+}
+
 func (stored storedInstance) open(t *testing.T) manifest {
 	t.Helper()
 	resp := must(newServer("test").UpgradeResourceState(t.Context(), &tfprotov6.UpgradeResourceStateRequest{
@@ -79,27 +92,19 @@ func (stored storedInstance) values(t *testing.T) tree.Object {
 }
 
 func TestStoredStatesOpenWhole(t *testing.T) {
-	files := must(filepath.Glob("testdata/states/*.json"))
-	if len(files) == 0 {
-		t.Fatal("no fixtures")
-	}
-	for _, file := range files {
-		for name, stored := range storedInstances(t, file) {
-			t.Run(filepath.Base(file)+"/"+name, func(t *testing.T) {
-				opened, want := stored.open(t), stored.values(t)
-				got := tree.WithoutNulls(opened.plain)
-				// An upgrade may move values between the two outputs, but lose none.
-				for _, values := range []tree.Object{got, want} {
-					values["object"] = tree.WithoutNulls(morph.Join(values["object"], values["sensitive_object"]))
-					delete(values, "sensitive_object")
-				}
-				if !tree.Equal(got, want) {
-					t.Errorf("-stored +opened:\n%s", cmp.Diff(want, got))
-				}
-				checkIdentity(t, stored, opened.resource.Ref())
-			})
+	forEachStoredInstance(t, "testdata/states/*.json", func(t *testing.T, stored storedInstance) {
+		opened, want := stored.open(t), stored.values(t)
+		got := tree.WithoutNulls(opened.plain)
+		// An upgrade may move values between the two outputs, but lose none.
+		for _, values := range []tree.Object{got, want} {
+			values["object"] = tree.WithoutNulls(morph.Join(values["object"], values["sensitive_object"]))
+			delete(values, "sensitive_object")
 		}
-	}
+		if !tree.Equal(got, want) {
+			t.Errorf("-stored +opened:\n%s", cmp.Diff(want, got))
+		}
+		checkIdentity(t, stored, opened.resource.Ref())
+	})
 }
 
 func TestPrivateStateOpensInTheCurrentFormatWithAllItsFields(t *testing.T) {
