@@ -9,6 +9,7 @@ import (
 	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -38,7 +39,7 @@ func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord
 	resource.Overrides, faults[2] = overridesOf(r)
 	resource.Memory, faults[3] = bundle.DecodeMemory(private)
 	// The bundle's timeouts bound all of it, and no single object.
-	resource.Timeouts, resource.Arguments.Timeouts = resource.Arguments.Timeouts, bundle.Timeouts{}
+	resource.Timeouts, resource.Arguments.Timeouts = resource.Arguments.Timeouts, step.Timeouts{}
 	return bundleRecord{record: r, resource: resource}, errors.Join(faults[:]...)
 }
 

@@ -67,9 +67,7 @@ func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceCha
 	if err != nil {
 		return bundle.Abridged(err)
 	}
-	if prior.isNull() {
-		resp.PlannedPrivate = plan.Memory.Encode()
-	} else {
+	if resp.PlannedPrivate = plan.Memory.Encode(); !prior.isNull() {
 		choice := formChoice{attribute: "manifests", note: formNote(prior.resource.Memory.Stamp), meansTheSame: plan.SameManifests, isFirst: plan.First}
 		if config.resource.Unknown.Keys {
 			// With an unknown namespace this plan cannot compare the manifests, and takes the configured ones. The
@@ -84,7 +82,7 @@ func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceCha
 }
 
 func (r bundleResource) create(ctx context.Context, req *applyRequest, resp *applyResponse) error {
-	planned, err := decodeBundle(req.PlannedState, nil)
+	planned, err := decodeBundle(req.PlannedState, req.PlannedPrivate)
 	if err != nil {
 		return err
 	}
@@ -97,7 +95,7 @@ func (r bundleResource) create(ctx context.Context, req *applyRequest, resp *app
 
 func (r bundleResource) update(ctx context.Context, req *applyRequest, resp *applyResponse) error {
 	prior, priorErr := decodeBundle(req.PriorState, req.PlannedPrivate)
-	planned, err := decodeBundle(req.PlannedState, nil)
+	planned, err := decodeBundle(req.PlannedState, req.PlannedPrivate)
 	if err = cmp.Or(priorErr, err); err != nil {
 		return err
 	}

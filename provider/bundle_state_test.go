@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"maps"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -21,17 +22,40 @@ func TestStoredBundlesOpenWhole(t *testing.T) {
 		if got, want := tree.WithoutNulls(opened.plain), tree.WithoutNulls(want); !tree.Equal(got, want) {
 			t.Errorf("-stored +opened:\n%s", cmp.Diff(want, got))
 		}
-		if memory := opened.resource.Memory; string(memory.Encode()) != string(stored.Private) || len(memory.Inventory) != len(opened.resource.Objects) {
-			t.Errorf("private state %s opens as %s", stored.Private, memory.Encode())
+		memory := opened.resource.Memory
+		if got, want := must(stream.ReadObject(string(memory.Encode()))), inCurrentFormat(stored.Private); !tree.Equal(got, want) {
+			t.Errorf("-stored +opened private state:\n%s", cmp.Diff(want, got))
+		}
+		if len(memory.Inventory) != len(opened.resource.Objects) {
+			t.Errorf("the inventory has %d of %d objects", len(memory.Inventory), len(opened.resource.Objects))
 		}
 	})
+}
+
+// inCurrentFormat migrates a bundle's private state as plain JSON, so that it can lose no field.
+func inCurrentFormat(private []byte) tree.Object {
+	memory := must(stream.ReadObject(string(private)))
+	if !tree.Equal(memory["format"], int64(1)) {
+		return memory
+	}
+	memory["format"] = int64(2)
+	phases := map[string]string{"": "definitions", "1": "accounts", "2": "configuration", "3": "workloads", "4": "interceptors", "5": "own-kinds"}
+	for _, entry := range memory["inventory"].(tree.Object) {
+		record := entry.(tree.Object)
+		number, _ := tree.ScalarText(record["phase"])
+		baseline, _ := record["baseline"].(tree.Object)
+		record["phase"] = phases[number]
+		maps.Copy(record, baseline)
+		delete(record, "baseline")
+	}
+	return memory
 }
 
 func TestNewerBundleStateIsRefused(t *testing.T) {
 	if _, err := (bundleResource{}).upgrade(&tfprotov6.RawState{JSON: []byte("{}")}, bundleStateVersion+1); err == nil {
 		t.Error("a newer schema version was opened")
 	}
-	if _, err := bundle.DecodeMemory([]byte(`{"format": 2}`)); err == nil {
+	if _, err := bundle.DecodeMemory([]byte(`{"format": 3}`)); err == nil {
 		t.Error("newer private state was opened")
 	}
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -45,14 +45,14 @@ func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 		if err != nil {
 			return err
 		}
-		options.Connect = clusterUnknown
+		options.Cluster = clusterUnknown
 		if !tree.HasUnknown(config.plain) {
 			connection, err := connectionOf(config, os.Getenv)
 			if err != nil {
 				return err
 			}
 			connection.UserAgent = fmt.Sprintf("terraform-provider-kubernetes/%s Terraform/%s", s.version, req.TerraformVersion)
-			options.Connect = sync.OnceValues(func() (*cluster.Client, error) { return cluster.Connect(connection) })
+			options.Cluster = sync.OnceValues(func() (*cluster.Client, error) { return cluster.Connect(connection) })
 		}
 		s.start(options)
 		return nil
@@ -134,12 +134,12 @@ func insecure(configured *bool, variable string) (bool, error) {
 }
 
 // engineOptions reads the arguments that are not about the connection.
-func engineOptions(config record) (lifecycle.Options, error) {
-	options := lifecycle.Options{DataLoss: consentOf(config), StrictPlans: config.plain["strict_plans"] == true}
+func engineOptions(config record) (options, error) {
+	options := options{Options: step.Options{DataLoss: consentOf(config), StrictPlans: config.plain["strict_plans"] == true}}
 	var faults [3]error
 	options.Ignored.Annotations, faults[0] = parseEach(config, "ignore_annotations", regexp.Compile)
 	options.Ignored.Labels, faults[1] = parseEach(config, "ignore_labels", regexp.Compile)
-	options.ObjectFields, faults[2] = parseEach(config, "object_fields", tree.ParsePath)
+	options.objectFields, faults[2] = parseEach(config, "object_fields", tree.ParsePath)
 	return options, errors.Join(faults[:]...)
 }
 

@@ -45,7 +45,7 @@ func (s *server) open(ctx context.Context, source source, config record) error {
 	switch {
 	case errors.Is(err, target.ErrClusterUnknown):
 		report.Warn(ctx, openedTooEarly)
-	case !isAbsent || !s.session.Load().engine.WillCreate(absent.ref):
+	case !isAbsent || !s.session.Load().steps.Run.WillCreate(absent.ref):
 		return err
 	}
 	config.leaveUnknown()

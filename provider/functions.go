@@ -131,7 +131,7 @@ func splitBundle(arguments []any) (any, error) {
 		"definitions": textObject(split.Definitions),
 		"objects":     textObject(split.Objects),
 		"secrets":     textObject(split.Secrets),
-		"hooks":       textObject(split.Hooks),
+		"hooks":       textObject(split.Interceptors),
 	}, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/internal/wait"
 	"terraform-provider-kubernetes/payload/stream"
@@ -94,14 +95,12 @@ func settingsOf(r record) (lifecycle.Settings, error) {
 	}
 	manager := only(arguments.FieldManager)
 	s := lifecycle.Settings{
-		Policy: intent.Policy{
+		Settings: step.Settings{DataLoss: consentOf(r), RunOnce: r.plain["run_once"] == true, Policy: intent.Policy{
 			Manager:            cmp.Or(manager.Name, intent.DefaultManager),
 			ForceConflicts:     manager.ForceConflicts,
 			RevertManualEdits:  manager.RevertManualEdits,
 			ReplaceOnImmutable: arguments.ReplaceOnImmutable,
-		},
-		DataLoss:    consentOf(r),
-		RunOnce:     r.plain["run_once"] == true,
+		}},
 		KeysUnknown: tree.IsUnknown(r.plain["wait"]) || tree.IsUnknown(r.plain["wait_for"]) || tree.HasUnknown(r.plain["object_fields"]),
 		Unknown:     slices.ContainsFunc(shaping, func(name string) bool { return tree.HasUnknown(r.plain[name]) }),
 	}

@@ -37,7 +37,7 @@ func (r manifestResource) update(ctx context.Context, req *applyRequest, resp *a
 		// marks.
 		resp.NewState, resp.NewIdentity = record{}.encode(), nil
 		return err
-	case outcome.Unwritten:
+	case outcome.OldArguments:
 		state, err = prior, errors.Join(err, prior.editManifest(outcome.Masks))
 	}
 	state.store(*outcome, resp)

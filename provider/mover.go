@@ -8,6 +8,7 @@ import (
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -31,7 +32,7 @@ func NewMover(kubeconfig, kubeContext string) (*Mover, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Mover{engine: lifecycle.New(lifecycle.Options{Connect: func() (*cluster.Client, error) { return client, nil }})}, nil
+	return &Mover{engine: lifecycle.New(step.New(step.Options{Cluster: func() (*cluster.Client, error) { return client, nil }}), nil)}, nil
 }
 
 // Move takes the type and the state of another provider's resource. It returns

@@ -10,7 +10,9 @@ import (
 
 	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/target"
 )
 
@@ -24,24 +26,29 @@ var _ tfprotov6.ProviderServerWithListResource = (*server)(nil) //nolint:staticc
 
 // A session is what configuring the provider sets up.
 type session struct {
-	// connect returns [target.ErrClusterUnknown] while the configuration is unknown.
-	connect func() (*cluster.Client, error)
+	// The cluster of steps returns [target.ErrClusterUnknown] while the configuration is unknown.
+	steps   *step.Engine
 	engine  *lifecycle.Engine
 	bundles *bundle.Engine
 }
 
 func newServer(version string) *server {
 	s := &server{version: version}
-	s.start(lifecycle.Options{Connect: clusterUnknown})
+	s.start(options{Options: step.Options{Cluster: clusterUnknown}})
 	return s
 }
 
 func clusterUnknown() (*cluster.Client, error) { return nil, target.ErrClusterUnknown }
 
-func (s *server) start(options lifecycle.Options) {
-	engine := lifecycle.New(options)
-	bundles := bundle.New(bundle.Options{Applier: engine.Applier(), Ignored: options.Ignored, DataLoss: options.DataLoss, StrictPlans: options.StrictPlans})
-	s.session.Store(&session{connect: options.Connect, engine: engine, bundles: bundles})
+// options are the provider's arguments that are not about the connection.
+type options struct {
+	step.Options
+	objectFields forecast.Selection
+}
+
+func (s *server) start(options options) {
+	steps := step.New(options.Options)
+	s.session.Store(&session{steps: steps, engine: lifecycle.New(steps, options.objectFields), bundles: bundle.New(steps)})
 }
 
 var capabilities = &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true, PlanDestroy: true}

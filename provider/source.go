@@ -73,7 +73,7 @@ func validateSource(ctx context.Context, sources map[string]source, name string,
 
 // readSource fills in a configuration, within its timeout.
 func (s *server) readSource(ctx context.Context, source source, config record) error {
-	client, err := s.session.Load().connect()
+	client, err := s.session.Load().steps.Cluster()
 	if err != nil {
 		return err
 	}

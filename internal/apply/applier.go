@@ -11,6 +11,7 @@ import (
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
@@ -48,7 +49,8 @@ type Writer struct {
 
 	request Request
 	run     *run.Run
-	known   *run.Object
+	// inDoubt means that a try has failed but may have taken effect. Later tries share it.
+	inDoubt *bool
 }
 
 // A Result says how a write or a dry run went. After an error it holds as much as is known.
@@ -75,7 +77,7 @@ type Result struct {
 }
 
 // InDoubt reports whether a failed write may have taken effect.
-func (r Result) InDoubt() bool { return r.Writer != nil && r.Writer.known.InDoubt.Load() }
+func (r Result) InDoubt() bool { return r.Writer != nil && *r.Writer.inDoubt }
 
 // Baseline returns what to remember of a write that succeeded.
 func (r Result) Baseline() intent.Baseline {
@@ -101,33 +103,35 @@ func (a Applier) Prepare(ctx context.Context, request Request) (*Writer, error) 
 	if prior := request.Prior; prior != nil {
 		report.Conceal(ctx, prior.Policy.Secrets(t.Kind, prior.Seen)...)
 	}
-	return &Writer{Target: t, Change: change, request: request, run: a.Run, known: a.Run.Object(t.Ref)}, err
+	return &Writer{Target: t, Change: change, request: request, run: a.Run, inDoubt: new(false)}, err
 }
 
 // Create creates an object, or makes the first write of an adoption or a patch.
 func (a Applier) Create(ctx context.Context, request Request) (Result, error) {
 	a.Run.Applying.Store(true)
-	var result Result
-	err := a.Patiently(ctx, kinds.RefOf(request.Config.Manifest), request.Timeout, func() error {
-		w, err := a.Prepare(ctx, request)
-		if err == nil {
-			result, err = w.exclusively(func() (Result, error) { return w.create(ctx) })
-		}
-		return err
+	result, err := a.write(ctx, request, func(w *Writer) (Result, error) {
+		return w.exclusively(func() (Result, error) { return w.create(ctx) })
 	})
 	if err != nil && result.After == nil && result.InDoubt() {
-		return result, &report.Noted{Err: InServersWords(err), Note: "The write may have taken effect."}
+		return result, &report.Noted{Err: err, Note: "The write may have taken effect."}
 	}
-	return result, InServersWords(err)
+	return result, err
 }
 
 // Update writes a change to the object in state.
 func (a Applier) Update(ctx context.Context, request Request) (Result, error) {
+	return a.write(ctx, request, func(w *Writer) (Result, error) { return w.update(ctx) })
+}
+
+// write prepares a request anew for each try, since its kind may change meanwhile.
+func (a Applier) write(ctx context.Context, request Request, try func(*Writer) (Result, error)) (Result, error) {
 	var result Result
+	inDoubt := false
 	err := a.Patiently(ctx, kinds.RefOf(request.Config.Manifest), request.Timeout, func() error {
 		w, err := a.Prepare(ctx, request)
 		if err == nil {
-			result, err = w.update(ctx)
+			w.inDoubt = &inDoubt
+			result, err = try(w)
 			result.Writer = w
 		}
 		return err
@@ -135,19 +139,24 @@ func (a Applier) Update(ctx context.Context, request Request) (Result, error) {
 	return result, InServersWords(err)
 }
 
+// steps returns what the run has done to the writer's object so far.
+func (w *Writer) steps() run.Steps { return w.run.Steps(w.Target.Ref.Identity()) }
+
 // exclusively makes a write, unless this run has written the object under the
 // same manager: each apply would then remove what the other sent.
 func (w *Writer) exclusively(send func() (Result, error)) (Result, error) {
-	defer w.known.Lock()()
+	defer w.run.Lock(w.Target.Ref)()
 	policy := w.Change.Policy
-	if w.known.Wrote(func(write run.Write) bool { return write.Manager == policy.Manager }) {
-		return Result{Writer: w}, fmt.Errorf("another resource of this apply has already written it as the field manager %q, "+
+	if w.steps().Wrote(func(step run.Step) bool { return step.Manager == policy.Manager }) {
+		return Result{}, fmt.Errorf("another resource of this apply has already written it as the field manager %q, "+
 			`and each would undo the other. Keep one of them, or make this one ownership = "patch" with a field_manager name of its own`,
 			policy.Manager)
 	}
 	result, err := send()
-	if result.Writer = w; err == nil {
-		w.known.Record(run.Write{Manager: policy.Manager, UID: kinds.UID(result.After), Patch: policy.Ownership == intent.Patch})
+	if err == nil {
+		w.run.Record(w.Target.Ref, run.Step{
+			Action: action.Update, Done: true, UID: kinds.UID(result.After), Manager: policy.Manager, Patch: policy.Ownership == intent.Patch,
+		})
 	}
 	return result, err
 }

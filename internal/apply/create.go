@@ -15,11 +15,10 @@ import (
 )
 
 func (w *Writer) create(ctx context.Context) (Result, error) {
-	w.known.CreatePlanned.Store(false)
 	if err := w.checkNeeds(ctx); err != nil {
 		return Result{}, err
 	}
-	if w.request.LikelyAbsent && !w.known.InDoubt.Load() {
+	if w.request.LikelyAbsent && !*w.inDoubt {
 		if result, err := w.createNew(ctx); !errors.Is(err, errNameTaken) {
 			return result, err
 		}
@@ -37,7 +36,7 @@ func (w *Writer) create(ctx context.Context) (Result, error) {
 		return Result{}, needsDeletion.Missing(fmt.Errorf("an object of that name is still being deleted, and waits for %s", kinds.HeldUpBy(live)))
 	case mode != intent.Patch && w.IsHandedOver(live):
 		return w.takeHandover(ctx, live)
-	case mode == intent.Create && w.known.KeptUID.Is(kinds.UID(live)):
+	case mode == intent.Create && w.steps().Left(kinds.UID(live)):
 		return w.resume(ctx, live, `With deletion_policy = "keep" it is never replaced. Undo the change, or delete the object yourself.`)
 	case mode == intent.Create && ownership.LedgerOf(live).Has(w.Change.Roles().Ours):
 		// Terraform does not order this after the destroy of the object's previous address.
@@ -46,7 +45,7 @@ func (w *Writer) create(ctx context.Context) (Result, error) {
 		return Result{}, ExistsError(live)
 	}
 	result, err := w.join(ctx, live, false)
-	if errors.Is(err, errVanished) || errors.Is(err, errRecreated) {
+	if errors.Is(err, ErrVanished) || errors.Is(err, errRecreated) {
 		err = NeedsQuiet.Missing(err)
 	}
 	return result, err

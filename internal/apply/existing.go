@@ -34,7 +34,7 @@ func (w *Writer) join(ctx context.Context, live tree.Object, dryRun bool) (Resul
 
 // IsHandedOver reports whether an object was left for this create to go on with, in this run or an earlier one.
 func (w *Writer) IsHandedOver(live tree.Object) bool {
-	return w.known.HandedUID.Is(kinds.UID(live)) || kinds.StampOf(live) == kinds.HandedOver || w.request.Resumes != nil && w.request.Resumes(live)
+	return w.steps().HandedOver(kinds.UID(live)) || kinds.StampOf(live) == kinds.HandedOver || w.request.Resumes != nil && w.request.Resumes(live)
 }
 
 func (w *Writer) takeHandover(ctx context.Context, live tree.Object) (Result, error) {

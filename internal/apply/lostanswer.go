@@ -34,7 +34,7 @@ func (w *Writer) confirmCreate(ctx context.Context, sent tree.Object, failure er
 	case err != nil:
 		return unconfirmed(sent, err)
 	case live == nil && IsConflict(failure):
-		return Result{}, NeedsQuiet.Missing(errVanished)
+		return Result{}, NeedsQuiet.Missing(ErrVanished)
 	case live == nil:
 		return Result{}, failure
 	}

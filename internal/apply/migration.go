@@ -51,7 +51,7 @@ func (m migration) step(ctx context.Context, body tree.Object) (tree.Object, err
 	}
 	result, err := m.write(ctx, body, live, false)
 	if err == nil {
-		m.writer.known.InDoubt.Store(true)
+		*m.writer.inDoubt = true
 	}
 	return result.After, err
 }

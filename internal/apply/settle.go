@@ -14,14 +14,17 @@ import (
 	"terraform-provider-kubernetes/internal/wait"
 )
 
-// Settle waits until a written object is usable, as a CRD is once it is served, and then for spec
-// unless that is nil. It returns the object as last seen, also after an error.
-func (w *Writer) Settle(ctx context.Context, written tree.Object, spec *wait.Spec) (live tree.Object, err error) {
-	// Not even a panic may keep a written object out of state.
+// UntilUsable waits until others can build on a written object, as they can on a CRD that is served. It
+// returns the object as last seen, also after an error.
+func (w *Writer) UntilUsable(ctx context.Context, written tree.Object) (tree.Object, error) {
+	return following(written, func() (tree.Object, error) { return w.untilUsable(ctx, written) })
+}
+
+// following returns the last version of a written object that a wait has seen. Not even a panic may
+// keep that out of state.
+func following(written tree.Object, follow func() (tree.Object, error)) (live tree.Object, err error) {
 	err = report.Recovering(func() error {
-		if live, err = w.untilUsable(ctx, written); err == nil && spec != nil {
-			live, err = w.Await(ctx, live, *spec)
-		}
+		live, err = follow()
 		return err
 	})
 	if kinds.UID(live) != kinds.UID(written) {
@@ -30,9 +33,15 @@ func (w *Writer) Settle(ctx context.Context, written tree.Object, spec *wait.Spe
 	return live, err
 }
 
-// Await follows a written object until spec holds.
-func (w *Writer) Await(ctx context.Context, written tree.Object, spec wait.Spec) (tree.Object, error) {
-	return wait.For(ctx, w.Target.Object, written, wait.Request{Spec: spec, Schema: w.Target.Kind.Schema, Hidden: w.Change.Hidden()})
+// Await follows a written object until spec holds. If it mayFinish, it is done once it has deleted itself.
+func (w *Writer) Await(ctx context.Context, written tree.Object, spec wait.Spec, mayFinish bool) (tree.Object, error) {
+	return following(written, func() (tree.Object, error) {
+		last, err := wait.For(ctx, w.Target.Object, written, wait.Request{Spec: spec, Schema: w.Target.Kind.Schema, Hidden: w.Change.Hidden()})
+		if last == nil && mayFinish {
+			return nil, nil
+		}
+		return last, err
+	})
 }
 
 func (w *Writer) untilUsable(ctx context.Context, written tree.Object) (tree.Object, error) {

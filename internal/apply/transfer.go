@@ -45,7 +45,7 @@ func (w write) convertEntries(ctx context.Context, managers []string, body, live
 		if live, err = w.sendYielding(ctx, body, live); err != nil {
 			return nil, err
 		}
-		w.writer.known.InDoubt.Store(true)
+		*w.writer.inDoubt = true
 	}
 	w.as = ""
 	draft, err := w.writer.Change.Draft(live, w.approach)
@@ -63,7 +63,7 @@ func (w write) setLedger(ctx context.Context, live tree.Object, ledger ownership
 // would remove them, without any plan having shown that.
 func (w write) undoTransfer(ctx context.Context, original, transferred tree.Object) {
 	if _, err := w.setLedger(ctx, transferred, ownership.LedgerOf(original)); err != nil {
-		w.writer.known.InDoubt.Store(true)
+		*w.writer.inDoubt = true
 		report.Progress(ctx, "Could not give the transferred fields back: "+err.Error())
 	}
 }

@@ -9,11 +9,13 @@ import (
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/run"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
 var (
-	errVanished  = errors.New("it was deleted after Terraform last read it, so nothing was written. Plan again, to create it anew")
+	// ErrVanished means that there is no object to update.
+	ErrVanished  = errors.New("it was deleted after Terraform last read it, so nothing was written. Plan again, to create it anew")
 	errRecreated = errors.New("it was deleted and created again by someone else after Terraform last read it, so nothing was written. " +
 		"Plan again, to see how the new object differs")
 )
@@ -87,8 +89,8 @@ func (w *Writer) reread(ctx context.Context, uid string) (tree.Object, error) {
 	case err != nil:
 		return nil, err
 	case live == nil:
-		return nil, errVanished
-	case w.Change.Policy.Ownership == intent.Patch && w.known.WrittenUID.Is(kinds.UID(live)):
+		return nil, ErrVanished
+	case w.Change.Policy.Ownership == intent.Patch && w.steps().Wrote(func(step run.Step) bool { return step.UID == kinds.UID(live) }):
 		// The object's own resource has replaced it in this apply.
 	case uid != "" && kinds.UID(live) != uid:
 		return nil, errRecreated

@@ -93,7 +93,7 @@ func (w write) once(ctx context.Context, live tree.Object) (Result, error) {
 		result.After, err = w.sendAfterTransfer(ctx, draft, live)
 	}
 	if !w.dryRun && cluster.Uncertain(err) {
-		w.writer.known.InDoubt.Store(true)
+		*w.writer.inDoubt = true
 	}
 	return result, err
 }

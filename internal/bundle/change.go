@@ -2,10 +2,12 @@ package bundle
 
 import (
 	"cmp"
-	"reflect"
+	"context"
 	"slices"
 
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -21,98 +23,115 @@ type change struct {
 	// sameManifests means that the manifests in state declare the same objects as the configured ones, so
 	// that state may keep them.
 	sameManifests bool
-	isDestroy     bool
 	stamp         kinds.Stamp
-	// declared and leaving are in the order of their phases.
+	// declared and leaving are in the order of an apply.
 	declared, leaving []*member
 }
 
 func (e *Engine) newChange(prior, config *Resource) *change {
 	declared, faults := e.contentsOf(config)
 	c := &change{engine: e, prior: prior, config: config, contents: declared, faults: faults, stamp: kinds.NewStamp().InBundle(config.Name)}
-	applied, holdings := &contents{partial: true}, map[kinds.Identity]*held{}
+	applied, held := &contents{partial: true}, map[kinds.Identity]*member{}
 	if prior != nil {
 		applied, _ = e.contentsOf(prior)
-		holdings, c.sameManifests = e.holdingsOf(prior, applied), prior.Namespace == config.Namespace && declared.declareTheSame(applied)
 		c.stamp = cmp.Or(prior.Memory.Stamp, c.stamp).InBundle(config.Name)
+		held, c.sameManifests = c.heldMembers(applied), prior.Namespace == config.Namespace && declared.declareTheSame(applied)
 	}
 	spellings := spellingsOf(config)
 	for _, it := range declared.items {
-		m := &member{item: it, held: claim(holdings, it.ref)}
-		m.settings = e.settingsOf(config, it.ref, it.manifest)
-		m.masker = newMasker(config, spellings, it.ref, m.settings.policy)
-		m.settled = applied.items[it.key] != nil && tree.Equal(applied.items[it.key].manifest, it.manifest)
+		m := claim(held, it)
+		m.item, m.settled = it, applied.items[it.key] != nil && tree.Equal(applied.items[it.key].manifest, it.manifest)
+		m.Declared = &step.Declared{Manifest: it.manifest, Stamp: c.stamp, Unknown: config.Unknown.Settings, Paths: config.pathsOf(it.ref)}
+		c.configure(m, it.ref, it.manifest)
+		m.masker = newMasker(config, spellings, it.ref, m.Settings.Policy)
 		c.declared = append(c.declared, m)
 	}
-	for _, h := range holdings {
+	for _, m := range held {
 		if !declared.partial {
-			m := &member{held: h, settings: e.settingsOf(config, h.ref, nil), settled: applied.items[h.key] == nil}
-			m.masker = newMasker(config, spellings, h.ref, h.settings.policy)
+			m.Pruned, m.settled = true, applied.items[m.stored.key] == nil
+			c.configure(m, m.Held.Ref, nil)
+			m.masker = newMasker(config, spellings, m.Held.Ref, m.Held.Settings.Policy)
 			c.leaving = append(c.leaving, m)
 		}
 	}
-	sortByPhase(c.declared)
-	sortByPhase(c.leaving)
+	slices.SortFunc(c.declared, inOrder)
+	slices.SortFunc(c.leaving, inOrder)
 	return c
 }
 
-func (e *Engine) holdingsOf(state *Resource, applied *contents) map[kinds.Identity]*held {
-	holdings := map[kinds.Identity]*held{}
-	for key, record := range state.inventory() {
-		h, ref := &held{key: key, record: record, entry: state.Objects[key]}, record.ref()
-		h.ref = ref
-		if it := applied.items[key]; it != nil && !record.Behind {
-			h.manifest, ref = it.manifest, it.ref
+// newDestroy returns the change in which all objects leave.
+func (e *Engine) newDestroy(prior *Resource) *change {
+	emptied := *prior
+	emptied.Manifests = nil
+	c := e.newChange(prior, &emptied)
+	for _, m := range c.leaving {
+		m.Pruned = false
+		c.configure(m, m.Held.Ref, m.Held.Manifest)
+	}
+	return c
+}
+
+func (c *change) configure(m *member, ref kinds.Ref, manifest tree.Object) {
+	m.Settings, m.Owns = c.engine.settingsOf(c.config, ref, manifest), c.isOwn
+	own, whole := m.Settings.Timeouts, c.config.Timeouts
+	m.limits = own
+	m.Settings.Timeouts = step.Timeouts{Create: cmp.Or(own.Create, whole.Create), Update: cmp.Or(own.Update, whole.Update), Delete: cmp.Or(own.Delete, whole.Delete)}
+}
+
+// heldMembers returns a member for each object in state.
+func (c *change) heldMembers(applied *contents) map[kinds.Identity]*member {
+	members := map[kinds.Identity]*member{}
+	confirm := func(_ context.Context, live tree.Object) (bool, error) { return c.isOwn(live), nil }
+	for key, r := range c.prior.inventory() {
+		h := &step.Held{
+			Record: r.Record, Ref: r.ref(), UID: r.UID, Stamp: c.stamp, AsApplied: true, Partial: true, Unconfirmed: r.UID == "", Confirm: confirm,
+		}
+		ref, entry := h.Ref, c.prior.Objects[key]
+		if it := applied.items[key]; it != nil && !r.Behind {
+			h.Manifest, ref = it.manifest, it.ref
 		} else {
-			h.manifest = unmasked(h.entry)
+			h.Manifest = unmasked(entry)
 		}
-		h.settings = e.settingsOf(state, ref, h.manifest)
-		holdings[h.ref.Identity()] = h
+		if h.Settings = c.engine.settingsOf(c.prior, ref, h.Manifest); r.Keep {
+			h.Settings.Deletion = removal.Keep
+		}
+		members[h.Ref.Identity()] = &member{Object: step.Object{Held: h}, stored: &stored{key: key, record: r, entry: entry}}
 	}
-	return holdings
+	return members
 }
 
-// claim removes the object that ref names from holdings, and returns it. It also looks for the object
-// without its namespace, because a kind whose scope is not known yet is assumed to be namespaced, and
-// may not be.
-func claim(holdings map[kinds.Identity]*held, ref kinds.Ref) *held {
-	for _, identity := range []kinds.Identity{ref.Identity(), ref.Scoped(false).Identity()} {
-		if h := holdings[identity]; h != nil && (identity.Namespace == ref.Namespace || h.record.UID != "") {
-			delete(holdings, identity)
-			return h
+// claim takes an item's member out of those in state, or returns a new one. It also looks for the
+// object without its namespace, because a kind whose scope is not known yet is assumed to be
+// namespaced, and may not be.
+func claim(held map[kinds.Identity]*member, it *item) *member {
+	for _, identity := range []kinds.Identity{it.ref.Identity(), it.ref.Scoped(false).Identity()} {
+		if m := held[identity]; m != nil && (m.stored.key == it.key || m.Held.UID != "") {
+			delete(held, identity)
+			return m
 		}
 	}
-	return nil
+	return &member{}
 }
 
-func sortByPhase(members []*member) {
-	key := func(m *member) string {
-		if m.item == nil {
-			return m.held.key
-		}
-		return m.item.key
-	}
-	slices.SortFunc(members, func(a, b *member) int { return cmp.Or(cmp.Compare(a.phase(), b.phase()), cmp.Compare(key(a), key(b))) })
+func inOrder(a, b *member) int {
+	return cmp.Or(a.phase().Compare(b.phase()), cmp.Compare(a.key(), b.key()))
+}
+
+// isOwn reports whether an object bears the stamp of this bundle, or of an earlier instance of its name.
+func (c *change) isOwn(live tree.Object) bool {
+	stamp := kinds.StampOf(live)
+	// Without private state, only the name in state tells which objects a renamed bundle had.
+	hadName := c.prior != nil && c.prior.Memory.Stamp == "" && stamp.Bundle() == c.prior.Name
+	return stamp.Bundle() != "" && (stamp.Bundle() == c.config.Name || stamp.Admits(c.stamp) || hadName)
 }
 
 // isDue reports whether an apply has anything to do for a declared member. If not, no request is made for it.
 func (c *change) isDue(m *member) bool {
-	h := m.held
-	switch {
-	case h == nil || h.record.Behind || !tree.Equal(h.manifest, m.item.manifest):
+	switch h := m.Held; {
+	case h == nil || h.Behind || !tree.Equal(h.Manifest, m.item.manifest):
 		return true
-	case h.record.Gone:
-		return !m.settings.runOnce
+	case h.Gone:
+		return !m.Settings.RunOnce
 	}
-	return h.record.Drifted || h.record.unfinished(m.settings.policy) != "" || c.stamp != c.prior.Memory.Stamp ||
-		!reflect.DeepEqual(h.settings.policy.ComputedFields, m.settings.policy.ComputedFields) || m.settings.wait != nil && m.waitsAnew()
-}
-
-func (m *member) waitsAnew() bool {
-	return m.held.record.WaitPending || !reflect.DeepEqual(m.held.settings.wait, m.settings.wait)
-}
-
-// due returns the declared members that an apply has something to do for.
-func (c *change) due() []*member {
-	return slices.DeleteFunc(slices.Clone(c.declared), func(m *member) bool { return !c.isDue(m) })
+	return m.stored.record.Drifted || m.IsDue() || c.stamp != c.prior.Memory.Stamp || m.Settings.Wait != nil && m.WaitIsDue()
 }

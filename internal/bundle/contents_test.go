@@ -9,6 +9,7 @@ import (
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -18,7 +19,7 @@ const (
 )
 
 func read(manifests any) (*contents, error) {
-	return New(Options{}).contentsOf(&Resource{Namespace: "shop", Manifests: manifests})
+	return New(step.New(step.Options{})).contentsOf(&Resource{Namespace: "shop", Manifests: manifests})
 }
 
 func TestEachFormDeclaresTheSame(t *testing.T) {
@@ -85,8 +86,8 @@ func TestTheLastMatchingOverrideWins(t *testing.T) {
 		"the later one":                 {[]Override{{Name: "web", Arguments: orphan}, {Arguments: foreground}}, removal.Foreground},
 		"argument by argument":          {[]Override{{Name: "web", Arguments: orphan}, {Arguments: Arguments{RunOnce: new(true)}}}, removal.Orphan},
 	} {
-		got := New(Options{}).settingsOf(&Resource{Arguments: foreground, Overrides: c.overrides}, kinds.RefOf(kept), kept)
-		if got.deletion != c.want || got.dataLoss != removal.Refuse {
+		got := New(step.New(step.Options{})).settingsOf(&Resource{Arguments: foreground, Overrides: c.overrides}, kinds.RefOf(kept), kept)
+		if got.Deletion != c.want || got.DataLoss != removal.Refuse {
 			t.Errorf("%s: got %+v, want %s", name, got, c.want)
 		}
 	}

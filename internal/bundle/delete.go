@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sync"
+	"slices"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
-	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
 )
 
@@ -24,6 +24,9 @@ func (e *Engine) Delete(ctx context.Context, prior *Resource) error {
 	ctx, cancel := apply.WithTimeout(ctx, prior.Timeouts.Delete)
 	defer cancel()
 	c := e.newDestroy(prior)
+	for _, m := range c.leaving {
+		m.step = m.Leaving()
+	}
 	return c.prune(ctx, newTally(c.stamp))
 }
 
@@ -42,34 +45,31 @@ func (e *Engine) takeHandover(name string) *Resource {
 func (c *change) prune(ctx context.Context, state *tally) error {
 	// A key can change while its object stays, as when a kind moves to another API group.
 	staying := state.uidsBut(c.leaving)
-	return backwards(c.leaving, true, func(phase []*member) error {
-		report.Progress(ctx, fmt.Sprintf("Bundle %s: deleting %s (%d)", c.config.Name, phase[0].phase(), len(phase)))
-		var lingering sync.Map
-		err := forMembers(ctx, phase, func(ctx context.Context, m *member) error {
-			if staying[m.held.record.UID] || m.held.record.Gone {
-				return nil
+	for _, phase := range slices.Backward(inPhases(c.leaving)) {
+		report.Progress(ctx, fmt.Sprintf("Bundle %s: deleting %s (%d)", c.config.Name, phase[0].phase().Contents(), len(phase)))
+		err := forMembers(ctx, phase, func(ctx context.Context, m *member) (err error) {
+			if staying[m.Held.UID] {
+				m.step.Action = action.None
 			}
-			request, err := c.pruning(ctx, m)
-			if err != nil {
-				return err
-			}
-			deleted, err := c.engine.gate.Begin(ctx, request)
-			lingering.Store(m, deleted)
+			m.done, err = c.engine.steps.Execute(ctx, m.Object, m.step)
 			return err
 		})
+		if err == nil {
+			err = forMembers(ctx, phase, func(ctx context.Context, m *member) error { return untilGone(ctx, m, state) })
+		}
 		if err != nil {
 			return err
 		}
-		return forMembers(ctx, phase, func(ctx context.Context, m *member) error {
-			entry, _ := lingering.Load(m)
-			deleted, _ := entry.(removal.Lingering)
-			ctx, cancel := limited(ctx, c.removal(m).Timeout)
-			defer cancel()
-			err := deleted.UntilGone(ctx)
-			if err == nil {
-				state.drop(m.held.key)
-			}
-			return err
-		})
-	})
+	}
+	return nil
+}
+
+func untilGone(ctx context.Context, m *member, state *tally) error {
+	ctx, cancel := limited(ctx, m.Settings.Timeouts.Delete)
+	defer cancel()
+	err := m.done.Settle(ctx)
+	if err == nil {
+		state.drop(m.stored.key)
+	}
+	return err
 }

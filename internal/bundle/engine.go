@@ -1,7 +1,6 @@
-// Package bundle refreshes, plans, applies and deletes one kubernetes_bundle:
-// many manifests as one resource. For each object it takes the steps that a
-// single manifest takes, from the same packages. What it adds is the inventory,
-// the order, and the text that a plan shows.
+// Package bundle refreshes, plans, applies and deletes one kubernetes_bundle: many manifests as one
+// resource. Each object has a step, as a single manifest has. What a bundle adds is the inventory, the
+// order, and the text that a plan shows.
 package bundle
 
 import (
@@ -9,28 +8,13 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-kubernetes/internal/apply"
-	"terraform-provider-kubernetes/internal/intent"
-	"terraform-provider-kubernetes/internal/preview"
-	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/step"
 )
-
-// Options configure an [Engine].
-type Options struct {
-	Applier apply.Applier
-	Ignored intent.Ignored
-	// DataLoss is the default for the bundles that do not set their own.
-	DataLoss    removal.Consent
-	StrictPlans bool
-}
 
 // An Engine serves the bundles of one run. It is safe for concurrent use.
 type Engine struct {
-	options   Options
-	applier   apply.Applier
-	previewer preview.Previewer
-	gate      removal.Gate
+	steps *step.Engine
 
 	// texts caches the parsed documents of each text, since Terraform sends the same text with every RPC.
 	texts sync.Map // string to func() ([]stream.Document, error)
@@ -41,12 +25,7 @@ type Engine struct {
 }
 
 // New returns an engine that has seen nothing yet.
-func New(options Options) *Engine {
-	return &Engine{
-		options: options, applier: options.Applier,
-		previewer: preview.Previewer{Applier: options.Applier, Strict: options.StrictPlans}, gate: removal.Gate{Applier: options.Applier},
-	}
-}
+func New(steps *step.Engine) *Engine { return &Engine{steps: steps} }
 
 func load(states *sync.Map, name string) *Resource {
 	entry, _ := states.Load(name)

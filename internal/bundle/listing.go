@@ -40,7 +40,7 @@ func (e *Engine) list(ctx context.Context, refs []kinds.Ref) *listing {
 		}
 		groups[ref][name] = true
 	}
-	l := &listing{cluster: e.applier.Cluster}
+	l := &listing{cluster: e.steps.Cluster}
 	_ = forEach(slices.Collect(maps.Keys(groups)), func(group kinds.Ref) error {
 		if len(groups[group]) < fewestListed {
 			return nil

@@ -5,39 +5,45 @@ import (
 
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/internal/step"
 )
 
 // A member is one object's part in a change. It is declared, or in state, or both.
 type member struct {
-	// item is nil for an object that leaves.
-	item     *item
-	settings settings
-	masker   masker
-
-	// held is nil for a new object.
-	held *held
+	step.Object
+	// item is nil for an object that leaves, and stored for a new one.
+	item   *item
+	stored *stored
+	masker masker
+	// limits bound the waits for this object, within the bundle's own timeouts.
+	limits step.Timeouts
 	// settled means that the configuration has not changed for this object since the manifests in state.
 	settled bool
+
+	// step is what the plan has decided, and done what the apply has made of it.
+	step step.Step
+	done *step.Outcome
 }
 
-// held is what state has of one object.
-type held struct {
+// stored is one object as it stands in state.
+type stored struct {
 	key    string
 	record record
-	// ref is that of the record, parsed once.
-	ref   kinds.Ref
-	entry string
-	// manifest is what was last applied, as far as state tells.
-	manifest tree.Object
-	settings settings
+	entry  string
+}
+
+func (m *member) key() string {
+	if m.item == nil {
+		return m.stored.key
+	}
+	return m.item.key
 }
 
 func (m *member) ref() kinds.Ref {
-	if m.held == nil {
+	if m.Held == nil {
 		return m.item.ref
 	}
-	ref := m.held.ref
+	ref := m.Held.Ref
 	if m.item != nil {
 		ref.APIVersion = m.item.ref.APIVersion
 	}
@@ -46,7 +52,7 @@ func (m *member) ref() kinds.Ref {
 
 func (m *member) phase() kinds.Phase {
 	if m.item == nil {
-		return m.held.record.Phase
+		return m.stored.record.Phase
 	}
 	return m.item.phase
 }
@@ -61,20 +67,18 @@ func (m *member) within(ctx context.Context, work func(context.Context) error) e
 		if m.item != nil {
 			m.masker.conceal(ctx, m.item.manifest)
 		}
-		if m.held != nil {
-			m.masker.conceal(ctx, m.held.manifest)
+		if m.Held != nil {
+			m.masker.conceal(ctx, m.Held.Manifest)
 		}
 		return work(ctx)
 	})
 }
 
-// isNew reports whether the member's object has to be created.
-func (m *member) isNew() bool { return m.held == nil || m.held.record.Gone || m.held.record.UID == "" }
-
-// revisions returns the counters of the member's masks once it is applied.
-func (m *member) revisions() map[string]int {
-	if m.held == nil {
-		return nil
+// planned returns a member's entry once it is applied, and the counters of its masks. A create's two
+// plans share no state, so its counters begin anew.
+func (m *member) planned(isCreate bool) (entry string, revisions map[string]int) {
+	if !isCreate && m.Held != nil {
+		revisions = m.masker.revise(m.stored.record.Revisions, m.Held.Manifest, m.item.manifest)
 	}
-	return m.masker.revise(m.held.record.Revisions, m.held.manifest, m.item.manifest)
+	return entryOf(m.masker.shown(m.item.manifest, revisions, nil), ""), revisions
 }

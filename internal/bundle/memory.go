@@ -8,10 +8,11 @@ import (
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/step"
 )
 
 // memoryFormat is the version of a bundle's private state. Every earlier one must stay readable.
-const memoryFormat = 1
+const memoryFormat = 2
 
 // Memory is a bundle's private state. It holds no value of any object.
 type Memory struct {
@@ -21,35 +22,30 @@ type Memory struct {
 	Stamp kinds.Stamp `json:"stamp,omitempty"`
 	// Inventory has, by key, every object that may have been written.
 	Inventory map[string]record `json:"inventory,omitempty"`
+
+	// The rest passes from a plan to the apply, and never reaches state.
+
+	// Steps has, by key, the step of each object that the apply has something to do for.
+	Steps map[string]step.Step `json:"steps,omitempty"`
 	// Successor tells the delete of a replacement the name of the bundle that is
-	// created next, which is empty if that is not known. It never reaches state.
+	// created next, which is empty if that is not known.
 	Successor *string `json:"successor,omitempty"`
 }
 
 // A record is what a bundle knows of one object.
 type record struct {
+	step.Record
 	// ID is the object's import ID, with the namespace that the server has given it.
 	ID string `json:"id"`
 	// UID is empty if a create was cut short. The object is then ours only if it bears our stamp.
 	UID   string      `json:"uid,omitempty"`
 	Phase kinds.Phase `json:"phase,omitempty"`
 	// Keep means that the object was last applied under deletion_policy = "keep".
-	Keep     bool            `json:"keep,omitempty"`
-	Baseline intent.Baseline `json:"baseline,omitzero"`
+	Keep bool `json:"keep,omitempty"`
 	// Revisions counts, by path, how often a masked value has changed.
 	Revisions map[string]int `json:"revisions,omitempty"`
-
-	// Behind means that an apply failed before it had finished with this object, which may therefore not
-	// match the manifests in state.
-	Behind bool `json:"behind,omitempty"`
-	// WaitPending means that the object was written, but not seen to be ready.
-	WaitPending bool `json:"wait_pending,omitempty"`
 	// Drifted means that the last refresh found the object changed.
 	Drifted bool `json:"drifted,omitempty"`
-	// Gone means that a run_once object has been deleted.
-	Gone bool `json:"gone,omitempty"`
-	// Namesake means that someone has recreated the object since the bundle last wrote it.
-	Namesake bool `json:"namesake,omitempty"`
 }
 
 func (r record) ref() kinds.Ref {
@@ -64,25 +60,50 @@ func (r record) unfinished(policy intent.Policy) string {
 		return "the last apply did not finish with this object"
 	case r.WaitPending:
 		return "it has not been seen ready"
-	case r.Baseline.HasFieldsToRemove(policy):
-		return "added by hand: " + strings.Join(r.Baseline.ManualPlaces, ", ")
+	case r.HasFieldsToRemove(policy):
+		return "added by hand: " + strings.Join(r.ManualPlaces, ", ")
 	}
 	return ""
 }
 
 // DecodeMemory reads private state.
 func DecodeMemory(private []byte) (Memory, error) {
-	var memory Memory
 	if len(private) == 0 {
-		return memory, nil
+		return Memory{}, nil
 	}
-	if err := json.Unmarshal(private, &memory); err != nil {
+	var memory Memory
+	// A field of another format's type is an error, but the rest is read all the same.
+	err := json.Unmarshal(private, &memory)
+	switch {
+	case memory.Format > memoryFormat:
+		return Memory{}, fmt.Errorf("its private state has format %d, from a newer release of this provider. Upgrade the provider", memory.Format)
+	case memory.Format == 1:
+		memory, err = decodeFormat1(private)
+	}
+	if err != nil {
 		return Memory{}, fmt.Errorf("its private state is damaged: %w. Remove the resource from state and apply, which finds its objects again", err)
 	}
-	if memory.Format > memoryFormat {
-		return Memory{}, fmt.Errorf("its private state has format %d, from a newer release of this provider. Upgrade the provider", memory.Format)
-	}
 	return memory, nil
+}
+
+// decodeFormat1 reads records that hold their phase as a number, and their baseline apart.
+func decodeFormat1(private []byte) (Memory, error) {
+	phases := []kinds.Phase{kinds.Definitions, kinds.Accounts, kinds.Configuration, kinds.Workloads, kinds.Interceptors, kinds.OwnKinds}
+	var old struct {
+		Stamp     kinds.Stamp `json:"stamp"`
+		Inventory map[string]struct {
+			record
+			Phase    uint            `json:"phase"`
+			Baseline intent.Baseline `json:"baseline"`
+		} `json:"inventory"`
+	}
+	err := json.Unmarshal(private, &old)
+	memory := Memory{Format: memoryFormat, Stamp: old.Stamp, Inventory: map[string]record{}}
+	for key, r := range old.Inventory {
+		r.record.Phase, r.record.Baseline = phases[min(r.Phase, uint(len(phases)-1))], r.Baseline
+		memory.Inventory[key] = r.record
+	}
+	return memory, err
 }
 
 // Encode writes private state.
@@ -105,7 +126,7 @@ func (r *Resource) inventory() map[string]record {
 	for key, entry := range r.Objects {
 		manifest := unmasked(entry)
 		ref := catalog.Place(manifest, "")
-		records[key] = record{ID: ref.ImportID(), Phase: catalog.Phase(ref.GroupKind()), Behind: true, Keep: habitsOf(ref, manifest).Deletion == removal.Keep}
+		records[key] = record{ID: ref.ImportID(), Phase: catalog.Phase(ref.GroupKind()), Record: step.Record{Behind: true}, Keep: habitsOf(ref, manifest).Deletion == removal.Keep}
 	}
 	return records
 }

@@ -70,3 +70,8 @@ func Abridged(err error) error {
 	}
 	return errors.Join(append(kept, fmt.Errorf("there are %d more errors, about: %s", len(rest), strings.Join(slices.Compact(rest), ", ")))...)
 }
+
+// where returns the members that match.
+func where(members []*member, match func(*member) bool) []*member {
+	return slices.DeleteFunc(slices.Clone(members), func(m *member) bool { return !match(m) })
+}

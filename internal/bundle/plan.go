@@ -3,9 +3,10 @@ package bundle
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
+	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -39,7 +40,9 @@ func (e *Engine) Plan(ctx context.Context, prior, config *Resource) (Plan, error
 	if prior == nil && e.awaitsCreate(config.Name) {
 		return plan, nil
 	}
-	return plan, c.check(ctx, plan.First)
+	err := c.decide(ctx, plan.First)
+	plan.Memory.Steps = c.steps()
+	return plan, err
 }
 
 // plannedObjects comes from the configuration alone, and on update from the counters in state.
@@ -58,46 +61,27 @@ func (c *change) plannedObjects(isCreate bool) any {
 	return objects
 }
 
-// planned returns a member's entry once it is applied. A create's two plans
-// share no state, so its counters begin anew.
-func (m *member) planned(isCreate bool) (entry string, revisions map[string]int) {
-	if !isCreate {
-		revisions = m.revisions()
+// steps returns, by key, all that the apply has to do.
+func (c *change) steps() map[string]step.Step {
+	steps := map[string]step.Step{}
+	for _, m := range slices.Concat(c.declared, c.leaving) {
+		if m.step.Action != action.None {
+			steps[m.key()] = m.step
+		}
 	}
-	return entryOf(m.masker.shown(m.item.manifest, revisions, nil), ""), revisions
+	return steps
+}
+
+// follow gives the members the steps that a plan has decided.
+func (c *change) follow(steps map[string]step.Step) {
+	for _, m := range slices.Concat(c.declared, c.leaving) {
+		m.step = cmp.Or(steps[m.key()], step.Step{Action: action.None})
+	}
 }
 
 // PlanDelete asks the gate what destroying a bundle would do.
 func (e *Engine) PlanDelete(ctx context.Context, prior *Resource) error {
 	begin(ctx, prior)
-	c := e.newDestroy(prior)
-	return backwards(c.leaving, false, func(phase []*member) error {
-		return forMembers(ctx, phase, func(ctx context.Context, m *member) error { return e.gate.Ask(ctx, c.removal(m)) })
-	})
-}
-
-// newDestroy returns the change in which all objects leave.
-func (e *Engine) newDestroy(prior *Resource) *change {
-	emptied := *prior
-	emptied.Manifests = nil
-	c := e.newChange(prior, &emptied)
-	c.isDestroy = true
-	for _, m := range c.leaving {
-		m.settings = m.held.settings
-	}
-	return c
-}
-
-// backwards calls work for each phase, the last one first. With mustStop it ends at the first error,
-// and otherwise it returns all errors.
-func backwards(members []*member, mustStop bool, work func(phase []*member) error) error {
-	var faults []error
-	for _, phase := range slices.Backward(inPhases(members)) {
-		if err := work(phase); err != nil && mustStop {
-			return err
-		} else if err != nil {
-			faults = append(faults, err)
-		}
-	}
-	return errors.Join(faults...)
+	d := decider{change: e.newDestroy(prior)}
+	return d.decideLeaving(ctx)
 }

@@ -2,11 +2,12 @@ package bundle
 
 import (
 	"cmp"
-	"time"
 
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/internal/wait"
 )
@@ -22,16 +23,13 @@ type Resource struct {
 	Overrides       []Override
 	SensitiveValues []string
 	HideValues      bool
-	Timeouts        Timeouts
+	Timeouts        step.Timeouts
 	Unknown         Unknowns
 
 	// Objects has, in state, the JSON text of each object, by key.
 	Objects map[string]string
 	Memory  Memory
 }
-
-// Timeouts are zero where none is set.
-type Timeouts struct{ Create, Update, Delete time.Duration }
 
 // Unknowns says what a plan cannot tell, because an argument other than manifests is not known yet.
 type Unknowns struct {
@@ -55,7 +53,7 @@ type Arguments struct {
 	ComputedFields     tree.Paths
 	SensitiveFields    tree.Paths
 	Wait               *wait.Spec
-	Timeouts           Timeouts
+	Timeouts           step.Timeouts
 }
 
 // An Override has other arguments for the objects that match all of the names that it sets.
@@ -84,18 +82,8 @@ func (a Arguments) under(later Arguments) Arguments {
 	return a
 }
 
-// settings are the arguments of one object, with their defaults.
-type settings struct {
-	policy   intent.Policy
-	deletion removal.Policy
-	dataLoss removal.Consent
-	runOnce  bool
-	wait     *wait.Spec
-	timeouts Timeouts
-}
-
 // settingsOf takes the bundle's arguments, then what the manifest asks for, and then each override that matches.
-func (e *Engine) settingsOf(r *Resource, ref kinds.Ref, manifest tree.Object) settings {
+func (e *Engine) settingsOf(r *Resource, ref kinds.Ref, manifest tree.Object) step.Settings {
 	a := r.Arguments.under(habitsOf(ref, manifest))
 	for _, override := range r.Overrides {
 		if override.matches(ref) {
@@ -103,14 +91,27 @@ func (e *Engine) settingsOf(r *Resource, ref kinds.Ref, manifest tree.Object) se
 		}
 	}
 	isSet := func(flag *bool) bool { return flag != nil && *flag }
-	return settings{
-		policy: intent.Policy{
-			Manager: intent.DefaultManager, Ownership: cmp.Or(a.Ownership, intent.Create), Ignored: e.options.Ignored,
+	return step.Settings{
+		Policy: intent.Policy{
+			Manager: intent.DefaultManager, Ownership: cmp.Or(a.Ownership, intent.Create), Ignored: e.steps.Ignored,
 			ForceConflicts: isSet(a.ForceConflicts), RevertManualEdits: isSet(a.RevertManualEdits),
 			ComputedFields: a.ComputedFields, SensitiveFields: a.SensitiveFields, ReplaceOnImmutable: a.ReplaceOnImmutable,
 		},
-		deletion: cmp.Or(a.Deletion, removal.Background),
-		dataLoss: cmp.Or(a.DataLoss, e.options.DataLoss, removal.Refuse),
-		runOnce:  isSet(a.RunOnce), wait: a.Wait, timeouts: a.Timeouts,
+		Deletion: cmp.Or(a.Deletion, removal.Background),
+		DataLoss: cmp.Or(a.DataLoss, e.steps.DataLoss, removal.Refuse),
+		RunOnce:  isSet(a.RunOnce), Wait: a.Wait, Timeouts: a.Timeouts,
 	}
+}
+
+// pathsOf returns the paths to check against an object's schema: those of the matching overrides that
+// set a kind. The paths of other overrides may be meant for other kinds.
+func (r *Resource) pathsOf(ref kinds.Ref) []preview.NamedPaths {
+	var named []preview.NamedPaths
+	for _, override := range r.Overrides {
+		if a := override.Arguments; override.Kind != "" && override.matches(ref) {
+			named = append(named, preview.NamedPaths{Argument: "computed_fields", Paths: a.ComputedFields},
+				preview.NamedPaths{Argument: "sensitive_fields", Paths: a.SensitiveFields}, preview.NamedPaths{Argument: "wait.fields", Paths: a.Wait.Paths()})
+		}
+	}
+	return named
 }

@@ -42,7 +42,7 @@ func (t *tally) into(arguments *Resource) *Resource {
 func (t *tally) uidsBut(members []*member) map[string]bool {
 	others := maps.Clone(t.memory.Inventory)
 	for _, m := range members {
-		delete(others, m.held.key)
+		delete(others, m.stored.key)
 	}
 	uids := map[string]bool{}
 	for _, r := range others {

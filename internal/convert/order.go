@@ -11,7 +11,7 @@ import (
 func assignOrder(resources []*resource, index map[kinds.Identity]*resource, catalog kinds.Catalog) {
 	var hooks, others []*resource
 	for _, r := range resources {
-		if r.rules.Stage == kinds.Hooks {
+		if r.rules.Phase == kinds.Interceptors {
 			hooks = append(hooks, r)
 			continue
 		}
@@ -35,7 +35,7 @@ func assignOrder(resources []*resource, index map[kinds.Identity]*resource, cata
 // prerequisites names what must exist before the object, be it in the input or not.
 func (r *resource) prerequisites(catalog kinds.Catalog) []kinds.Ref {
 	refs := []kinds.Ref{{APIVersion: "v1", Kind: "Namespace", Name: r.ref.Namespace}}
-	if crd := catalog[r.ref.GroupKind()]; crd != nil && r.rules.Stage != kinds.Definitions {
+	if crd := catalog[r.ref.GroupKind()]; crd != nil && r.rules.Phase != kinds.Definitions {
 		refs = append(refs, kinds.RefOf(crd).Scoped(false))
 	}
 	if needed, needs := r.rules.Needs(r.Object); needs {

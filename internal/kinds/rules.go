@@ -10,21 +10,10 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// A Stage says when an object of a bundle is applied.
-type Stage int
-
-// The stages of a bundle. Objects and Secrets go side by side.
-const (
-	Objects     Stage = iota // after the definitions
-	Definitions              // first: other objects live in them or are typed by them
-	Secrets                  // apart, so that they can be marked sensitive
-	Hooks                    // last: they send requests to workloads that must run already
-)
-
 // Rules is what is particular to one kind. The zero value suits most kinds.
 type Rules struct {
-	// Stage places the kind in a bundle.
-	Stage Stage
+	// Phase places the kind in a bundle. It is empty for those that go with the workloads.
+	Phase Phase
 	// Sensitive is the default for sensitive_fields.
 	Sensitive tree.Paths
 	// Alias is a field that the server folds into another and never stores.
@@ -67,16 +56,16 @@ type Rules struct {
 }
 
 var table = map[schema.GroupKind]Rules{
-	{Kind: "ConfigMap"}:             {Immutable: frozenData},
-	{Kind: "LimitRange"}:            {Admits: true},
-	{Kind: "Namespace"}:             {Stage: Definitions, HoldsData: always, Contents: claimsIn, Admits: true},
-	{Kind: "PersistentVolume"}:      {HoldsData: always, Immutable: fields("spec")},
-	{Kind: "PersistentVolumeClaim"}: {HoldsData: always, Immutable: fields("spec")},
+	{Kind: "ConfigMap"}:             {Phase: Configuration, Immutable: frozenData},
+	{Kind: "LimitRange"}:            {Phase: Configuration, Admits: true},
+	{Kind: "Namespace"}:             {Phase: Definitions, HoldsData: always, Contents: claimsIn, Admits: true},
+	{Kind: "PersistentVolume"}:      {Phase: Configuration, HoldsData: always, Immutable: fields("spec")},
+	{Kind: "PersistentVolumeClaim"}: {Phase: Configuration, HoldsData: always, Immutable: fields("spec")},
 	{Kind: "Pod"}:                   {Immutable: fields("spec")},
-	{Kind: "ResourceQuota"}:         {Admits: true, Immutable: fields("spec.scopes")},
-	{Kind: "ServiceAccount"}:        {Stock: "default"},
+	{Kind: "ResourceQuota"}:         {Phase: Configuration, Admits: true, Immutable: fields("spec.scopes")},
+	{Kind: "ServiceAccount"}:        {Phase: Accounts, Stock: "default"},
 	{Kind: "Secret"}: {
-		Stage:     Secrets,
+		Phase:     Configuration,
 		Sensitive: paths("data", "stringData"),
 		Alias:     &Alias{Plain: "stringData", Encoded: "data"},
 		Immutable: secretImmutable,
@@ -104,19 +93,21 @@ var table = map[schema.GroupKind]Rules{
 	},
 	{Group: "discovery.k8s.io", Kind: "EndpointSlice"}:  {Immutable: fields("addressType")},
 	{Group: "networking.k8s.io", Kind: "IngressClass"}:  {Immutable: fields("spec.controller")},
-	{Group: "node.k8s.io", Kind: "RuntimeClass"}:        {Immutable: fields("handler")},
-	{Group: "scheduling.k8s.io", Kind: "PriorityClass"}: {Immutable: fields("preemptionPolicy", "value"), Reserved: paths("globalDefault")},
+	{Group: "node.k8s.io", Kind: "RuntimeClass"}:        {Phase: Configuration, Immutable: fields("handler")},
+	{Group: "scheduling.k8s.io", Kind: "PriorityClass"}: {Phase: Configuration, Immutable: fields("preemptionPolicy", "value"), Reserved: paths("globalDefault")},
 	{Group: storage, Kind: "CSIDriver"}:                 {Immutable: fields("spec.attachRequired", "spec.volumeLifecycleModes")},
 	{Group: storage, Kind: "StorageClass"}: {
+		Phase:     Accounts,
 		Unsent:    emptyParameters,
 		Immutable: fields("parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"),
 	},
 	{Group: storage, Kind: "VolumeAttributesClass"}: {Immutable: fields("driverName", "parameters")},
-	{Group: rbac, Kind: "ClusterRole"}:              {Unsent: aggregatedRules},
-	{Group: rbac, Kind: "ClusterRoleBinding"}:       {Immutable: fields("roleRef")},
-	{Group: rbac, Kind: "RoleBinding"}:              {Immutable: fields("roleRef")},
+	{Group: rbac, Kind: "Role"}:                     {Phase: Accounts},
+	{Group: rbac, Kind: "ClusterRole"}:              {Phase: Accounts, Unsent: aggregatedRules},
+	{Group: rbac, Kind: "ClusterRoleBinding"}:       {Phase: Configuration, Immutable: fields("roleRef")},
+	{Group: rbac, Kind: "RoleBinding"}:              {Phase: Configuration, Immutable: fields("roleRef")},
 	{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}: {
-		Stage:     Definitions,
+		Phase:     Definitions,
 		Bulk:      paths("spec.versions[*].schema"),
 		Injected:  paths("spec.conversion.webhook.clientConfig.caBundle"),
 		Immutable: fields("spec.names.kind", "spec.scope"),
@@ -125,16 +116,16 @@ var table = map[schema.GroupKind]Rules{
 		Lacks:     definitionLacks,
 		Defines:   definedKinds,
 	},
-	{Group: "apiregistration.k8s.io", Kind: "APIService"}:        {Stage: Hooks, Injected: paths("spec.caBundle")},
+	{Group: "apiregistration.k8s.io", Kind: "APIService"}:        {Phase: Interceptors, Injected: paths("spec.caBundle")},
 	{Group: admission, Kind: "MutatingWebhookConfiguration"}:     webhooks,
 	{Group: admission, Kind: "ValidatingWebhookConfiguration"}:   webhooks,
-	{Group: admission, Kind: "MutatingAdmissionPolicy"}:          {Stage: Hooks, Admits: true},
-	{Group: admission, Kind: "MutatingAdmissionPolicyBinding"}:   {Stage: Hooks, Admits: true},
-	{Group: admission, Kind: "ValidatingAdmissionPolicy"}:        {Stage: Hooks, Admits: true},
-	{Group: admission, Kind: "ValidatingAdmissionPolicyBinding"}: {Stage: Hooks, Admits: true},
+	{Group: admission, Kind: "MutatingAdmissionPolicy"}:          {Phase: Interceptors, Admits: true},
+	{Group: admission, Kind: "MutatingAdmissionPolicyBinding"}:   {Phase: Interceptors, Admits: true},
+	{Group: admission, Kind: "ValidatingAdmissionPolicy"}:        {Phase: Interceptors, Admits: true},
+	{Group: admission, Kind: "ValidatingAdmissionPolicyBinding"}: {Phase: Interceptors, Admits: true},
 }
 
-var webhooks = Rules{Stage: Hooks, Admits: true, Injected: paths("webhooks[*].clientConfig.caBundle")}
+var webhooks = Rules{Phase: Interceptors, Admits: true, Injected: paths("webhooks[*].clientConfig.caBundle")}
 
 const (
 	rbac    = "rbac.authorization.k8s.io"

@@ -6,14 +6,15 @@ import (
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/internal/step"
 )
 
 // PlanDelete asks the gate what destroying a resource would do.
 func (e *Engine) PlanDelete(ctx context.Context, prior Resource) error {
 	e.complete(&prior)
 	report.About(ctx, prior.Ref().String())
-	return e.gate.Ask(ctx, e.removalOf(&prior))
+	_, err := e.steps.Plan(ctx, e.change(&prior, nil), step.Circumstances{})
+	return err
 }
 
 // Delete destroys a resource, and returns once its object is gone.
@@ -22,22 +23,17 @@ func (e *Engine) Delete(ctx context.Context, prior Resource) error {
 	prior.conceal(ctx)
 	ctx, cancel := apply.WithTimeout(ctx, prior.Timeouts.Delete)
 	defer cancel()
-	request, next := e.removalOf(&prior), prior.Memory.Successor
+	o, next := e.change(&prior, nil), prior.Memory.Successor
 	switch {
-	case next == nil || !request.Deletes():
+	case next == nil || prior.Keeps():
 	case next.Keeps:
-		request.Deletion = removal.Keep
+		o.Settings.Deletion = removal.Keep
 	case handsOver(&prior, next):
-		return e.gate.HandOver(ctx, request, next.Create)
+		return e.steps.HandOver(ctx, o, next.Create)
 	}
-	return e.gate.Remove(ctx, request)
-}
-
-func (e *Engine) removalOf(prior *Resource) removal.Request {
-	return removal.Request{
-		Ref: prior.Ref(), UID: prior.uid(), Stamp: prior.Memory.Stamp, Namesake: prior.Memory.Namesake, Unwritten: prior.Memory.Unwritten,
-		Deletion: prior.Deletion, DataLoss: prior.DataLoss, Timeout: prior.Timeouts.Delete,
-		Writing: prior.Policy, Baseline: prior.Memory.Baseline,
-		Confirm: func(ctx context.Context, live tree.Object) (bool, error) { return e.confirm(ctx, prior, live) },
+	done, err := e.steps.Execute(ctx, o, o.Leaving())
+	if err != nil {
+		return err
 	}
+	return done.Settle(ctx)
 }

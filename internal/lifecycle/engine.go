@@ -1,69 +1,81 @@
-// Package lifecycle refreshes, plans, creates, updates and deletes one
-// kubernetes_manifest, each as a short list of steps from other packages. It
-// knows Terraform's rules for plans and state, but none of its types.
+// Package lifecycle refreshes, plans, creates, updates and deletes one kubernetes_manifest. That is
+// one step for one object, with what Terraform's two plans may promise about it, and the two halves of
+// a replacement. It knows Terraform's rules for plans and state, but none of its types.
 package lifecycle
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"sync"
 
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/forecast"
-	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/preview"
-	"terraform-provider-kubernetes/internal/removal"
-	"terraform-provider-kubernetes/internal/run"
-	"terraform-provider-kubernetes/internal/target"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// Options configure an [Engine].
-type Options struct {
-	Connect target.Cluster
-	Ignored intent.Ignored
-	// DataLoss and ObjectFields are the defaults for the resources that do not set their own.
-	DataLoss     removal.Consent
-	ObjectFields forecast.Selection
-	StrictPlans  bool
-}
-
-// An Engine serves one run of Terraform against one cluster. It is safe for concurrent use.
+// An Engine serves the manifests of one run. It is safe for concurrent use.
 type Engine struct {
-	options   Options
-	run       *run.Run
-	applier   apply.Applier
-	previewer preview.Previewer
-	gate      removal.Gate
-	// holders maps the kinds.Identity of each refreshed object to a *predecessor, which describes the
-	// resource that manages it.
-	holders sync.Map
-	// awaitCreates makes a run wait for [run.PlanningGrace] only once.
+	steps *step.Engine
+	// objectFields is the default for the resources that do not set their own.
+	objectFields forecast.Selection
+	// refreshed maps the kinds.Identity of each object that this run has read for a resource to a *holder.
+	// That is nil unless the resource manages the whole of an object that exists.
+	refreshed sync.Map
+	// awaitCreates makes a run wait for the plans of other creates only once.
 	awaitCreates sync.Once
 }
 
 // New returns an engine that has seen nothing yet.
-func New(options Options) *Engine {
-	applier := apply.Applier{Cluster: options.Connect, Run: &run.Run{}}
-	return &Engine{
-		options: options, run: applier.Run, applier: applier,
-		previewer: preview.Previewer{Applier: applier, Strict: options.StrictPlans}, gate: removal.Gate{Applier: applier},
-	}
+func New(steps *step.Engine, objectFields forecast.Selection) *Engine {
+	return &Engine{steps: steps, objectFields: objectFields}
 }
-
-// WillCreate reports whether this run has planned to create an object, and has not begun to.
-func (e *Engine) WillCreate(ref kinds.Ref) bool { return e.run.Object(ref).CreatePlanned.Load() }
-
-// Applier returns the run's applier, so that bundles can share it.
-func (e *Engine) Applier() apply.Applier { return e.applier }
 
 // complete fills in the settings that come from the provider.
 func (e *Engine) complete(resources ...*Resource) {
 	for _, r := range resources {
-		r.Policy.Ignored = e.options.Ignored
-		r.DataLoss = cmp.Or(r.DataLoss, e.options.DataLoss)
+		r.Policy.Ignored = e.steps.Ignored
+		r.DataLoss = cmp.Or(r.DataLoss, e.steps.DataLoss)
 		if r.ownObjectFields = tree.Paths(r.ObjectFields); r.ObjectFields == nil {
-			r.ObjectFields = e.options.ObjectFields
+			r.ObjectFields = e.objectFields
 		}
 	}
+}
+
+// change returns the step's view of a resource. Prior is nil on create, and config on delete.
+func (e *Engine) change(prior, config *Resource) step.Object {
+	o := step.Object{Settings: cmp.Or(config, prior).Settings.Settings}
+	if config != nil {
+		o.Declared = config.declared(prior)
+	}
+	if prior != nil {
+		o.Held = prior.held(cmp.Or(config, prior))
+		o.Held.Confirm = func(ctx context.Context, live tree.Object) (bool, error) { return e.confirm(ctx, prior, live) }
+	}
+	return o
+}
+
+// confirm reports whether a live object came from a create that was cut short.
+func (e *Engine) confirm(ctx context.Context, prior *Resource, live tree.Object) (bool, error) {
+	created, err := e.steps.Created(ctx, prior.held(prior), live)
+	next, ref := prior.Memory.Successor, kinds.RefOf(live)
+	switch {
+	case err != nil:
+		return false, &report.Noted{Err: err, Note: "Its create was interrupted, and this dry run was needed to find out whether that create made the object. " +
+			"If you know that it did, remove the resource from state and import it."}
+	case created:
+		return true, nil
+	case next != nil && next.Uninformed && ownership.LedgerOf(live).Has(ownership.Roles{Manager: prior.Policy.Manager}.Ours):
+		// Only private state knows what manifest_wo has sent.
+		return false, errors.New("its create was interrupted, and only a refresh can find out whether that create made the object. Run again without -refresh=false")
+	}
+	report.Warn(ctx, report.Warning{
+		Summary: ref.String() + " is not what Terraform sent",
+		Detail:  "Terraform's attempt to create it was interrupted, and someone else has created or changed it since. It is left alone. " + apply.ImportAdvice(ref),
+	})
+	return false, nil
 }

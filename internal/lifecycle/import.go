@@ -10,13 +10,14 @@ import (
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
 
 // Import returns the state of an object that exists.
 func (e *Engine) Import(ctx context.Context, ref kinds.Ref) (Resource, error) {
-	t, live, err := e.applier.Cluster.Read(ctx, ref)
+	t, live, err := e.steps.Cluster.Read(ctx, ref)
 	switch {
 	case err != nil:
 		return Resource{}, err
@@ -29,7 +30,7 @@ func (e *Engine) Import(ctx context.Context, ref kinds.Ref) (Resource, error) {
 // Find returns the states that importing the selected objects would give. It
 // skips those that a controller owns, which are not for people to manage.
 func (e *Engine) Find(ctx context.Context, search cluster.Search) ([]Resource, error) {
-	t, err := e.applier.Cluster.Resolve(ctx, kinds.Ref{APIVersion: search.APIVersion, Kind: search.Kind})
+	t, err := e.steps.Cluster.Resolve(ctx, kinds.Ref{APIVersion: search.APIVersion, Kind: search.Kind})
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +56,8 @@ func (e *Engine) Find(ctx context.Context, search cluster.Search) ([]Resource, e
 func imported(settings Settings, kind morph.Kind, live tree.Object) Resource {
 	manifest, baseline := intent.Imported(kind, live)
 	state := Resource{Settings: settings, Manifest: manifest, Memory: Memory{
-		Format: memoryFormat, Baseline: baseline, Stamp: kinds.StampOf(live), Applied: intent.Fingerprint(manifest),
-		Unwritten: !intent.WrittenByTerraform(live, settings.Policy.Manager),
+		Format: memoryFormat, Stamp: kinds.StampOf(live), Applied: intent.Fingerprint(manifest),
+		Record: step.Record{Baseline: baseline, NeverWritten: !intent.WrittenByTerraform(live, settings.Policy.Manager)},
 	}}
 	state.Memory.setSelection(settings.ObjectFields)
 	state.Outputs = state.view(kind, intent.Refit(kind, manifest), nil).Of(live)

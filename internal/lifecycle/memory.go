@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"terraform-provider-kubernetes/internal/forecast"
-	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -17,24 +17,14 @@ const memoryFormat = 2
 type Memory struct {
 	// Format is zero in state that another provider wrote.
 	Format int `json:"format"`
-	// The baseline is embedded because its fields stand beside the others in the JSON.
-	intent.Baseline
-	// WaitPending means that the last update failed before its wait was over, so that the next apply must
-	// wait again.
-	WaitPending bool `json:"wait_pending,omitempty"`
-
+	// The record is embedded because its fields stand beside the others in the JSON.
+	step.Record
 	// Stamp identifies this instance of the resource. It is empty if the object has no stamp.
 	Stamp kinds.Stamp `json:"stamp,omitempty"`
-	// Namesake means that someone has recreated the object since the resource last wrote it.
-	Namesake bool `json:"namesake,omitempty"`
-	// Unwritten means that the object is imported or a namesake, and that Terraform has never written it.
-	Unwritten bool `json:"unwritten,omitempty"`
 	// Applied is the fingerprint of the manifest as it was last applied, before any drift.
 	Applied string `json:"applied,omitempty"`
 	// Refreshed means that a refresh has followed the last apply.
 	Refreshed bool `json:"refreshed,omitempty"`
-	// Gone means that the object of a run_once resource has been deleted.
-	Gone bool `json:"gone,omitempty"`
 	// Resumable means that a create failed on an object that had been handed over to it. The resource is
 	// tainted, but its replacement must keep the object, which may hold older data.
 	Resumable bool `json:"resumable,omitempty"`
@@ -47,8 +37,8 @@ type Memory struct {
 	Replaces *predecessor `json:"replaces,omitempty"`
 	// Successor tells a delete that a create follows.
 	Successor *successor `json:"successor,omitempty"`
-	// MayRecreate lets an update delete the object and create it again.
-	MayRecreate bool `json:"may_recreate,omitempty"`
+	// Step is what an update does.
+	Step step.Step `json:"step,omitzero"`
 }
 
 func (m Memory) selection() forecast.Selection {
@@ -77,7 +67,7 @@ func (m *Memory) setSelection(selection forecast.Selection) {
 
 // stored returns the memory as an apply leaves it in state.
 func (m Memory) stored() Memory {
-	m.Refreshed, m.Replaces, m.Successor, m.MayRecreate = false, nil, nil, false
+	m.Refreshed, m.Replaces, m.Successor, m.Step = false, nil, nil, step.Step{}
 	return m
 }
 

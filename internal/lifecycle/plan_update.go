@@ -4,15 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/run"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -41,12 +43,13 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, 
 	e.complete(&prior, &config)
 	prior.conceal(ctx)
 	config.conceal(ctx)
-	p := updatePlanner{engine: e, prior: &prior, config: &config, ref: prior.Ref()}
-	p.isFirst = e.run.Object(p.ref).Refreshed.Load()
+	p := updatePlanner{engine: e, prior: &prior, config: &config, object: e.change(&prior, &config), ref: prior.Ref()}
+	_, p.isFirst = e.refreshed.Load(p.ref.Identity())
 	p.isSecond = !p.isFirst && prior.Memory.Refreshed
 	report.About(ctx, p.ref.String())
 	plan, err := p.plan(ctx)
 	if err != nil && !p.isSecond && isAsLastApplied(&prior, &config) {
+		p.step.Action = action.Update
 		plan, err = p.promising(p.coarse()), preview.NeverBlocking(ctx, err)
 	}
 	plan.Guarded, plan.First = config.isGuarded() || prior.isGuarded(), p.isFirst
@@ -57,15 +60,13 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, 
 type updatePlanner struct {
 	engine        *Engine
 	prior, config *Resource
+	object        step.Object
 	ref           kinds.Ref
 	// isFirst and isSecond say which of Terraform's two plans this is, judged by whether the refresh was
 	// made in this process or in an earlier one. Under -refresh=false both are false, unless an earlier
 	// run has stored a refresh. The first plan is then mistaken for the second.
 	isFirst, isSecond bool
-	// writer is nil until the change is prepared.
-	writer *apply.Writer
-	// mayRecreate means that the apply may delete the object and create it again.
-	mayRecreate bool
+	step              step.Plan
 }
 
 func (p *updatePlanner) plan(ctx context.Context) (Plan, error) {
@@ -74,10 +75,8 @@ func (p *updatePlanner) plan(ctx context.Context) (Plan, error) {
 	switch {
 	case prior.Policy.Ownership == intent.Patch && config.Policy.Ownership == intent.Create && !config.Unknown && len(moved) == 0:
 		return Plan{}, errPatchBecomesOwner
-	case isQuiet(prior, config):
-		preview.WarnOfManualEdits(ctx, p.ref, prior.Memory.Baseline, config.Policy)
-		return p.promising(prior.Outputs), nil
-	case staysGone(prior, config):
+	case p.isQuiet():
+		p.step, _ = p.engine.steps.Plan(ctx, p.object, step.Circumstances{Quiet: true})
 		return p.promising(prior.Outputs), nil
 	case len(moved) > 0 && !p.isFirst && config.WasUnknown && !successorOf(config).Unknown:
 		return Plan{}, fmt.Errorf("its %s has turned out to change, which needs a new object, and the plan showed an update. %w",
@@ -90,101 +89,63 @@ func (p *updatePlanner) plan(ctx context.Context) (Plan, error) {
 	return p.planInPlace(ctx)
 }
 
+// isQuiet reports whether an update leaves the cluster and the outputs alone, as far as can be told
+// without asking the cluster anything.
+func (p *updatePlanner) isQuiet() bool {
+	prior, config, o := p.prior, p.config, p.object
+	if prior.Memory.Gone {
+		return config.RunOnce && (isAsLastApplied(prior, config) || prior.HasManifest(config) && !o.Declared.WriteOnlyDue)
+	}
+	return !config.Unknown && !o.IsDue() && !o.WaitIsDue() && prior.Memory.selection().Equal(config.ObjectFields) &&
+		reflect.DeepEqual(prior.Policy.SensitiveFields, config.Policy.SensitiveFields) && prior.HasManifest(config)
+}
+
 // planRunningAgain plans a run_once resource whose object is gone, and whose manifest changes or may.
 func (p *updatePlanner) planRunningAgain(ctx context.Context) (Plan, error) {
 	if p.isSecond || p.config.RunOnce && tree.HasUnknown(p.config.Manifest) {
-		p.mayRecreate = true
+		p.step.Action = action.Create
 		return p.promising(p.coarse()), nil
 	}
 	return p.engine.planReplacement(ctx, p.prior, p.config)
 }
 
 func (p *updatePlanner) planInPlace(ctx context.Context) (Plan, error) {
-	e := p.engine
+	steps := p.engine.steps
 	if !p.prior.HasManifest(p.config) {
-		e.run.PlanDefinition(run.DefinitionPlan{Before: p.prior.manifest(), After: p.config.manifest(), First: p.isFirst})
-		defer e.run.PlanChange(p.ref)
+		steps.Announce(p.object, p.isFirst)
 	}
-	request, err := e.updateRequest(ctx, p.prior, p.config)
-	if kinds.RefOf(p.config.manifest()).APIVersion == "" {
-		return p.untried(ctx), nil
-	}
-	if err := e.previewer.AgainstPlanned(ctx, request.Config); err != nil {
-		return Plan{}, err
-	}
-	if err == nil {
-		p.writer, err = e.applier.Prepare(ctx, request)
-	}
-	if err != nil {
-		return p.unlessCurable(ctx, err)
-	}
-	change := p.writer.Change
-	if !p.isSecond {
-		preview.WarnOfUnseen(ctx, p.writer)
-		p.config.warnOfPaths(ctx, change.Kind)
-	}
-	if hasUnknowns(p.config, change) || e.run.Definition(kinds.RefOf(change.Declared)).Changing && change.Writes() {
-		return p.untried(ctx), nil
-	}
-	if err := change.CheckPlaceholders(change.Prior.Seen); err != nil {
-		return Plan{}, err
-	}
-	if !change.Writes() {
-		return p.promising(p.fine(forecast.DryRun{})), nil
-	}
-	return p.tryOut(ctx)
-}
-
-func (p *updatePlanner) tryOut(ctx context.Context) (Plan, error) {
-	result, err := p.engine.previewer.Update(ctx, p.writer, preview.Upgrade{DataLoss: p.config.DataLoss})
-	immutable, isImmutable := errors.AsType[*apply.ImmutableError](err)
-	switch {
-	case isImmutable:
-		result.Writer = p.writer
-		return p.planImmutable(ctx, p.engine.replacementOf(p.prior, p.config, result, immutable))
+	var err error
+	switch p.step, err = steps.Plan(ctx, p.object, step.Circumstances{Second: p.isSecond}); {
 	case err != nil:
-		return p.unlessCurable(ctx, err)
-	case p.changesVersion():
+		return Plan{}, err
+	case p.step.Immutable != nil:
+		return p.planImmutable(ctx)
+	case !p.step.Tried:
+		return p.untried(ctx), nil
+	case p.step.Change.Writes() && p.changesVersion():
 		return p.promising(p.coarse()), nil
 	}
+	result := p.step.DryRun
 	dryRun := forecast.DryRun{Live: result.Before, Answer: result.After, Removed: result.Removed}
 	if !p.isFirst && result.After != nil {
 		if body := p.forecast().Replay(result.Before); body != nil {
-			dryRun.Replayed, _ = p.writer.Target.Object.TryOverwrite(ctx, body)
+			dryRun.Replayed, _ = p.step.Target.Object.TryOverwrite(ctx, body)
 		}
 	}
 	return p.promising(p.fine(dryRun)), nil
 }
 
-func (p *updatePlanner) unlessCurable(ctx context.Context, err error) (Plan, error) {
-	if err := p.engine.previewer.UnlessCurable(ctx, err, kinds.RefOf(p.config.manifest())); err != nil {
-		return Plan{}, err
-	}
-	return p.untried(ctx), nil
-}
-
 // planImmutable plans a change that needs a new object. Terraform does not let the second plan turn an
 // update into a replacement. If the first plan expected this and left the uid unknown, the second
 // plans an update that deletes the object and creates it again. Otherwise it fails.
-func (p *updatePlanner) planImmutable(ctx context.Context, replacement preview.Replacement) (Plan, error) {
-	if err := replacement.Check(); err != nil {
-		return Plan{}, err
-	}
-	if p.isSecond && !p.prediction().Foresaw(replacement.Immutable.Fields) {
-		return Plan{}, apply.WithRemedy(replacement.Immutable, "This was not known at plan, which showed an update, so nothing was changed. "+
+func (p *updatePlanner) planImmutable(ctx context.Context) (Plan, error) {
+	if p.isSecond && !p.object.Prediction().Foresaw(p.step.Immutable.Fields) {
+		return Plan{}, apply.WithRemedy(p.step.Immutable, "This was not known at plan, which showed an update, so nothing was changed. "+
 			"Plan again, without -refresh=false, to have the object replaced.")
 	}
-	replacement.Warn(ctx)
-	if p.mayRecreate = p.isSecond; p.mayRecreate {
+	p.step.Warn(ctx, p.ref)
+	if p.isSecond {
 		return p.promising(p.coarse()), nil
 	}
 	return p.engine.planReplacement(ctx, p.prior, p.config)
-}
-
-func (p *updatePlanner) prediction() intent.Prediction {
-	return intent.Prediction{Policy: p.config.Policy, Rules: kinds.For(p.ref.GroupKind()), Before: p.prior.manifest(), After: p.config.manifest()}
-}
-
-func hasUnknowns(config *Resource, change *intent.Change) bool {
-	return config.Unknown || change.HasUnknowns() || tree.HasUnknown(config.WriteOnlyVersion)
 }

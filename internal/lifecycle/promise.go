@@ -3,8 +3,8 @@ package lifecycle
 import (
 	"context"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/forecast"
-	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
@@ -12,7 +12,7 @@ import (
 // promising returns the plan of an update in place.
 func (p *updatePlanner) promising(outputs forecast.Outputs) Plan {
 	memory := p.prior.Memory
-	memory.MayRecreate = p.mayRecreate
+	memory.Step = p.step.Step
 	return Plan{Outputs: outputs, Memory: memory}
 }
 
@@ -21,21 +21,20 @@ func (p *updatePlanner) promising(outputs forecast.Outputs) Plan {
 // second plan must not promise less than the first did, so it keeps all values known that the change
 // does not touch.
 func (p *updatePlanner) untried(ctx context.Context) Plan {
-	isFinal := !p.isFirst && p.writer != nil && !hasUnknowns(p.config, p.writer.Change)
-	if isFinal && !p.changesVersion() {
-		return p.promising(p.fine(forecast.DryRun{}))
+	if change := p.step.Change; !p.isFirst && change != nil && !p.object.Declared.Unknown && !change.HasUnknowns() {
+		if p.step.Action = action.Update; !p.changesVersion() {
+			return p.promising(p.fine(forecast.DryRun{}))
+		}
 	}
-	if atRisk := p.prediction().AtRisk(); !isFinal && len(atRisk) > 0 && !p.prior.keeps() && !p.config.keeps() {
-		preview.WarnOfRisk(ctx, p.ref, atRisk)
-		p.mayRecreate = true
-	}
+	p.step.Warn(ctx, p.ref)
 	return p.promising(p.coarse())
 }
 
 // coarse promises the object's name, and what else no update can change.
 func (p *updatePlanner) coarse() forecast.Outputs {
-	if p.writer != nil && !p.config.KeysUnknown {
-		outputs := p.view().Coarse(p.writer.Change.Prior.Seen, p.mayRecreate)
+	mayBeNew := p.step.Action == action.Create || p.step.Action == action.Replace
+	if p.step.Change != nil && !p.config.KeysUnknown {
+		outputs := p.view().Coarse(p.step.Change.Prior.Seen, mayBeNew)
 		if p.config.Unknown {
 			outputs.SensitiveObject = tree.Unknown{}
 		}
@@ -49,12 +48,12 @@ func (p *updatePlanner) coarse() forecast.Outputs {
 	view := p.config.view(morph.Kind{}, nil, nil)
 	view.Sensitive, view.Keys = nil, p.newKeys()
 	public, _ := p.prior.Outputs.Object.(tree.Object)
-	return forecast.Outputs{Object: view.Coarse(public, p.mayRecreate).Object, SensitiveObject: tree.Unknown{}}
+	return forecast.Outputs{Object: view.Coarse(public, mayBeNew).Object, SensitiveObject: tree.Unknown{}}
 }
 
 // fine promises all that the change does not touch.
 func (p *updatePlanner) fine(dryRun forecast.DryRun) forecast.Outputs {
-	change, held := p.writer.Change, p.prior.Memory.selection()
+	change, held := p.step.Change, p.prior.Memory.selection()
 	if held != nil && !held.Equal(p.config.ObjectFields) {
 		// State has no value for the fields that come into object.
 		return p.coarse()
@@ -72,14 +71,14 @@ func (p *updatePlanner) fine(dryRun forecast.DryRun) forecast.Outputs {
 
 // isInvisible reports whether the apply has work to do that may show in no argument and in no field of object.
 func (p *updatePlanner) isInvisible() bool {
-	change, showsAll := p.writer.Change, p.config.ObjectFields == nil
+	change, showsAll := p.step.Change, p.config.ObjectFields == nil
 	resends := change.WriteOnly.Due && tree.Equal(p.prior.WriteOnlyVersion, p.config.WriteOnlyVersion)
 	waitsAgain := p.prior.Memory.WaitPending && (p.config.Wait != nil && !showsAll || p.config.Wait == nil && change.Kind.Rules.Lacks != nil)
 	return resends || waitsAgain || !showsAll && !change.Discarded().Empty()
 }
 
 func (p *updatePlanner) view() forecast.View {
-	view := p.config.viewOf(p.writer.Change)
+	view := p.config.viewOf(p.step.Change)
 	view.Keys = p.newKeys()
 	return view
 }
@@ -95,11 +94,14 @@ func (p *updatePlanner) newKeys() tree.Object {
 }
 
 func (p *updatePlanner) forecast() forecast.Update {
-	spec := awaited(p.prior, p.config, p.writer.Change)
-	return forecast.Update{Change: p.writer.Change, View: p.view(), Waits: spec != nil, Awaited: spec.Paths()}
+	spec := p.config.Wait
+	if !p.step.Change.Writes() && !p.object.WaitIsDue() {
+		spec = nil
+	}
+	return forecast.Update{Change: p.step.Change, View: p.view(), Waits: spec != nil, Awaited: spec.Paths()}
 }
 
 // changesVersion reports whether state has the object in the shape of another version.
 func (p *updatePlanner) changesVersion() bool {
-	return p.writer.Change.Prior.Seen["apiVersion"] != p.writer.Target.Ref.APIVersion
+	return p.step.Change.Prior.Seen["apiVersion"] != p.step.Target.Ref.APIVersion
 }

@@ -7,8 +7,7 @@ import (
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/preview"
-	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
@@ -25,97 +24,58 @@ type Refreshed struct {
 // Refresh reads the object with one request. It returns nil if the object is gone.
 func (e *Engine) Refresh(ctx context.Context, prior Resource) (*Refreshed, error) {
 	e.complete(&prior)
-	ref := prior.Ref()
-	t, live, err := e.applier.Cluster.Find(ctx, ref)
-	refreshed := &Refreshed{State: prior}
-	switch {
-	case errors.Is(err, target.ErrClusterUnknown):
-	case err == nil && live == nil && prior.RunOnce && prior.uid() != "":
-		refreshed.State.Memory.Gone = true
-	case err != nil || live == nil:
+	o := e.change(&prior, &prior)
+	ref := o.Held.Ref
+	t, live, err := e.steps.Cluster.Find(ctx, ref)
+	if err != nil && !errors.Is(err, target.ErrClusterUnknown) {
 		return nil, err
-	default:
-		if refreshed, err = e.observe(ctx, refresh{target: t, state: prior, live: live}); refreshed == nil {
+	}
+	if err == nil {
+		if fate, err := e.steps.Observe(ctx, o, t, live); fate == step.Gone || err != nil {
 			return nil, err
 		}
 	}
-	e.run.Object(ref).Refreshed.Store(true)
-	refreshed.State.Memory.Refreshed = true
-	if live != nil && prior.Policy.Ownership != intent.Patch {
-		e.run.Object(t.Ref).InState.Store(true)
-		e.noteHolder(&refreshed.State)
-	}
-	return refreshed, nil
-}
-
-func (e *Engine) observe(ctx context.Context, r refresh) (*Refreshed, error) {
-	if ours, err := e.confirm(ctx, &r.state, r.live); !ours {
+	r := refresh{target: t, state: prior, held: o.Held, live: live}
+	refreshed, err := r.result()
+	if err != nil {
 		return nil, err
 	}
-	if r.state.Manifest == nil {
-		return &Refreshed{State: imported(r.state.Settings, r.target.Kind, r.live)}, nil
-	}
-	r.noteLifeEvents(ctx)
-	return r.result()
+	refreshed.State.Memory.Refreshed = true
+	e.noteRefreshed(ref, &refreshed.State, live != nil)
+	return refreshed, nil
 }
 
 type refresh struct {
 	target target.Target
 	state  Resource
+	held   *step.Held
 	live   tree.Object
 }
 
-func (r *refresh) noteLifeEvents(ctx context.Context) {
-	ref := r.target.Ref
-	if uid := r.state.uid(); uid != "" && uid != kinds.UID(r.live) && r.state.Policy.Ownership != intent.Patch {
-		r.state.Memory.TakeOver, r.state.Memory.Namesake = true, true
-		r.state.Memory.Unwritten = !intent.WrittenByTerraform(r.live, r.state.Policy.Manager)
-		report.Warn(ctx, report.Warning{
-			Summary: ref.String() + " was recreated outside Terraform",
-			Detail: "It has a new uid. Terraform manages the new object from now on, and plans where it differs. " +
-				"It will not delete that object until an apply has written to it. To leave it alone, remove the resource from state.",
-		})
-	}
-	preview.WarnIfTerminating(ctx, ref, r.live)
-	if r.isAtOtherVersion() {
-		preview.WarnOfUnservedVersion(ctx, ref)
-	}
-}
-
-func (r *refresh) isAtOtherVersion() bool {
-	return r.state.manifest()["apiVersion"] != r.target.Ref.APIVersion
-}
-
 func (r *refresh) result() (*Refreshed, error) {
-	kind, state := r.target.Kind, &r.state
-	prior := state.asPrior()
-	if state.Memory.Format == 0 && !r.isAtOtherVersion() {
-		prior.Baseline = intent.InheritedBaseline(kind, *prior, r.live)
-		state.Memory = Memory{Format: memoryFormat, Stamp: kinds.StampOf(r.live), Namesake: state.Memory.Namesake}
+	kind, state, h := r.target.Kind, &r.state, r.held
+	switch {
+	case r.live == nil:
+		state.Memory.Record = h.Record
+		return &Refreshed{State: *state}, nil
+	case state.Manifest == nil:
+		return &Refreshed{State: imported(state.Settings, kind, r.live)}, nil
+	case state.Memory.Format == 0 && h.IsComparable(r.target):
+		h.Baseline = intent.InheritedBaseline(kind, h.Prior(), r.live)
+		state.Memory = Memory{Format: memoryFormat, Stamp: kinds.StampOf(r.live)}
 	}
 	if state.Memory.Applied == "" && len(state.Memory.Overwritten) == 0 {
 		state.Memory.Applied = intent.Fingerprint(state.manifest())
 	}
-	state.Memory.Gone = false
-	observation := intent.Observe(kind, *prior, r.live)
-	var edits []tree.Edit
-	if !r.isAtOtherVersion() {
-		drifted := observation.Drift()
-		for _, difference := range drifted {
-			edits = append(edits, kind.AsWritten(r.editFor(difference, observation.Declared), state.manifest())...)
-		}
-		var err error
-		if state.Memory.Baseline, err = observation.Baseline(drifted); err != nil {
-			return nil, err
-		}
-	}
-	outputs := state.view(kind, observation.Declared, state.Memory.WriteOnly).Of(r.live)
+	observation := intent.Observe(kind, h.Prior(), r.live)
+	edits, err := h.NoteDrift(r.target, observation, func(d drift.Difference) tree.Edit { return r.editFor(d, observation.Declared) })
+	outputs := state.view(kind, observation.Declared, h.WriteOnly).Of(r.live)
 	if public, isObject := outputs.Object.(tree.Object); isObject && state.Memory.selection().Equal(state.ObjectFields) {
 		morph.KeepNulls(public, state.Outputs.Object)
 	}
 	state.Memory.setSelection(state.ObjectFields)
-	state.Outputs = outputs
-	return &Refreshed{State: *state, Drift: edits}, nil
+	state.Outputs, state.Memory.Record = outputs, h.Record
+	return &Refreshed{State: *state, Drift: edits}, err
 }
 
 // editFor returns the edit that writes one difference into the manifest in state. The edit moves no

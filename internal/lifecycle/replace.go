@@ -1,12 +1,13 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
@@ -14,6 +15,7 @@ import (
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/run"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -27,10 +29,6 @@ type predecessor struct {
 	Ref kinds.Ref `json:"ref"`
 	// Deletes is false if the old object stays in the cluster, as under deletion_policy = "keep".
 	Deletes bool `json:"deletes,omitempty"`
-
-	// These two are known only within the run that has refreshed it.
-	memory  Memory
-	removal removal.Request
 }
 
 // A successor is the object that a replacement creates.
@@ -48,10 +46,14 @@ type successor struct {
 
 func successorOf(config *Resource) *successor {
 	manifest := config.manifest()
-	return &successor{Create: run.Successor{Pattern: run.PatternOf(manifest)}, Unknown: !kinds.IsNamed(manifest), Untried: true, Keeps: config.keeps()}
+	return &successor{Create: run.Successor{Pattern: run.PatternOf(manifest)}, Unknown: !kinds.IsNamed(manifest), Untried: true, Keeps: config.Keeps()}
 }
 
 func (s *successor) ref() kinds.Ref { return s.Create.Pattern.Ref }
+
+func (s *successor) isOtherThan(ref kinds.Ref) bool {
+	return s.ref().Scoped(ref.Namespace != "").Identity() != ref.Identity()
+}
 
 // countAlike returns how many of the planned creates could be mistaken for a successor, itself
 // included.
@@ -60,18 +62,13 @@ func (e *Engine) countAlike(ctx context.Context, next *successor) int {
 	case !next.Unknown:
 		return 1
 	case !next.Uninformed:
-		e.awaitCreates.Do(func() { cluster.Sleep(ctx, run.PlanningGrace) })
+		e.awaitCreates.Do(func() { e.steps.Run.Await(ctx, nil) })
 	case next.Create.Pattern.Digest == "":
 		// The whole manifest is unknown, so any create could be the successor. The tainted resource's object
 		// may hold data from long before its failure, so this count makes sure that it is never deleted.
 		return math.MaxInt
 	}
-	return e.run.Handovers.Alike(next.Create.Pattern)
-}
-
-// keeps reports whether a configuration forbids deleting its object.
-func (r *Resource) keeps() bool {
-	return r.Deletion == removal.Keep || r.Policy.Ownership == intent.Patch
+	return e.steps.Run.Handovers.Alike(next.Create.Pattern)
 }
 
 // handsOver reports whether the delete of a replacement leaves its object in place for the create. It
@@ -82,27 +79,25 @@ func handsOver(prior *Resource, next *successor) bool {
 	rules := kinds.For(ref.GroupKind())
 	// Under object_fields state has only a part of the object, so the manifest is asked too.
 	holdsData := rules.Sensitive != nil || rules.HoldsData(prior.manifest()) || rules.HoldsData(prior.Outputs.Joined())
-	isOther := next.ref().Scoped(ref.Namespace != "").Identity() != ref.Identity()
-	return prior.Memory.Resumable || holdsData && (next.Unknown || isOther && next.Untried)
+	return prior.Memory.Resumable || holdsData && (next.Unknown || next.isOtherThan(ref) && next.Untried)
 }
 
 // planReplacement is the first of the two calls, and the one whose warnings Terraform shows.
 func (e *Engine) planReplacement(ctx context.Context, prior, config *Resource) (Plan, error) {
-	request := e.removalOf(prior)
-	if config.keeps() && request.Deletes() {
-		request.Deletion = removal.Keep
+	o, next := e.change(prior, nil), successorOf(config)
+	if config.Keeps() && !prior.Keeps() {
+		o.Settings.Deletion = removal.Keep
 	}
-	if next := successorOf(config); next.Unknown && request.DataLoss == removal.Refuse && handsOver(prior, next) {
+	if next.Unknown && o.Settings.DataLoss == removal.Refuse && handsOver(prior, next) {
 		// Whether anything is deleted is not known yet, and the apply asks again.
-		request.DataLoss = removal.Unset
+		o.Settings.DataLoss = removal.Unset
 	}
-	if !prior.Memory.Gone {
-		if err := e.gate.Ask(ctx, request); err != nil {
-			return Plan{}, err
-		}
+	plan, err := e.steps.Plan(ctx, o, step.Circumstances{MakesWay: next.Unknown || !next.isOtherThan(o.Held.Ref)})
+	if err != nil {
+		return Plan{}, err
 	}
 	memory := prior.Memory
-	memory.Format, memory.Replaces = memoryFormat, &predecessor{Ref: request.Ref, Deletes: request.Deletes() && !prior.Memory.Gone}
+	memory.Format, memory.Replaces = memoryFormat, &predecessor{Ref: o.Held.Ref, Deletes: plan.Action == action.Delete && !prior.Keeps()}
 	return Plan{Outputs: forecast.Unknown, Replace: true, Memory: memory}, nil
 }
 
@@ -110,7 +105,7 @@ func (e *Engine) planReplacement(ctx context.Context, prior, config *Resource) (
 func (e *Engine) planMove(ctx context.Context, prior, config *Resource, moved []string) (Plan, error) {
 	why := fmt.Sprintf("An object's %s cannot change.", strings.Join(moved, " and "))
 	switch next := successorOf(config); {
-	case prior.keeps() || config.keeps():
+	case prior.Keeps() || config.Keeps():
 		why += ` The old object is not deleted, because of deletion_policy = "keep" or ownership = "patch".`
 	case next.Unknown && handsOver(prior, next):
 		report.Warn(ctx, report.Warning{
@@ -125,18 +120,29 @@ func (e *Engine) planMove(ctx context.Context, prior, config *Resource, moved []
 	return e.planReplacement(ctx, prior, config)
 }
 
-// holderOf returns the resource in state that this run has refreshed under a name, or nil.
-func (e *Engine) holderOf(ref kinds.Ref) *predecessor {
-	entry, _ := e.holders.Load(ref.Identity())
-	holder, _ := entry.(*predecessor)
-	return holder
+// A holder is a resource in state that manages the whole of an object, as this run has refreshed it.
+type holder struct {
+	memory Memory
+	object step.Object
 }
 
-func (e *Engine) noteHolder(state *Resource) {
-	request := e.removalOf(state)
-	// The closure would keep all of the state in memory.
-	request.Confirm = nil
-	e.holders.Store(request.Ref.Identity(), &predecessor{Ref: request.Ref, Deletes: request.Deletes(), memory: state.Memory, removal: request})
+// holderOf returns the holder of a name whose scope is not known yet, or nil.
+func (e *Engine) holderOf(ref kinds.Ref) *holder {
+	namespaced, _ := e.refreshed.Load(ref.Scoped(true).Identity())
+	clusterScoped, _ := e.refreshed.Load(ref.Scoped(false).Identity())
+	h, _ := cmp.Or(namespaced, clusterScoped).(*holder)
+	return h
+}
+
+func (e *Engine) noteRefreshed(ref kinds.Ref, state *Resource, exists bool) {
+	if !exists || state.Policy.Ownership == intent.Patch {
+		e.refreshed.LoadOrStore(ref.Identity(), (*holder)(nil))
+		return
+	}
+	o := e.change(state, nil)
+	// These would keep all of the state in memory.
+	o.Held.Manifest, o.Held.Seen, o.Held.Confirm = nil, nil, nil
+	e.refreshed.Store(ref.Identity(), &holder{memory: state.Memory, object: o})
 }
 
 // movedParts names the parts of an object's identity that a manifest changes. An unknown kind, name or

@@ -2,35 +2,22 @@ package lifecycle
 
 import (
 	"context"
-	"reflect"
-	"time"
 
-	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/internal/wait"
 	"terraform-provider-kubernetes/morph"
 )
 
-// Timeouts are zero where none is set.
-type Timeouts struct{ Create, Update, Delete time.Duration }
-
 // Settings are a resource's arguments besides its manifests, with their defaults.
 type Settings struct {
-	Policy   intent.Policy
-	Deletion removal.Policy
-	DataLoss removal.Consent
-	// RunOnce keeps the resource in state when its object is gone.
-	RunOnce      bool
+	step.Settings
 	ObjectFields forecast.Selection
-	// Wait is nil without a wait block.
-	Wait     *wait.Spec
-	Timeouts Timeouts
 	// Unknown means that some setting that shapes the plan is not known yet.
 	Unknown bool
 	// KeysUnknown means that, in addition, the keys of object depend on that setting.
@@ -38,7 +25,7 @@ type Settings struct {
 }
 
 // Defaults are the settings of a resource that sets none.
-var Defaults = Settings{Policy: intent.Policy{Manager: intent.DefaultManager, Ownership: intent.Create}, Deletion: removal.Background}
+var Defaults = Settings{Settings: step.Settings{Policy: intent.Policy{Manager: intent.DefaultManager, Ownership: intent.Create}, Deletion: removal.Background}}
 
 // A Resource is one kubernetes_manifest: its configuration, its plan or its state.
 type Resource struct {
@@ -86,35 +73,40 @@ func (r *Resource) Ref() kinds.Ref {
 	return seen
 }
 
-func (r *Resource) uid() string { return kinds.UID(r.Outputs.Joined()) }
-
 // HasManifest reports whether two resources have the same manifest, ignoring nulls.
 func (r *Resource) HasManifest(other *Resource) bool {
 	return tree.Equal(r.Manifest, other.Manifest) || tree.Equal(tree.WithoutNulls(r.Manifest), tree.WithoutNulls(other.Manifest))
 }
 
-// asPrior returns a state as the starting point of a change.
-func (r *Resource) asPrior() *intent.Prior {
-	return &intent.Prior{Policy: r.Policy, Manifest: r.manifest(), Seen: r.Outputs.Joined(), Baseline: r.Memory.Baseline}
+// held returns a state as the starting point of a change to a configuration.
+func (r *Resource) held(config *Resource) *step.Held {
+	seen := r.Outputs.Joined()
+	return &step.Held{
+		Record: r.Memory.Record, Settings: r.Settings.Settings, Ref: r.Ref(), UID: kinds.UID(seen), Stamp: r.Memory.Stamp,
+		Manifest: r.manifest(), Seen: seen, Partial: r.Memory.ObjectFields != nil, HasStatus: config.showsStatus(),
+		// Private state cannot mark that, because Terraform may send none to the delete of a tainted resource.
+		Unconfirmed: kinds.UIDPath.Get(seen) == "",
+	}
 }
 
-// request returns the write that leads from prior, which is nil on create, to this configuration.
-func (r *Resource) request(prior *Resource) apply.Request {
-	request := apply.Request{
-		Config:  intent.Config{Policy: r.Policy, Manifest: r.manifest(), WriteOnly: r.WriteOnly, WriteOnlyDue: writeOnlyIsDue(prior, r)},
-		Timeout: r.Timeouts.Create,
+// declared returns what a configuration asks for. Prior is nil on create.
+func (r *Resource) declared(prior *Resource) *step.Declared {
+	return &step.Declared{
+		Manifest: r.manifest(), WriteOnly: r.WriteOnly, WriteOnlyDue: writeOnlyIsDue(prior, r), Unknown: r.Unknown || tree.HasUnknown(r.WriteOnlyVersion),
+		Paths: []preview.NamedPaths{
+			{Argument: "computed_fields", Paths: r.Policy.ComputedFields}, {Argument: "sensitive_fields", Paths: r.Policy.SensitiveFields},
+			{Argument: "object_fields", Paths: r.ownObjectFields}, {Argument: "wait.fields", Paths: r.Wait.Paths()},
+		},
 	}
-	if prior != nil {
-		request.Prior, request.Timeout = prior.asPrior(), r.Timeouts.Update
-	}
-	return request
 }
+
+func (r *Resource) showsStatus() bool { return r.Wait != nil || r.ObjectFields.Reaches(kinds.Status) }
 
 // view says how the resource's attributes show an object.
 func (r *Resource) view(kind morph.Kind, declared, writeOnly tree.Object) forecast.View {
 	return forecast.View{
 		Kind: kind, Declared: declared, Sensitive: r.Policy.Sensitive(kind), WriteOnly: writeOnly,
-		Status: r.Wait != nil || r.ObjectFields.Reaches(kinds.Status), Fields: r.ObjectFields,
+		Status: r.showsStatus(), Fields: r.ObjectFields,
 	}
 }
 
@@ -131,15 +123,6 @@ func (r *Resource) conceal(ctx context.Context) {
 	}
 }
 
-// warnOfPaths checks the paths that the arguments name.
-func (r *Resource) warnOfPaths(ctx context.Context, kind morph.Kind) {
-	preview.WarnOfPaths(ctx, kind,
-		preview.NamedPaths{Argument: "computed_fields", Paths: r.Policy.ComputedFields},
-		preview.NamedPaths{Argument: "sensitive_fields", Paths: r.Policy.SensitiveFields},
-		preview.NamedPaths{Argument: "object_fields", Paths: r.ownObjectFields},
-		preview.NamedPaths{Argument: "wait.fields", Paths: r.Wait.Paths()})
-}
-
 func (r *Resource) viewOf(c *intent.Change) forecast.View {
 	return r.view(c.Kind, c.Declared, c.WriteOnly.Outline)
 }
@@ -149,28 +132,6 @@ func (r *Resource) viewOf(c *intent.Change) forecast.View {
 func writeOnlyIsDue(prior, config *Resource) bool {
 	return prior == nil || !tree.Equal(prior.WriteOnlyVersion, config.WriteOnlyVersion) || prior.Memory.WriteOnlyPending ||
 		prior.Memory.WriteOnly == nil && config.WriteOnly != nil
-}
-
-func waitIsDue(prior, config *Resource) bool {
-	return prior.Memory.WaitPending || !reflect.DeepEqual(prior.Wait, config.Wait)
-}
-
-// awaited returns what an update waits for, or nil.
-func awaited(prior, config *Resource, change *intent.Change) *wait.Spec {
-	if change.Writes() || waitIsDue(prior, config) {
-		return config.Wait
-	}
-	return nil
-}
-
-// isQuiet reports whether an update leaves the cluster and the outputs alone,
-// as far as can be told without asking the cluster anything.
-func isQuiet(prior, config *Resource) bool {
-	return !config.Unknown && !prior.Memory.HasFieldsToRemove(config.Policy) && !writeOnlyIsDue(prior, config) && !waitIsDue(prior, config) &&
-		prior.Policy.Manager == config.Policy.Manager &&
-		reflect.DeepEqual(prior.Policy.SensitiveFields, config.Policy.SensitiveFields) &&
-		reflect.DeepEqual(prior.Policy.ComputedFields, config.Policy.ComputedFields) &&
-		prior.Memory.selection().Equal(config.ObjectFields) && !prior.Memory.Gone && prior.HasManifest(config)
 }
 
 // isAsLastApplied reports whether the configuration is the one that was last applied, so that an

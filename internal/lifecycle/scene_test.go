@@ -11,6 +11,7 @@ import (
 	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/test/faultproxy"
 	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/test/testcluster"
@@ -59,7 +60,7 @@ func (s *scene) check(err error) {
 
 // run returns the engine of a new run of Terraform.
 func (s *scene) run() *lifecycle.Engine {
-	return lifecycle.New(lifecycle.Options{Connect: func() (*cluster.Client, error) { return s.client, nil }})
+	return lifecycle.New(step.New(step.Options{Cluster: func() (*cluster.Client, error) { return s.client, nil }}), nil)
 }
 
 func (s *scene) resource(yaml string) lifecycle.Resource {

@@ -1,15 +1,11 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/preview"
-	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
@@ -20,97 +16,32 @@ func (e *Engine) Update(ctx context.Context, prior, planned Resource) (*Outcome,
 	e.complete(&prior, &planned)
 	prior.conceal(ctx)
 	planned.conceal(ctx)
-	if isQuiet(&prior, &planned) || staysGone(&prior, &planned) {
+	if prior.Memory.Step.Action == action.None {
 		return &Outcome{Outputs: prior.Outputs, Memory: prior.Memory.stored()}, nil
 	}
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Update)
 	defer cancel()
-	if prior.Memory.Gone {
-		return e.createAgain(ctx, &planned)
-	}
-	request, err := e.updateRequest(ctx, &prior, &planned)
-	if err != nil {
+	done, err := e.steps.Execute(ctx, e.change(&prior, &planned), prior.Memory.Step)
+	switch {
+	case done.IsNew:
+		return settleCreate(ctx, &planned, done, err)
+	case done.Effect == step.NoEffect:
 		return nil, err
+	case done.Effect == step.InDoubt:
+		return afterFailure(&prior, &planned, done), err
 	}
-	result, err := e.applier.Update(ctx, request)
-	if immutable, isImmutable := errors.AsType[*apply.ImmutableError](err); isImmutable && prior.Memory.MayRecreate {
-		return e.recreate(ctx, &planned, e.replacementOf(&prior, &planned, result, immutable))
-	}
-	if err != nil {
-		return afterFailure(&prior, &planned, result), err
-	}
-	live, err := result.Writer.Settle(ctx, result.After, awaited(&prior, &planned, result.Writer.Change))
-	outcome := outcomeOf(&planned, result, live)
-	outcome.Memory.Stamp, outcome.Memory.WaitPending = prior.Memory.Stamp, err != nil
-	if result.Sent == nil {
-		outcome.Memory.Namesake, outcome.Memory.Unwritten = prior.Memory.Namesake, prior.Memory.Unwritten
-	}
-	return &outcome, err
+	err = done.Settle(ctx)
+	return outcomeOf(&planned, done, prior.Memory.Stamp), err
 }
 
-// updateRequest returns the write for an update. If object_fields has left most of the object out of
-// state, it reads the rest from the cluster.
-func (e *Engine) updateRequest(ctx context.Context, prior, config *Resource) (apply.Request, error) {
-	request := config.request(prior)
-	if prior.Memory.ObjectFields == nil {
-		return request, nil
-	}
-	ref := prior.Ref()
-	ref.APIVersion = cmp.Or(tree.Text(request.Prior.Seen, "apiVersion"), ref.APIVersion)
-	t, live, err := e.applier.Cluster.Find(ctx, ref)
-	if live != nil {
-		request.Prior.Seen = t.Kind.Content(live, config.view(t.Kind, nil, nil).Status)
-		// The uid stays that of state, so that the write notices if someone has recreated the object.
-		kinds.UIDPath.Set(request.Prior.Seen, prior.uid())
-	}
-	return request, err
-}
-
-func (e *Engine) replacementOf(prior, config *Resource, result apply.Result, immutable *apply.ImmutableError) preview.Replacement {
-	return preview.Replacement{Writer: result.Writer, Immutable: immutable, Live: result.Before, Removal: e.removalOf(prior), Keeps: config.keeps()}
-}
-
-// recreate deletes the object and creates it again, within what Terraform takes for an update. The
-// plan has warned that this may happen.
-func (e *Engine) recreate(ctx context.Context, planned *Resource, replacement preview.Replacement) (*Outcome, error) {
-	if err := replacement.Check(); err != nil {
-		return nil, err
-	}
-	report.Progress(ctx, fmt.Sprintf("Replacing %s, since %s cannot change", replacement.Removal.Ref, replacement.Immutable.Fields))
-	if err := e.gate.Remove(ctx, replacement.Removal); err != nil {
-		return nil, err
-	}
-	return e.createAgain(ctx, planned)
-}
-
-// createAgain creates the object of a resource that is in state. Terraform taints
-// nothing after an update, so a failed wait is remembered instead.
-func (e *Engine) createAgain(ctx context.Context, planned *Resource) (*Outcome, error) {
-	result, err := e.applier.Create(ctx, planned.request(nil))
-	outcome, err := settleCreate(ctx, planned, result, err)
-	if outcome != nil {
-		outcome.Memory.WaitPending = err != nil
-	}
-	return outcome, err
-}
-
-// staysGone reports whether a run_once resource whose object is gone has nothing new to run.
-func staysGone(prior, config *Resource) bool {
-	return prior.Memory.Gone && config.RunOnce && (isAsLastApplied(prior, config) || prior.HasManifest(config) && !writeOnlyIsDue(prior, config))
-}
-
-// afterFailure returns a state that is right whether a failed update has taken
-// effect in whole or in part. It returns nil if the update has surely had none.
-func afterFailure(prior, planned *Resource, result apply.Result) *Outcome {
-	if !result.InDoubt() {
-		return nil
-	}
-	change, memory := result.Writer.Change, prior.Memory.stored()
-	memory.Unwritten = false
-	memory.Baseline, memory.WaitPending = change.BaselineInDoubt(), planned.Wait != nil || change.Kind.Rules.Lacks != nil
+// afterFailure returns a state that is right whether a failed update has taken effect in whole, in
+// part or not at all.
+func afterFailure(prior, planned *Resource, done *step.Outcome) *Outcome {
+	memory := prior.Memory.stored()
+	memory.Record = done.Record
 	return &Outcome{
-		Outputs: prior.Outputs, Memory: memory, Unwritten: true,
-		SensitiveFields: change.SensitiveEitherWay(), Masks: masks(prior, planned, change.Kind),
+		Outputs: prior.Outputs, Memory: memory, OldArguments: true,
+		SensitiveFields: done.Change.SensitiveEitherWay(), Masks: masks(prior, planned, done.Change.Kind),
 	}
 }
 

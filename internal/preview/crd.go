@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/crd"
 	"terraform-provider-kubernetes/internal/intent"
@@ -19,9 +20,6 @@ import (
 // An Upgrade says how to judge what a changed CRD does to its objects.
 type Upgrade struct {
 	DataLoss removal.Consent
-	// Rewritten, unless nil, picks the objects that the same resource is about to write. They are not
-	// checked.
-	Rewritten func(kinds.Identity) bool
 }
 
 // assess tries the change of a CRD on its live objects. It does nothing for any other kind.
@@ -30,7 +28,7 @@ func (p Previewer) assess(ctx context.Context, w *apply.Writer, live tree.Object
 		return nil
 	}
 	exempt := func(identity kinds.Identity) bool {
-		return p.Applier.Run.Peek(identity).DeletePlanned.Load() || upgrade.Rewritten != nil && upgrade.Rewritten(identity)
+		return p.Applier.Run.Steps(identity).Plans(action.Delete, action.Replace)
 	}
 	impact, err := crd.Assess(ctx, w.Target.Object.Client, crd.Upgrade{Live: live, Planned: w.Change.Whole(live), Exempt: exempt})
 	if err != nil {

@@ -63,7 +63,7 @@ func (e *ExistsError) Error() string {
 // Create tries out what creating a resource will do.
 func (p Previewer) Create(ctx context.Context, creation Creation) error {
 	w := creation.Writer
-	takesItsPlace := creation.Predecessor != nil && creation.Predecessor.Identity() == w.Target.Ref.Identity()
+	takesItsPlace := creation.Predecessor != nil && creation.Predecessor.Scoped(w.Target.Kind.Namespaced).Identity() == w.Target.Ref.Identity()
 	if mode := w.Change.Policy.Ownership; mode == intent.Patch || mode == intent.Adopt && !takesItsPlace {
 		live, err := w.Target.Object.Get(ctx)
 		switch {

@@ -18,61 +18,116 @@ import (
 // Terraform shows only the first of the warnings that share a summary. So a summary usually names its
 // object. It does not where one cause, such as a missing CRD, may affect a hundred objects.
 
-// UnlessCurable returns an error as it is, unless another resource of the same apply could still
-// remove its cause. In that case it warns and returns nil.
-func (p Previewer) UnlessCurable(ctx context.Context, err error, ref kinds.Ref) error {
-	reason := cluster.Reason(err)
-	if exists, isTaken := errors.AsType[*ExistsError](err); isTaken {
-		return p.warnOfExisting(ctx, exists)
-	}
+// A verdict says what a plan makes of a failed trial.
+type verdict int
+
+const (
+	ignore verdict = iota
+	// warn is for a cause that another resource of the same apply could still remove.
+	warn
+	fail
+	// failStrictly would be a warning without strict_plans, and failEarly if no object were deleted first.
+	failStrictly
+	failEarly
+)
+
+// A failure is what is known of a failed trial.
+type failure struct {
+	err error
+	// mayPassLater means that the write lacks something that the same apply may yet provide.
+	mayPassLater bool
+	// newDefinition means that this run changes the object's CRD, and newAdmission what admission lets through.
+	newDefinition, newAdmission bool
+	// replaces means that another object is deleted to make way for this one.
+	replaces bool
+	strict   bool
+}
+
+func (f failure) verdict() verdict {
+	reason := cluster.Reason(f.err)
+	exists, isTaken := errors.AsType[*ExistsError](f.err)
 	switch {
-	case err == nil || p.isExpected(err, ref):
-		return nil
-	case !p.Applier.MayPassLater(err, ref) && !isRefusal(err):
-		return apply.InServersWords(err)
-	case p.Strict && reason != cluster.Forbidden && !p.isCurePlanned(reason):
-		return &report.Noted{Err: err, Note: strictNote}
+	case f.err == nil || f.isExpected():
+		return ignore
+	case f.replaces && f.isSure():
+		return failEarly
+	case isTaken && exists.mayBeLeaving():
+		return warn
+	case !isTaken && !f.mayPassLater && !isRefusal(f.err):
+		return fail
+	case f.strict && reason != cluster.Forbidden && !f.isCurePlanned():
+		return failStrictly
 	}
-	summary := "The cluster does not accept " + report.Subject(ctx) + " yet"
+	return warn
+}
+
+// isExpected reports whether the error says nothing about the change itself.
+func (f failure) isExpected() bool {
+	switch cluster.Reason(f.err) {
+	case cluster.NoNamespace, cluster.NoAccount, cluster.StaleEntries:
+		return true
+	case cluster.NoKind, cluster.NoField, cluster.Invalid:
+		return f.newDefinition
+	}
+	_, isMisfit := errors.AsType[morph.Misfits](f.err)
+	return errors.Is(f.err, target.ErrClusterUnknown) || isMisfit && f.newDefinition
+}
+
+// isSure reports whether the write is known to fail at apply too.
+func (f failure) isSure() bool {
+	if absence, notServed := errors.AsType[*cluster.NotServedError](f.err); notServed {
+		return len(absence.Near)+len(absence.Served) > 0
+	}
+	if exists, isTaken := errors.AsType[*ExistsError](f.err); isTaken {
+		return !exists.mayBeLeaving()
+	}
+	_, isMisfit := errors.AsType[morph.Misfits](f.err)
+	return isMisfit || cluster.Reason(f.err) == cluster.Refused && !f.isCurePlanned()
+}
+
+func (f failure) isCurePlanned() bool {
+	reason := cluster.Reason(f.err)
+	return (reason == cluster.Refused || reason == cluster.WebhookDown) && f.newAdmission
+}
+
+// UnlessCurable returns the error of a trial, unless another resource of the same apply could still
+// remove its cause. In that case it warns and returns nil. If the object replaces one that is deleted
+// first, what is known to fail is always an error.
+func (p Previewer) UnlessCurable(ctx context.Context, err error, ref kinds.Ref, replaces bool) error {
+	definition := p.Applier.Run.Definition(ref)
+	f := failure{
+		err: err, mayPassLater: p.Applier.MayPassLater(err, ref), replaces: replaces, strict: p.Strict,
+		newDefinition: definition.Pending || definition.IsFresh(), newAdmission: p.Applier.Run.ChangesAdmission(ref),
+	}
+	switch f.verdict() {
+	case fail:
+		return apply.InServersWords(err)
+	case failStrictly:
+		return &report.Noted{Err: err, Note: strictNote}
+	case failEarly:
+		return &report.Noted{Err: err, Note: "The object that it replaces is not deleted."}
+	case warn:
+		report.Warn(ctx, warningOf(err, report.Subject(ctx), ref))
+	}
+	return nil
+}
+
+func warningOf(err error, subject string, ref kinds.Ref) report.Warning {
+	if exists, isTaken := errors.AsType[*ExistsError](err); isTaken {
+		return exists.warning()
+	}
+	summary := "The cluster does not accept " + subject + " yet"
 	outlook := "The apply will fail unless that has changed by then, as it may through other resources of this plan."
-	switch reason {
+	switch cluster.Reason(err) {
 	case cluster.NoKind:
 		summary = "The cluster does not serve " + ref.Kind + " yet"
 	case cluster.Forbidden:
 		summary, outlook = "These credentials cannot try the change out", "The apply will fail if its credentials lack that right too."
 	}
-	report.Warn(ctx, report.Warning{Summary: summary, Detail: fmt.Sprintf("%s: %s\n\n%s", report.Subject(ctx), report.Sentence(err.Error()), outlook)})
-	return nil
+	return report.Warning{Summary: summary, Detail: fmt.Sprintf("%s: %s\n\n%s", subject, report.Sentence(err.Error()), outlook)}
 }
 
 const strictNote = "This is an error because strict_plans is set. If another resource removes the cause, name that resource in depends_on."
-
-// isExpected reports whether an error says nothing about the change itself.
-func (p Previewer) isExpected(err error, ref kinds.Ref) bool {
-	reason, definition := cluster.Reason(err), p.Applier.Run.Definition(ref)
-	_, isMisfit := errors.AsType[morph.Misfits](err)
-	outdated := isMisfit || reason == cluster.NoKind || reason == cluster.NoField || reason == cluster.Invalid
-	return errors.Is(err, target.ErrClusterUnknown) || reason == cluster.NoNamespace || reason == cluster.NoAccount || reason == cluster.StaleEntries ||
-		outdated && (definition.Pending || definition.IsFresh())
-}
-
-func (p Previewer) isCurePlanned(reason cluster.Failure) bool {
-	return (reason == cluster.Refused || reason == cluster.WebhookDown) && p.Applier.Run.AdmissionPlanned.Load()
-}
-
-// UnlessReplaceable is [Previewer.UnlessCurable] for the successor of an object
-// that is deleted first. What is known to fail is an error, so that nothing is deleted.
-func (p Previewer) UnlessReplaceable(ctx context.Context, err error, ref kinds.Ref) error {
-	absence, notServed := errors.AsType[*cluster.NotServedError](err)
-	isNearMiss := notServed && len(absence.Near)+len(absence.Served) > 0
-	_, isMisfit := errors.AsType[morph.Misfits](err)
-	isRefused := cluster.Reason(err) == cluster.Refused && !p.isCurePlanned(cluster.Refused)
-	exists, isTaken := errors.AsType[*ExistsError](err)
-	if (isNearMiss || isMisfit || isRefused || isTaken && !exists.mayBeLeaving()) && !p.isExpected(err, ref) {
-		return &report.Noted{Err: err, Note: "The object that it replaces is not deleted."}
-	}
-	return p.UnlessCurable(ctx, err, ref)
-}
 
 // mayBeLeaving reports whether the object may be that of a resource that the
 // same plan destroys. Terraform can plan the two in either order.
@@ -80,20 +135,16 @@ func (e *ExistsError) mayBeLeaving() bool {
 	return e.Live == nil || kinds.IsTerminating(e.Live) || intent.WrittenByTerraform(e.Live, e.Manager)
 }
 
-func (p Previewer) warnOfExisting(ctx context.Context, exists *ExistsError) error {
+func (e *ExistsError) warning() report.Warning {
 	outlook := "the apply will fail while it does."
-	switch {
-	case exists.mayBeLeaving():
+	if e.mayBeLeaving() {
 		outlook = "if this plan also destroys the resource that has this object, as after a new for_each key, the object is deleted and created again. " +
 			"If it does not, the create is refused."
-	case p.Strict:
-		return &report.Noted{Err: exists, Note: strictNote}
 	}
-	if bundle := kinds.StampOf(exists.Live).Bundle(); bundle != "" {
+	if bundle := kinds.StampOf(e.Live).Bundle(); bundle != "" {
 		outlook += fmt.Sprintf(" It belongs to the bundle %q.", bundle)
 	}
-	report.Warn(ctx, report.Warning{Summary: "The object exists already", Detail: fmt.Sprintf("%s: %s %s", exists.Ref, outlook, apply.ImportAdvice(exists.Ref))})
-	return nil
+	return report.Warning{Summary: "The object exists already", Detail: fmt.Sprintf("%s: %s %s", e.Ref, outlook, apply.ImportAdvice(e.Ref))}
 }
 
 // NeverBlocking turns an error into a warning, for a plan whose configuration is the one last applied.

@@ -95,3 +95,27 @@ func WarnOfPaths(ctx context.Context, kind morph.Kind, arguments ...NamedPaths) 
 		report.Warn(ctx, report.Warning{Summary: report.Subject(ctx) + " has a path that matches nothing", Detail: strings.Join(lines, "\n")})
 	}
 }
+
+// WarnOfImmutable announces the replacement of an object that refuses an update.
+func WarnOfImmutable(ctx context.Context, ref kinds.Ref, refusal *apply.ImmutableError) {
+	remedy := "To forbid that, set replace_on_immutable = false."
+	if aftermath := kinds.For(ref.GroupKind()).Aftermath; aftermath != nil {
+		remedy += " " + aftermath(refusal.Fields)
+	}
+	WarnOfReplacement(ctx, ref, apply.WithRemedy(refusal, remedy).Error())
+}
+
+// WarnOfReplacement says why an object will be replaced.
+func WarnOfReplacement(ctx context.Context, ref kinds.Ref, why string) {
+	report.Warn(ctx, report.Warning{Summary: ref.String() + " will be replaced", Detail: why})
+}
+
+// WarnOfRisk announces that an update which could not be tried out may delete the object and create it again.
+func WarnOfRisk(ctx context.Context, ref kinds.Ref, fields tree.Paths) {
+	detail := fmt.Sprintf("%s cannot change in place, and this plan cannot tell yet whether it has to. If the server refuses the update for that reason, "+
+		"the apply deletes the object and creates it again. To forbid that, set replace_on_immutable = false.", fields)
+	if aftermath := kinds.For(ref.GroupKind()).Aftermath; aftermath != nil {
+		detail += " If it is replaced: " + aftermath(fields)
+	}
+	report.Warn(ctx, report.Warning{Summary: ref.String() + " may be replaced", Detail: detail})
+}

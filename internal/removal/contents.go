@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/intent"
@@ -21,6 +23,8 @@ type contents struct {
 	// certain are the objects that this run does not delete itself. doubtful are those that Terraform has
 	// written, and whose deletion this run may still plan.
 	certain, doubtful report.Names
+	// undecided has all the doubtful ones.
+	undecided []kinds.Identity
 	// unchecked says why they could not be listed, if so.
 	unchecked string
 }
@@ -30,7 +34,11 @@ type contents struct {
 // another team's, but their deletion may also be planned a moment later.
 func (g Gate) foreseeLoss(ctx context.Context, t target.Target, request Request, live tree.Object) error {
 	found, err := g.contentsOf(ctx, t, request, live, true)
-	if err == nil && found.doubtful.Count > 0 && cluster.Sleep(ctx, run.PlanningGrace) {
+	if err == nil && found.doubtful.Count > 0 {
+		g.Applier.Run.Await(ctx, func() bool {
+			found.undecided = slices.DeleteFunc(found.undecided, func(identity kinds.Identity) bool { return isDecided(g.Applier.Run.Steps(identity)) })
+			return len(found.undecided) == 0
+		})
 		found, err = g.contentsOf(ctx, t, request, live, true)
 	}
 	if err != nil {
@@ -89,14 +97,37 @@ func (g Gate) contentsOf(ctx context.Context, t target.Target, request Request, 
 
 func (g Gate) sort(found *contents, object tree.Object, request Request, planning bool) {
 	ref := kinds.RefOf(object)
-	known, name := g.Applier.Run.Peek(ref.Identity()), path.Join(ref.Namespace, ref.Name)
-	switch {
-	case kinds.IsTerminating(object) || planning && known.DeletePlanned.Load():
-	case planning && !known.Retained.Load() && (known.InState.Load() || intent.WrittenByTerraform(object, request.Writing.Manager)):
+	name := path.Join(ref.Namespace, ref.Name)
+	switch riskTo(object, g.Applier.Run.Steps(ref.Identity()), request.Writing.Manager, planning) {
+	case doubtful:
 		found.doubtful.Add(name)
-	default:
+		found.undecided = append(found.undecided, ref.Identity())
+	case certain:
 		found.certain.Add(name)
 	}
+}
+
+// A risk says whether deleting a container loses an object inside it.
+type risk int
+
+const (
+	none risk = iota
+	doubtful
+	certain
+)
+
+func riskTo(object tree.Object, steps run.Steps, manager string, planning bool) risk {
+	switch {
+	case kinds.IsTerminating(object), planning && steps.Plans(action.Delete, action.Replace):
+		return none
+	case planning && !isDecided(steps) && (steps.Plans(action.Undecided) || intent.WrittenByTerraform(object, manager)):
+		return doubtful
+	}
+	return certain
+}
+
+func isDecided(steps run.Steps) bool {
+	return steps.Declared() || steps.Plans(action.Delete, action.Leave)
 }
 
 func (c *contents) count(names report.Names) string {

@@ -10,6 +10,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/intent"
@@ -36,14 +37,7 @@ type Gate struct {
 // too, or would leave this one alone, and fails if allow_data_loss forbids the loss. It reads the
 // cluster only for a namesake, and for a kind that contains other objects.
 func (g Gate) Ask(ctx context.Context, request Request) error {
-	known := g.Applier.Run.Object(request.Ref)
-	if !request.Deletes() {
-		known.Retained.Store(request.Writing.Ownership != intent.Patch)
-		return nil
-	}
-	known.DeletePlanned.Store(true)
-	g.Applier.Run.PlanChange(request.Ref)
-	if !request.Namesake && kinds.For(request.Ref.GroupKind()).Contents == nil {
+	if !request.Deletes() || !request.Namesake && kinds.For(request.Ref.GroupKind()).Contents == nil {
 		return nil
 	}
 	t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
@@ -79,9 +73,9 @@ type Lingering struct {
 // Begin is [Gate.Remove] without the wait.
 func (g Gate) Begin(ctx context.Context, request Request) (Lingering, error) {
 	if request.Deletion == Keep {
-		if request.Writing.Ownership != intent.Patch {
-			g.Applier.Run.Object(request.Ref).KeptUID.Set(request.UID)
-		}
+		g.Applier.Run.Record(request.Ref, run.Step{
+			Action: action.Leave, Done: true, UID: request.UID, Patch: request.Writing.Ownership == intent.Patch,
+		})
 		return Lingering{}, nil
 	}
 	var lingering Lingering
@@ -97,10 +91,9 @@ func (g Gate) Begin(ctx context.Context, request Request) (Lingering, error) {
 
 // remove returns the object if it is deleted but not gone yet.
 func (g Gate) remove(ctx context.Context, t target.Target, request Request, live tree.Object) (tree.Object, error) {
-	known, uid := g.Applier.Run.Object(t.Ref), kinds.UID(live)
-	defer known.Lock()()
-	isPatch := request.Writing.Ownership == intent.Patch
-	if known.Wrote(func(w run.Write) bool {
+	defer g.Applier.Run.Lock(t.Ref)()
+	uid, isPatch := kinds.UID(live), request.Writing.Ownership == intent.Patch
+	if g.Applier.Run.Steps(t.Ref.Identity()).Wrote(func(w run.Step) bool {
 		return w.UID == uid && (w.Manager == request.Writing.Manager || !w.Patch && !isPatch)
 	}) {
 		report.Progress(ctx, fmt.Sprintf("Leaving %s, which another resource of this apply has taken over", t.Ref))

@@ -2,9 +2,8 @@ package removal
 
 import (
 	"context"
-	"time"
 
-	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/run"
@@ -30,17 +29,12 @@ func (g Gate) HandOver(ctx context.Context, request Request, successor run.Succe
 	if _, err := t.Object.Merge(report.Muted(ctx), patch, request.Writing.Manager); err != nil {
 		return &report.Noted{Err: err, Note: "The provider could not annotate the object so that its replacement can take it over. It is not deleted, and stays in state."}
 	}
-	g.Applier.Run.Object(t.Ref).HandedUID.Set(request.UID)
+	g.Applier.Run.Record(t.Ref, run.Step{Action: action.Leave, Done: true, UID: request.UID, HandedOver: true})
 	g.Applier.Run.Handovers.Add(run.Handover{
 		Object: t.Ref, Successor: successor, Remove: func(ctx context.Context) error { return g.Remove(ctx, request) },
 	})
 	return nil
 }
-
-// siblingGrace is how long a deletion waits for the other creates of one for_each. If a new instance
-// was planned too late to be counted, its create completes the count early, while another instance is
-// still about to take its object back.
-const siblingGrace = 2 * time.Second
 
 // AfterCreate deletes the objects that were handed over and have turned out not
 // to be wanted. The new object is sound, so a failure here is only a warning.
@@ -49,7 +43,9 @@ func (g Gate) AfterCreate(ctx context.Context, created kinds.Ref) {
 	if !handovers.AnyUnwanted() {
 		return
 	}
-	cluster.Sleep(ctx, siblingGrace)
+	// A new instance that was planned too late to be counted completes the count early, while another is
+	// still about to take its object back.
+	g.Applier.Run.Await(ctx, nil)
 	for _, handover := range handovers.TakeUnwanted() {
 		if err := handover.Remove(ctx); err != nil {
 			report.Warn(ctx, report.Warning{

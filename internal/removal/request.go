@@ -32,17 +32,19 @@ type Request struct {
 	Stamp kinds.Stamp
 	// Namesake means that someone has recreated the object, and that the resource has not written the new one.
 	Namesake bool
-	// Unwritten means that the object is imported or a namesake, that Terraform had never written it
+	// NeverWritten means that the object is imported or a namesake, that Terraform had never written it
 	// before, and that the resource has not written it since.
-	Unwritten bool
-	Deletion  Policy
-	DataLoss  Consent
+	NeverWritten bool
+	Deletion     Policy
+	DataLoss     Consent
 	// Writing is the policy under which the object was last written.
 	Writing  intent.Policy
 	Baseline intent.Baseline
 	// Confirm, unless nil, is a further check that the live object is the resource's own. It runs after
 	// [Request.Foreign] has found nothing.
 	Confirm func(ctx context.Context, live tree.Object) (bool, error)
+	// Claims, unless nil, reports whether a live object is the resource's own although its stamp is another instance's.
+	Claims func(live tree.Object) bool
 	// Timeout is how long to wait for a missing prerequisite, or zero for its usual time.
 	Timeout time.Duration
 }
@@ -61,10 +63,10 @@ func (r Request) Foreign(live tree.Object) string {
 		return ""
 	case r.Namesake && !isWritten:
 		return "The object that Terraform managed is gone. Someone else has created this one under its name, and Terraform has never written it."
-	case r.Unwritten && isWritten && stamp == "":
+	case r.NeverWritten && isWritten && stamp == "":
 		// Terraform has written the object since, and not through this resource. So another one has adopted
 		// it. That left no stamp, because an adoption stamps only what Terraform had written before.
-	case stamp.Admits(r.Stamp):
+	case stamp.Admits(r.Stamp) || r.Claims != nil && r.Claims(live):
 		return ""
 	case stamp.Bundle() != "":
 		return fmt.Sprintf("The bundle %q has taken it over.", stamp.Bundle())

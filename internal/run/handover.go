@@ -1,8 +1,8 @@
 package run
 
 import (
+	"cmp"
 	"context"
-	"slices"
 	"sync"
 
 	"terraform-provider-kubernetes/internal/kinds"
@@ -33,45 +33,41 @@ type Successor struct {
 // the same manifest under another name. So the plan counts them, and an object
 // is unwanted only when that many have been made and none has claimed it.
 type Handovers struct {
-	mu sync.Mutex
-	// planned and created hold manifests.
-	planned, created []tree.Object
-	groups           []*handoverGroup
+	mu               sync.Mutex
+	planned, created census
+	// groups has the handovers by the digest of their successors' pattern, and open by their objects.
+	groups map[string]*handoverGroup
+	open   map[kinds.Identity]Handover
 }
 
-// A handoverGroup has the handovers whose successors share a pattern.
-type handoverGroup struct {
-	pattern Pattern
-	open    []Handover
-	// added counts its handovers, alike the creates that the plan had, and created those that have been made.
-	added, alike, created int
-}
+// A handoverGroup counts the handovers whose successors share a pattern, and the creates that the plan had of it.
+type handoverGroup struct{ added, alike int }
 
 // Plan records a planned create. Its manifest is nil if it is unknown.
 func (h *Handovers) Plan(manifest tree.Object) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.planned = append(h.planned, manifest)
+	h.planned.add(manifest)
 }
 
 // Alike counts the creates that have been planned so far and match a pattern.
 func (h *Handovers) Alike(pattern Pattern) int {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return countMatches(pattern, h.planned)
+	return h.planned.count(pattern)
 }
 
 // Add records a handover.
 func (h *Handovers) Add(handover Handover) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	pattern := handover.Successor.Pattern
-	at := slices.IndexFunc(h.groups, func(g *handoverGroup) bool { return g.pattern.Digest == pattern.Digest })
-	if at < 0 {
-		at, h.groups = len(h.groups), append(h.groups, &handoverGroup{pattern: pattern, created: countMatches(pattern, h.created)})
+	if h.open == nil {
+		h.groups, h.open = map[string]*handoverGroup{}, map[kinds.Identity]Handover{}
 	}
-	g := h.groups[at]
-	g.open, g.added, g.alike = append(g.open, handover), g.added+1, max(g.alike, handover.Successor.Alike)
+	digest := handover.Successor.Pattern.Digest
+	g := cmp.Or(h.groups[digest], &handoverGroup{})
+	g.added, g.alike = g.added+1, max(g.alike, handover.Successor.Alike)
+	h.groups[digest], h.open[handover.Object.Identity()] = g, handover
 }
 
 // Created records a create. If the create has taken over an object that was handed over, that handover
@@ -79,55 +75,52 @@ func (h *Handovers) Add(handover Handover) {
 func (h *Handovers) Created(ref kinds.Ref, manifest tree.Object) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.created = append(h.created, manifest)
-	for _, g := range h.groups {
-		g.open = slices.DeleteFunc(g.open, func(o Handover) bool { return o.Object.Identity() == ref.Identity() })
-		if g.pattern.Matches(manifest) {
-			g.created++
-		}
-	}
+	h.created.add(manifest)
+	delete(h.open, ref.Identity())
 }
 
 // Awaiting returns the objects that may have been left to the create of a manifest.
-func (h *Handovers) Awaiting(manifest tree.Object) (awaiting []Handover) {
+func (h *Handovers) Awaiting(manifest tree.Object) []Handover {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for _, g := range h.groups {
-		if g.pattern.Matches(manifest) {
-			awaiting = append(awaiting, g.open...)
-		}
-	}
-	return awaiting
+	return h.where(func(pattern Pattern) bool { return pattern.Matches(manifest) })
 }
 
 // AnyUnwanted reports whether [Handovers.TakeUnwanted] would return anything.
 func (h *Handovers) AnyUnwanted() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return slices.ContainsFunc(h.groups, (*handoverGroup).isUnwanted)
+	return len(h.where(h.isComplete)) > 0
 }
 
 // TakeUnwanted closes and returns the handovers that no create is left to claim.
-func (h *Handovers) TakeUnwanted() (unwanted []Handover) {
+func (h *Handovers) TakeUnwanted() []Handover {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for _, g := range h.groups {
-		if g.isUnwanted() {
-			unwanted, g.open = append(unwanted, g.open...), nil
-		}
+	unwanted := h.where(h.isComplete)
+	for _, handover := range unwanted {
+		delete(h.open, handover.Object.Identity())
 	}
 	return unwanted
 }
 
-func (g *handoverGroup) isUnwanted() bool {
-	return len(g.open) > 0 && g.created >= max(g.added, g.alike)
+// isComplete reports whether all creates of a pattern are made: those that the first plan has counted,
+// and those that the apply has begun.
+func (h *Handovers) isComplete(pattern Pattern) bool {
+	g := h.groups[pattern.Digest]
+	return h.created.count(pattern) >= max(g.added, g.alike, h.planned.count(pattern))
 }
 
-func countMatches(pattern Pattern, manifests []tree.Object) (count int) {
-	for _, manifest := range manifests {
-		if pattern.Matches(manifest) {
-			count++
+func (h *Handovers) where(match func(Pattern) bool) (found []Handover) {
+	verdicts := map[string]bool{}
+	for _, handover := range h.open {
+		pattern := handover.Successor.Pattern
+		if _, isJudged := verdicts[pattern.Digest]; !isJudged {
+			verdicts[pattern.Digest] = match(pattern)
+		}
+		if verdicts[pattern.Digest] {
+			found = append(found, handover)
 		}
 	}
-	return count
+	return found
 }

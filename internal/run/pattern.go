@@ -1,9 +1,11 @@
 package run
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"terraform-provider-kubernetes/internal/kinds"
@@ -59,4 +61,36 @@ func (p Pattern) digest(manifest tree.Object) string {
 	text, _ := json.Marshal(tree.WithoutNulls(masked)) //nolint:errchkjson // Plain values always encode.
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:])
+}
+
+// A census counts the manifests that match a pattern. It digests each manifest once for all patterns
+// with the same unknown places, as the instances of a for_each have.
+type census struct {
+	manifests []tree.Object
+	shapes    map[string]*digests
+}
+
+type digests struct {
+	// read is how many of the manifests are counted.
+	read   int
+	counts map[string]int
+}
+
+func (c *census) add(manifest tree.Object) { c.manifests = append(c.manifests, manifest) }
+
+func (c *census) count(p Pattern) int {
+	if p.Digest == "" {
+		return len(c.manifests)
+	}
+	if c.shapes == nil {
+		c.shapes = map[string]*digests{}
+	}
+	shape := fmt.Sprintf("%q", p.Unknown)
+	d := cmp.Or(c.shapes[shape], &digests{counts: map[string]int{}})
+	for c.shapes[shape] = d; d.read < len(c.manifests); d.read++ {
+		if manifest := c.manifests[d.read]; manifest != nil {
+			d.counts[p.digest(manifest)]++
+		}
+	}
+	return d.counts[p.Digest]
 }

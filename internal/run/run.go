@@ -1,51 +1,116 @@
 // Package run holds what the resources of one plan, or of one apply, know of
-// each other. Terraform starts the provider afresh for each of the two, so
-// nothing here passes from a plan to its apply.
+// each other: the steps that they have planned and taken. Terraform starts the
+// provider afresh for each of the two, so nothing here passes from a plan to its apply.
 package run
 
 import (
+	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/kinds"
 )
-
-// PlanningGrace is how long the plan of one resource waits for others, which Terraform plans side by
-// side with it, to record what they will do.
-const PlanningGrace = time.Second
 
 // A Run is safe for concurrent use, and its zero value has seen nothing yet.
 type Run struct {
 	// Applying is set by the first create. From then on, each plan is followed at once by its apply.
 	Applying atomic.Bool
-	// AdmissionPlanned means that this run has planned to change what admission lets through.
-	AdmissionPlanned atomic.Bool
 	// Handovers holds the objects that replacements have left to their creates.
 	Handovers Handovers
 
-	objects     sync.Map // kinds.Identity to *Object
+	mu    sync.Mutex
+	steps map[kinds.Identity]Steps
+	// admitting has the objects whose planned change may alter what admission lets through.
+	admitting []kinds.Identity
+	// recorded is closed by the next step, and busy is when a resource last brought news.
+	recorded chan struct{}
+	busy     time.Time
+
+	firstWait   sync.Once
+	locks       sync.Map // kinds.Identity to *sync.Mutex
 	definitions sync.Map // schema.GroupVersionKind to Definition
 }
 
-// Object returns what the run knows about the object of a name.
-func (r *Run) Object(ref kinds.Ref) *Object {
-	entry, _ := r.objects.LoadOrStore(ref.Identity(), &Object{})
-	return entry.(*Object) //nolint:forcetypeassert // Nothing else is stored.
+// Record adds a step that a resource has planned or taken.
+func (r *Run) Record(ref kinds.Ref, step Step) {
+	identity := ref.Identity()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.steps == nil {
+		r.steps = map[kinds.Identity]Steps{}
+	}
+	if !step.Action.Declares() || !r.steps[identity].Declared() {
+		r.busy = time.Now()
+	}
+	r.steps[identity] = append(r.steps[identity], step)
+	if (step.Action.Writes() || step.Action == action.Delete) && kinds.For(identity.GroupKind).Admits {
+		r.admitting = append(r.admitting, identity)
+	}
+	if r.recorded != nil {
+		close(r.recorded)
+		r.recorded = nil
+	}
 }
 
-// Peek is [Run.Object] for a name that the run may have nothing to do with. It stores nothing.
-func (r *Run) Peek(identity kinds.Identity) *Object {
-	entry, _ := r.objects.Load(identity)
-	if known, found := entry.(*Object); found {
-		return known
-	}
-	return &Object{}
+// Steps returns the steps for one object so far.
+func (r *Run) Steps(identity kinds.Identity) Steps {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clip(r.steps[identity])
 }
 
-// PlanChange records what the planned write or deletion of an object means for others.
-func (r *Run) PlanChange(ref kinds.Ref) {
-	if kinds.For(ref.GroupKind()).Admits {
-		r.AdmissionPlanned.Store(true)
+// WillCreate reports whether this is a plan that has a create for an object.
+func (r *Run) WillCreate(ref kinds.Ref) bool {
+	return !r.Applying.Load() && r.Steps(ref.Identity()).Has(func(step Step) bool { return step.Action == action.Create })
+}
+
+// ChangesAdmission reports whether a step for another object may alter what admission says of this one.
+func (r *Run) ChangesAdmission(ref kinds.Ref) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.ContainsFunc(r.admitting, func(other kinds.Identity) bool { return other != ref.Identity() })
+}
+
+// Lock holds back the run's other writes and deletions of an object, until the result is called.
+func (r *Run) Lock(ref kinds.Ref) (unlock func()) {
+	entry, _ := r.locks.LoadOrStore(ref.Identity(), &sync.Mutex{})
+	lock, _ := entry.(*sync.Mutex)
+	lock.Lock()
+	return lock.Unlock
+}
+
+// lull is how long a run has no news before Terraform is taken to have no more resources at hand. The
+// protocol has no call that says so.
+const lull = time.Second
+
+// Await returns true as soon as the steps of other resources make a condition hold, and false once
+// Terraform has stopped bringing any. With a nil condition it waits for just that.
+func (r *Run) Await(ctx context.Context, holds func() bool) bool {
+	for {
+		recorded, quietAt := r.next()
+		if holds != nil && holds() {
+			return true
+		}
+		if !time.Now().Before(quietAt) || ctx.Err() != nil {
+			return false
+		}
+		select {
+		case <-recorded:
+		case <-time.After(time.Until(quietAt)):
+		case <-ctx.Done():
+		}
 	}
+}
+
+func (r *Run) next() (recorded <-chan struct{}, quietAt time.Time) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.firstWait.Do(func() { r.busy = time.Now() })
+	if r.recorded == nil {
+		r.recorded = make(chan struct{})
+	}
+	return r.recorded, r.busy.Add(lull)
 }

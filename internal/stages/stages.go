@@ -15,9 +15,9 @@ import (
 )
 
 // A Bundle holds the objects of a stream as JSON text, which costs Terraform
-// far less than objects do. No map is nil. [kinds.Stage] says what goes where.
+// far less than objects do. No map is nil.
 type Bundle struct {
-	Definitions, Objects, Secrets, Hooks map[string]string
+	Definitions, Objects, Secrets, Interceptors map[string]string
 }
 
 // Split reads a YAML or JSON stream into stages. Objects that name no namespace
@@ -41,7 +41,7 @@ func Split(text, namespace string) (Bundle, error) {
 }
 
 func stage(documents []stream.Document, catalog kinds.Catalog, namespace string) (Bundle, error) {
-	stages := map[kinds.Stage]map[string]string{kinds.Definitions: {}, kinds.Objects: {}, kinds.Secrets: {}, kinds.Hooks: {}}
+	bundle := Bundle{Definitions: map[string]string{}, Objects: map[string]string{}, Secrets: map[string]string{}, Interceptors: map[string]string{}}
 	seen := map[string]stream.Document{}
 	for _, document := range documents {
 		ref := catalog.Place(document.Object, namespace)
@@ -54,14 +54,23 @@ func stage(documents []stream.Document, catalog kinds.Catalog, namespace string)
 		if err != nil {
 			return Bundle{}, document.Errorf("%w", err)
 		}
-		stages[kinds.For(ref.GroupKind()).Stage][key] = text
+		bundle.stageOf(kinds.For(ref.GroupKind()))[key] = text
 	}
-	return Bundle{
-		Definitions: stages[kinds.Definitions],
-		Objects:     stages[kinds.Objects],
-		Secrets:     stages[kinds.Secrets],
-		Hooks:       stages[kinds.Hooks],
-	}, nil
+	return bundle, nil
+}
+
+// stageOf joins all phases between the first and the interceptors, since each stage costs the user a
+// resource. Secrets stand apart, so that they can be marked sensitive.
+func (b Bundle) stageOf(rules kinds.Rules) map[string]string {
+	switch {
+	case rules.Phase == kinds.Definitions:
+		return b.Definitions
+	case rules.Phase == kinds.Interceptors:
+		return b.Interceptors
+	case rules.Sensitive != nil:
+		return b.Secrets
+	}
+	return b.Objects
 }
 
 // KeyOf returns Kind.group/namespace/name. A key is an address in users' state

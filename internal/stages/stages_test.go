@@ -104,6 +104,6 @@ func split(t rapid.TB, documents []string, namespace string) stages.Bundle {
 func keys(b stages.Bundle) map[string][]string {
 	sorted := func(stage map[string]string) []string { return slices.Sorted(maps.Keys(stage)) }
 	return map[string][]string{
-		"definitions": sorted(b.Definitions), "objects": sorted(b.Objects), "secrets": sorted(b.Secrets), "hooks": sorted(b.Hooks),
+		"definitions": sorted(b.Definitions), "objects": sorted(b.Objects), "secrets": sorted(b.Secrets), "hooks": sorted(b.Interceptors),
 	}
 }

@@ -1,0 +1,42 @@
+// Package step observes, plans and executes one object, for a manifest and for a bundle alike.
+//
+// [Engine.Observe] says what has become of an object in state. [Engine.Plan] tries its change out and
+// returns a [Step]. [Engine.Execute] takes that step, and does no more than it allows.
+package step
+
+import (
+	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/preview"
+	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/run"
+	"terraform-provider-kubernetes/internal/target"
+)
+
+// Options are the provider's arguments that hold for every object.
+type Options struct {
+	Cluster target.Cluster
+	Ignored intent.Ignored
+	// DataLoss is the default for the resources that do not set their own.
+	DataLoss    removal.Consent
+	StrictPlans bool
+}
+
+// An Engine serves one run of Terraform against one cluster. It is safe for concurrent use.
+type Engine struct {
+	Options
+	Run *run.Run
+
+	applier   apply.Applier
+	previewer preview.Previewer
+	gate      removal.Gate
+}
+
+// New returns an engine that has seen nothing yet.
+func New(options Options) *Engine {
+	applier := apply.Applier{Cluster: options.Cluster, Run: &run.Run{}}
+	return &Engine{
+		Options: options, Run: applier.Run, applier: applier,
+		previewer: preview.Previewer{Applier: applier, Strict: options.StrictPlans}, gate: removal.Gate{Applier: applier},
+	}
+}
