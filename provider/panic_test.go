@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/step"
 )
 
 func TestPanicBecomesADiagnosticAndStateIsKept(t *testing.T) {
@@ -18,7 +18,7 @@ func TestPanicBecomesADiagnosticAndStateIsKept(t *testing.T) {
 	present, absent := resource.encode(), record{}.encode()
 
 	s, ctx := newServer("test"), t.Context()
-	s.start(lifecycle.Options{Connect: func() (*cluster.Client, error) { panic("out of range") }})
+	s.start(options{Options: step.Options{Cluster: func() (*cluster.Client, error) { panic("out of range") }}})
 	wantBug := func(action string, diagnostics []*tfprotov6.Diagnostic) {
 		t.Helper()
 		if len(diagnostics) != 1 || diagnostics[0].Severity != tfprotov6.DiagnosticSeverityError ||
