@@ -63,7 +63,7 @@ func (d drafter) body(ledger ownership.Ledger) tree.Object {
 	if c.Prior != nil && kinds.UID(c.Prior.Seen) == kinds.UID(d.live) {
 		edits = append(c.computed().asLive(d.live), d.removedByOthers(differences)...)
 	}
-	for _, path := range d.heldByOthers(body, ledger, differences) {
+	for _, path := range append(d.heldByOthers(body, ledger, differences), d.filled()...) {
 		edits = append(edits, tree.Edit{Path: path})
 	}
 	return tree.Edited(body, edits)

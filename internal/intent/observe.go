@@ -42,11 +42,12 @@ func Observe(kind morph.Kind, prior Prior, live tree.Object) Observation {
 // server made of our own write, and the fields that are left to others.
 func (o Observation) Drift() []drift.Difference {
 	isLeft, onlyOthers := o.prior.Policy.leftToOthers(o.kind), sync.OnceValue(o.heldByOthersOnly)
+	filled := filledIn(o.kind, o.Declared, o.live, o.roles.Manager)
 	return slices.DeleteFunc(drift.Compare(o.outlined, o.live, o.kind.Schema), func(d drift.Difference) bool {
 		// An object of nulls is what an earlier refresh left of a removed one.
 		emptied := d.Live == nil && tree.IsZero(d.Declared) && !tree.IsZero(d.Path.Get(o.prior.Manifest))
 		onlyWriteOnly := d.Declared != nil && d.Path.Get(o.Declared) == nil
-		return emptied || onlyWriteOnly || o.prior.Baseline.Accepted.Has(d) || isLeft(d.Path) ||
+		return emptied || onlyWriteOnly || o.prior.Baseline.Accepted.Has(d) || isLeft(d.Path) || filled.Contain(d.Path) ||
 			// If nobody has written the atomic value around it, an added field is a new default.
 			d.Declared == nil && !onlyOthers().Has(Document(o.kind, o.Declared).Field(d.Path))
 	})

@@ -13,7 +13,7 @@ import (
 // transfer returns the fields that must change hands for the coming apply to take them over or remove them.
 func (d drafter) transfer(ledger ownership.Ledger) ownership.Transfer {
 	t := ownership.Transfer{Released: d.defaults(ledger), Disowned: d.disowned(ledger), APIVersion: tree.Text(d.live, "apiVersion")}
-	t.Claimed = d.claimed(ledger).Difference(t.Disowned)
+	t.Claimed = d.claimed(ledger).Difference(t.Disowned).Difference(d.filledFields())
 	if blocking := d.approach.Blocking; blocking != nil && !blocking.Empty() {
 		t.Seized = blocking.Union(ownership.Filter(ownership.Within(ledger.Held(ownership.Anyone), blocking), d.change.Document(d.live).Holds))
 		t.Claimed, t.Disowned = t.Claimed.Union(t.Seized), t.Disowned.Difference(t.Seized)

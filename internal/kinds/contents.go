@@ -1,9 +1,6 @@
 package kinds
 
 import (
-	"encoding/base64"
-	"encoding/pem"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"terraform-provider-kubernetes/internal/tree"
@@ -31,20 +28,4 @@ func objectsOf(crd tree.Object) Contents {
 		}
 	}
 	return Contents{Kind: kind}
-}
-
-// StandIns returns the places in a manifest whose CA bundle holds no
-// certificate. Install files put such a value where a controller will inject one.
-func (r Rules) StandIns(manifest tree.Object) tree.Paths {
-	var standIns tree.Paths
-	for _, pattern := range r.Injected {
-		for _, place := range pattern.Expand(manifest) {
-			encoded, isKnown := place.Get(manifest).(string)
-			bundle, _ := base64.StdEncoding.DecodeString(encoded)
-			if block, _ := pem.Decode(bundle); isKnown && block == nil {
-				standIns = append(standIns, place)
-			}
-		}
-	}
-	return standIns
 }

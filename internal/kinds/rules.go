@@ -28,6 +28,8 @@ type Rules struct {
 	Stock string
 	// Injected fields hold a CA bundle that a controller may fill in.
 	Injected tree.Paths
+	// Fillable maps may be declared with empty values, for a controller to fill in.
+	Fillable tree.Paths
 	// Admits means that the kind's objects decide what admission lets through.
 	Admits bool
 
@@ -68,6 +70,7 @@ var table = map[schema.GroupKind]Rules{
 		Phase:     Configuration,
 		Sensitive: paths("data", "stringData"),
 		Alias:     &Alias{Plain: "stringData", Encoded: "data"},
+		Fillable:  paths("data"),
 		Immutable: secretImmutable,
 		OnlyAnew:  otherAccount,
 		Needs:     tokenAccount,
