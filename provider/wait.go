@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -20,11 +21,16 @@ var waitBlock = block("wait", "What to wait for. If several arguments are set, a
 	optional("fields", stringMap, "Paths, each with a regular expression that its value must match, or `*` for any value."),
 	optional("expression", tftypes.String, "Wait until this CEL expression is true. Its variables are the object's top-level fields. While a field that it reads is missing, the wait goes on."),
 	optional("failure_expression", tftypes.String, "Fail at once when this CEL expression is true."),
+	waitLogs,
 	block("condition", "An entry that `status.conditions` must have.",
 		required("type", tftypes.String, "The condition's type, such as `Ready`."),
 		optional("status", tftypes.String, "Its status. The default is `True`."),
 	).repeatable(),
 )
+
+var waitLogs = optional("logs", tftypes.Number,
+	"If the wait fails, add this many of the last lines of each failed container's log to the error, "+
+		"and its termination message. Known secrets are taken out. The default is 0, which adds neither.")
 
 type waitArguments struct {
 	Ready     bool              `json:"ready"`
@@ -36,6 +42,7 @@ type waitArguments struct {
 	} `json:"condition"`
 	Expression        wait.Expression `json:"expression"`
 	FailureExpression wait.Expression `json:"failure_expression"`
+	Logs              float64         `json:"logs"`
 }
 
 // addTo adds what the arguments at path ask for to a spec.
@@ -49,6 +56,11 @@ func (w waitArguments) addTo(spec *wait.Spec, path tree.Path) error {
 		at(path.Child(tree.Key("expression")), w.Expression.Check()),
 		at(path.Child(tree.Key("failure_expression")), w.FailureExpression.Check()),
 	}
+	if w.Logs < 0 || w.Logs != math.Trunc(w.Logs) {
+		faults = append(faults, at(path.Child(tree.Key("logs")),
+			fmt.Errorf("%v is not a number of lines: give a whole number, such as 20, or 0 for no logs", w.Logs)))
+	}
+	spec.Logs = max(spec.Logs, int(min(w.Logs, math.MaxInt32)))
 	for _, key := range slices.Sorted(maps.Keys(w.Fields)) {
 		field, err := wait.ParseField(key, w.Fields[key])
 		spec.Fields = append(spec.Fields, field)

@@ -37,6 +37,8 @@ func (f *Fault) Error() string {
 // A Report collects what one operation says. It is safe for concurrent use.
 type Report struct {
 	log func(line string)
+	// outer is the report of the whole operation, if this one is for one of its objects.
+	outer *Report
 
 	mu       sync.Mutex
 	subject  string

@@ -17,7 +17,7 @@ type Scope struct {
 func Within(ctx context.Context, scope Scope, work func(context.Context) error) error {
 	outer := from(ctx)
 	ctx, inner := Start(ctx, func(line string) { outer.log(outer.Redact(scope.Subject + ": " + line)) })
-	inner.subject = scope.Subject
+	inner.subject, inner.outer = scope.Subject, outer
 	err := Recovering(func() error { return work(ctx) })
 	for _, warning := range inner.Warnings() {
 		outer.warn(Warning{Summary: warning.Summary, Detail: inner.Redact(warning.Detail)})

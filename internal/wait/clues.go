@@ -30,18 +30,28 @@ const (
 
 // gatherClues tells what the cluster knows of why an object is stuck. What it
 // cannot list, for want of rights or time, it goes without.
-func gatherClues(ctx context.Context, client *cluster.Client, live tree.Object) string {
+func gatherClues(ctx context.Context, client *cluster.Client, live tree.Object, logLines int) string {
 	if live == nil {
 		return ""
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), clueTime)
+	ctx, cancel := overtime(ctx)
 	defer cancel()
 	pods := unreadyPods(ctx, client, live)
 	var events []tree.Object
 	for _, subject := range append([]tree.Object{live}, pods[:min(len(pods), mostPods)]...) {
-		events = append(events, warningsAbout(ctx, client, subject)...)
+		events = append(events, eventsAbout(ctx, client, subject, "type", "Warning")...)
 	}
-	return describeClues(live, pods, events)
+	sections := []string{describeClues(live, pods, events)}
+	if logLines > 0 {
+		// The object may be a pod itself.
+		sections = append(sections, lastWords(ctx, client, append(pods, live), logLines)...)
+	}
+	return strings.TrimSpace(strings.Join(sections, "\n\n"))
+}
+
+// overtime returns a context for a short look at the cluster, which works even if the wait has ended.
+func overtime(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), clueTime)
 }
 
 func unreadyPods(ctx context.Context, client *cluster.Client, live tree.Object) []tree.Object {
@@ -67,8 +77,9 @@ func podSelector(live tree.Object) string {
 	return selector.String()
 }
 
-func warningsAbout(ctx context.Context, client *cluster.Client, subject tree.Object) []tree.Object {
-	selector := fields.SelectorFromSet(fields.Set{"involvedObject.uid": kinds.UID(subject), "type": "Warning"})
+// eventsAbout returns the events of an object that have a field with the given value.
+func eventsAbout(ctx context.Context, client *cluster.Client, subject tree.Object, field, value string) []tree.Object {
+	selector := fields.SelectorFromSet(fields.Set{"involvedObject.uid": kinds.UID(subject), field: value})
 	// The events of a cluster-scoped object go to the default namespace.
 	namespace := cmp.Or(kinds.RefOf(subject).Namespace, kinds.DefaultNamespace)
 	return listCore(ctx, client, "Event", cluster.Query{Namespace: namespace, FieldSelector: selector.String()})
@@ -81,9 +92,17 @@ func listCore(ctx context.Context, client *cluster.Client, name string, query cl
 		objects, err = client.List(ctx, kind, query)
 	}
 	if err != nil {
-		report.Progress(ctx, fmt.Sprintf("Cannot add %ss to the error: %v", name, err))
+		report.Progress(ctx, fmt.Sprintf("Going on without a list of %ss: %v", name, err))
 	}
 	return objects
+}
+
+func get(ctx context.Context, client *cluster.Client, ref kinds.Ref) (tree.Object, error) {
+	object, err := client.Object(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	return object.Get(ctx)
 }
 
 func describeClues(live tree.Object, pods, events []tree.Object) string {

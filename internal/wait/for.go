@@ -19,6 +19,9 @@ type Request struct {
 	Schema *openapi.Schema
 	// Hidden holds the paths whose values may not be shown.
 	Hidden tree.Paths
+
+	// idle is what the kind's rule of that name says of the version that is being judged.
+	idle bool
 }
 
 var (
@@ -28,7 +31,8 @@ var (
 
 // For follows an object until the request's spec holds. If live is nil the
 // object may yet appear; otherwise the wait is for that very object, and fails
-// if it goes. The last version seen is returned beside an error too.
+// if it goes, unless it is a Job or a Pod that had ended by then. The last
+// version seen is returned beside an error too.
 func For(ctx context.Context, object cluster.Object, live tree.Object, request Request) (tree.Object, error) {
 	uid, conceal := kinds.UID(live), concealer(ctx, request.Hidden)
 	last, err := Until(ctx, object, live, func(seen tree.Object) (string, error) {
@@ -39,22 +43,24 @@ func For(ctx context.Context, object cluster.Object, live tree.Object, request R
 			return "", errReplaced
 		}
 		conceal(seen)
+		idle := rulesOf(seen).idle
+		request.idle = idle != nil && request.Spec.asksReady(seen) && idle(ctx, object.Client, seen)
 		return request.verdict(seen)
 	})
-	return last, explain(ctx, object.Client, last, err)
+	return last, explain(ctx, object.Client, last, request.Spec.Logs, err)
 }
 
 // explain adds what the cluster knows to a timeout, or to an object's own
 // failure. A timeout whose last request failed counts, as that may be chance.
-func explain(ctx context.Context, client *cluster.Client, live tree.Object, err error) error {
+func explain(ctx context.Context, client *cluster.Client, live tree.Object, logLines int, err error) error {
 	_, timedOut := errors.AsType[*TimeoutError](err)
-	if _, failed := errors.AsType[*failure](err); !failed && !timedOut {
+	if !Failed(err) && !timedOut {
 		return err
 	}
 	if timedOut {
 		err = fmt.Errorf("%w. If it only needs longer, raise the limit in the timeouts block", err)
 	}
-	if clues := gatherClues(ctx, client, live); clues != "" {
+	if clues := gatherClues(ctx, client, live, logLines); clues != "" {
 		return fmt.Errorf("%w.\n\n%s", err, clues)
 	}
 	return err

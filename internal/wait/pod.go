@@ -9,6 +9,11 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
+var (
+	initStatusesPath = tree.At("status", "initContainerStatuses")
+	statusesPath     = tree.At("status", "containerStatuses")
+)
+
 // podReady differs from kstatus, which takes a failed pod for ready and gives
 // up on one that a new node or a restart may yet help.
 func podReady(pod tree.Object) string {
@@ -21,7 +26,7 @@ func podReady(pod tree.Object) string {
 
 func podFailed(pod tree.Object) *failure {
 	if tree.Text(pod, "status", "phase") == "Failed" {
-		return &failure{"the Pod has failed", podTrouble(pod), "Correct the cause, then replace the Pod"}
+		return &failure{"the Pod has failed", podTrouble(pod), rerun}
 	}
 	return nil
 }
@@ -34,8 +39,8 @@ func podTrouble(pod tree.Object) string {
 	}
 	return cmp.Or(
 		reasonOf(pod["status"]),
-		containerTrouble(listAt(pod, tree.At("status", "initContainerStatuses"))),
-		containerTrouble(listAt(pod, tree.At("status", "containerStatuses"))),
+		containerTrouble(listAt(pod, initStatusesPath)),
+		containerTrouble(listAt(pod, statusesPath)),
 		falseCondition(pod, "PodScheduled"),
 		falseCondition(pod, "Ready"),
 		unscheduled,

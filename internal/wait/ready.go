@@ -2,33 +2,36 @@ package wait
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/openapi"
 )
+
+const beingDeleted = "it is being deleted"
 
 // unready says why an object is not fit for use, or "" if it is. A failure
 // comes beside the reason if it never will be.
-func unready(live tree.Object, schema *openapi.Schema) (string, *failure) {
-	if kinds.IsTerminating(live) {
-		return "it is being deleted", nil
-	}
-	kind := kinds.RefOf(live).GroupKind()
-	if !kinds.BuiltIn(kind.Group) {
-		return customUnready(live, schema)
+func (r Request) unready(live tree.Object) (string, *failure) {
+	rules, kind := rulesOf(live), kinds.RefOf(live).GroupKind()
+	switch {
+	case hasCompleted(live):
+		// It has done its work, even if it is being cleaned up.
+		return "", nil
+	case kinds.IsTerminating(live):
+		return beingDeleted, nil
+	case r.idle || rules.static != nil && rules.static(live):
+		return "", nil
+	case rules.ready != nil:
+		return cmp.Or(staleStatus(live), rules.ready(live)), nil
+	case !kinds.BuiltIn(kind.Group):
+		return customUnready(live, r.Schema)
 	}
 	if stale := staleStatus(live); stale != "" {
 		return stale, nil
-	}
-	if ready := rulesOf(live).ready; ready != nil {
-		return ready(live), nil
 	}
 	if lacks := kinds.For(kind).Lacks; lacks != nil {
 		// Where this fails, kstatus does too.
@@ -62,40 +65,6 @@ func withoutMetadata(live tree.Object) tree.Object {
 	return shallow
 }
 
-// customUnready mends kstatus, which takes a custom resource for ready before
-// its controller has said a word, and does not see that a condition is stale.
-func customUnready(live tree.Object, schema *openapi.Schema) (string, *failure) {
-	for _, decisive := range []string{"Stalled", "Ready"} {
-		if condition := kinds.Condition(live, decisive); statusOf(condition) == "True" && staleCondition(live, condition) != "" {
-			return staleCondition(live, condition), nil
-		}
-	}
-	seen, failed := byKstatus(live)
-	switch {
-	case failed != nil:
-		return seen, failed
-	case kinds.Condition(live, "Ready") != nil:
-		return cmp.Or(staleStatus(live), Condition{"Ready", "True"}.unmet(live), seen), nil
-	}
-	return cmp.Or(staleStatus(live), seen, unreported(live, schema)), nil
-}
-
-// unreported asks for a condition of this generation, if the schema has room
-// for any. Unknown does not count: a CRD may give that as a default.
-func unreported(live tree.Object, schema *openapi.Schema) string {
-	conditions := listAt(live, conditionsPath)
-	reported := slices.ContainsFunc(conditions, func(condition any) bool {
-		return statusOf(condition) != "Unknown" && staleCondition(live, condition) == ""
-	})
-	switch {
-	case reported || len(conditions) == 0 && !schema.At(statusPath).Names("conditions"):
-		return ""
-	case len(conditions) == 0:
-		return "it reports no conditions"
-	}
-	return "its conditions are all unknown or of an older generation"
-}
-
 func serviceReady(service tree.Object) string {
 	if tree.Text(service, "spec", "type") != "LoadBalancer" {
 		return ""
@@ -110,22 +79,4 @@ func hasAddress(live tree.Object) string {
 		}
 	}
 	return "status.loadBalancer.ingress has no address"
-}
-
-func jobComplete(job tree.Object) string {
-	switch {
-	case statusOf(kinds.Condition(job, "Complete")) == "True":
-		return ""
-	case tree.At("spec", "suspend").Get(job) == true:
-		return "the Job is suspended"
-	}
-	return fmt.Sprintf("the Job is not complete: %d active, %d succeeded, %d failed",
-		count(job, "active"), count(job, "succeeded"), count(job, "failed"))
-}
-
-func jobFailed(job tree.Object) *failure {
-	if failed := kinds.Condition(job, "Failed"); statusOf(failed) == "True" {
-		return &failure{"the Job has failed", reasonOf(failed), "Correct the cause, then replace the Job: it does not run again by itself"}
-	}
-	return nil
 }

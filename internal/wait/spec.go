@@ -16,10 +16,19 @@ type Spec struct {
 	Rollout bool
 	// Ready asks that an object of any kind be fit for use.
 	Ready bool
+	// Completed asks what Helm asks of a hook: that a Job be complete, and a Pod have succeeded.
+	// Any other kind passes.
+	Completed bool
 	// Expression must be true, unless it is empty.
 	Expression Expression
 	// FailureExpression ends the wait with an error when it is true, whatever else holds.
 	FailureExpression Expression
+	// Logs is how many lines of a failed container's log the error of a wait gets.
+	Logs int
+}
+
+func (s *Spec) asksReady(live tree.Object) bool {
+	return s.Ready || s.Rollout && rulesOf(live).rollout == nil
 }
 
 // A Field asks for a value at a path.

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -23,6 +24,8 @@ import (
 const (
 	// A stalled watch looks like a quiet object, so each is renewed within these bounds.
 	shortestRound, longestRound = time.Second, 20 * time.Second
+	// replayTime bounds a watch for changes that have happened already.
+	replayTime = 3 * time.Second
 	// refusalGrace covers a server that has just started, and refuses everyone
 	// until it has loaded the roles.
 	refusalGrace = 10 * time.Second
@@ -143,7 +146,10 @@ func (w *waiter) receive(ctx context.Context, changes watch.Interface) bool {
 	case !isObject || event.Type == watch.Error:
 		return false
 	case event.Type == watch.Deleted:
-		w.see(ctx, nil)
+		w.seeEnd(ctx, object.Object)
+		if !w.over {
+			w.see(ctx, nil)
+		}
 	case event.Type != watch.Bookmark:
 		w.see(ctx, object.Object)
 	}
@@ -158,10 +164,36 @@ func (w *waiter) poll(ctx context.Context) {
 		// Only this version of the kind has gone; the object may live on.
 		w.object.Kind = absence.Served[0]
 	case notServed || err == nil:
-		w.see(ctx, live)
+		if runsToAnEnd(w.live) && kinds.UID(live) != kinds.UID(w.live) {
+			w.seeEnd(ctx, w.finalState(ctx))
+		}
+		if !w.over {
+			w.see(ctx, live)
+		}
 	case cluster.Reason(err) != cluster.Interrupted:
 		w.fault, w.over = err, w.lasts(err)
 	}
+}
+
+// seeEnd judges the state in which a Job or a Pod was deleted, if it had ended by then.
+func (w *waiter) seeEnd(ctx context.Context, final tree.Object) {
+	if hasCompleted(final) || HasFailed(final) {
+		w.see(ctx, final)
+	}
+}
+
+// finalState asks for the deletion that fell between two watches. It returns nil if the server has forgotten it.
+func (w *waiter) finalState(ctx context.Context) tree.Object {
+	ctx, cancel := context.WithTimeout(ctx, replayTime)
+	defer cancel()
+	changes := w.watch(ctx, tree.Text(w.live, "metadata", "resourceVersion"))
+	defer changes.Stop()
+	for event := range changes.ResultChan() {
+		if object, isObject := event.Object.(*unstructured.Unstructured); isObject && event.Type == watch.Deleted {
+			return object.Object
+		}
+	}
+	return nil
 }
 
 // lasts reports whether there is no use in asking again after a failed request.

@@ -56,6 +56,10 @@ func (r Request) verdict(live tree.Object) (string, error) {
 	}
 	if failed = cmp.Or(failureOf(live), failed); failed != nil {
 		failed.why = r.ifStatusIsShown(failed.why)
+		if r.Spec.Completed {
+			// Whoever runs a hook knows how it runs again.
+			failed.remedy = "Correct the cause"
+		}
 		return "", failed
 	}
 	texts := make([]string, len(gaps))
@@ -82,9 +86,12 @@ func (r Request) gaps(live tree.Object) (gaps []gap, failed *failure) {
 	if r.Spec.Rollout && rollout != nil {
 		inStatus("the rollout to finish", cmp.Or(staleStatus(live), rollout(live)))
 	}
-	if r.Spec.Ready || r.Spec.Rollout && rollout == nil {
+	if completed := rulesOf(live).completed; r.Spec.Completed && completed != nil {
+		inStatus("it to complete", completed(live))
+	}
+	if r.Spec.asksReady(live) {
 		var seen string
-		seen, failed = unready(live, r.Schema)
+		seen, failed = r.unready(live)
 		inStatus("it to be ready", seen)
 	}
 	return gaps, failed

@@ -1,7 +1,9 @@
 package wait
 
 import (
+	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,17 +13,25 @@ import (
 	"terraform-provider-kubernetes/openapi"
 )
 
+// fixtures returns the objects of the files in testdata that match a pattern, by name.
+func fixtures(t *testing.T, pattern string) tree.Object {
+	t.Helper()
+	files, err := filepath.Glob("testdata/" + pattern)
+	must(t, err)
+	all := tree.Object{}
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		must(t, err)
+		var objects tree.Object
+		must(t, yaml.Unmarshal(text, &objects))
+		maps.Copy(all, objects)
+	}
+	return all
+}
+
 func fixture(t *testing.T, name string) tree.Object {
 	t.Helper()
-	text, err := os.ReadFile("testdata/objects.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var objects tree.Object
-	if err := yaml.Unmarshal(text, &objects); err != nil {
-		t.Fatal(err)
-	}
-	object, found := objects[name].(tree.Object)
+	object, found := fixtures(t, "*.yaml")[name].(tree.Object)
 	if !found {
 		t.Fatalf("no fixture is named %q", name)
 	}
@@ -83,10 +93,12 @@ func TestReadinessOfBuiltInKinds(t *testing.T) {
 		"unready on-delete stateful set":  "1 of 3 pods ready",
 		"on-delete daemon set":            "",
 
-		"running job":   "the Job is not complete: 1 active, 0 succeeded, 2 failed",
-		"suspended job": "the Job is suspended",
-		"complete job":  "",
-		"failed job":    "fails: the Job has failed (BackoffLimitExceeded: too many tries)",
+		"running job":                 "the Job is not complete: 1 active, 0 succeeded, 2 failed",
+		"suspended job":               "the Job is suspended",
+		"complete job":                "",
+		"job being cleaned up":        "",
+		"server pod that was stopped": "it is being deleted",
+		"failed job":                  "fails: the Job has failed (BackoffLimitExceeded: too many tries)",
 
 		"ready pod":             "",
 		"succeeded pod":         "",
@@ -120,6 +132,37 @@ func TestReadinessOfCustomResources(t *testing.T) {
 		"stalled widget":                     "fails: its controller has given up (NotFound: no such chart)",
 		"widget changed after stalling":      "Stalled is of generation 1, not yet of 2",
 	})
+}
+
+func TestReadinessOfOperatorsKinds(t *testing.T) {
+	seen := map[string]string{}
+	for name, object := range fixtures(t, "operators.yaml") {
+		seen[name] = tree.Text(object, "seen")
+	}
+	expectSeen(t, Request{Spec: Spec{Ready: true}, Schema: widgetSchema}, "it to be ready", seen)
+}
+
+func TestCompleted(t *testing.T) {
+	expectSeen(t, Request{Spec: Spec{Completed: true}}, "it to complete", map[string]string{
+		"running job":          "the Job is not complete: 1 active, 0 succeeded, 2 failed",
+		"job being cleaned up": "",
+		"failed job":           "fails: the Job has failed (BackoffLimitExceeded: too many tries)",
+		"crashing pod":         "Running: container web is waiting: CrashLoopBackOff (exited with code 137: OOMKilled)",
+		"succeeded pod":        "",
+		"new deployment":       "",
+		"degraded rollout":     "",
+	})
+	if verdictOn(t, "ready pod", Request{Spec: Spec{Completed: true}}) == "" {
+		t.Error("a pod that still runs has completed")
+	}
+}
+
+func TestOnlyJobsAndPodsHaveFailed(t *testing.T) {
+	for name, object := range fixtures(t, "*.yaml") {
+		if got := HasFailed(object.(tree.Object)); got != (name == "failed job" || name == "failed pod") {
+			t.Errorf("HasFailed(%s) = %t", name, got)
+		}
+	}
 }
 
 func TestCustomResourceWithoutConditionsInItsSchemaIsReady(t *testing.T) {

@@ -229,3 +229,13 @@ widget changed after stalling:
 widget with a map of conditions:
   <<: *widget
   status: {conditions: {Ready: true}}
+
+job being cleaned up:
+  <<: *job
+  metadata: {deletionTimestamp: "2024-01-01T00:00:00Z"}
+  status: {conditions: [{type: Complete, status: "True"}]}
+server pod that was stopped:
+  <<: *pod
+  metadata: {deletionTimestamp: "2024-01-01T00:00:00Z"}
+  spec: {restartPolicy: Always}
+  status: {phase: Succeeded}
