@@ -27,11 +27,8 @@ func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord
 	}
 	resource := &bundle.Resource{
 		Name: tree.Text(r.plain, "name"), Namespace: tree.Text(r.plain, "namespace"), Manifests: r.plain["manifests"],
-		HideValues: r.plain["hide_values"] == true, Unknown: unknownsOf(r), Objects: map[string]string{},
-	}
-	entries, _ := r.plain["objects"].(tree.Object)
-	for key, entry := range entries {
-		resource.Objects[key], _ = entry.(string)
+		HideValues: r.plain["hide_values"] == true, Unknown: unknownsOf(r),
+		Objects: knownTexts(r.plain["objects"]), UIDs: knownTexts(r.plain["uids"]),
 	}
 	var faults [4]error
 	resource.SensitiveValues, faults[0] = parseEach(r, "sensitive_values", func(text string) (string, error) { return text, nil })
@@ -41,6 +38,15 @@ func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord
 	// The bundle's timeouts bound all of it, and no single object.
 	resource.Timeouts, resource.Arguments.Timeouts = resource.Arguments.Timeouts, step.Timeouts{}
 	return bundleRecord{record: r, resource: resource}, errors.Join(faults[:]...)
+}
+
+func knownTexts(attribute any) map[string]string {
+	entries, _ := attribute.(tree.Object)
+	texts := make(map[string]string, len(entries))
+	for key, entry := range entries {
+		texts[key], _ = entry.(string)
+	}
+	return texts
 }
 
 func unknownsOf(r record) bundle.Unknowns {
@@ -111,5 +117,6 @@ func argumentsOf(r record) (bundle.Arguments, error) {
 // holding returns the record with the objects of a state.
 func (b bundleRecord) holding(state *bundle.Resource) *tfprotov6.DynamicValue {
 	b.set("objects", textObject(state.Objects))
+	b.set("uids", textObject(state.UIDs))
 	return b.encode()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/bundle"
+	"terraform-provider-kubernetes/internal/note"
 	"terraform-provider-kubernetes/internal/stages"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
@@ -61,25 +62,44 @@ func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceCha
 	case err != nil || config.isNull() && prior.isNull():
 		return err
 	case config.isNull():
-		return bundle.Abridged(r.engine.PlanDelete(ctx, prior.resource))
-	}
-	plan, err := r.engine.Plan(ctx, prior.resource, config.resource)
-	if err != nil {
+		memory, err := r.engine.PlanDelete(ctx, prior.resource)
+		resp.PlannedPrivate = memory.Encode()
 		return bundle.Abridged(err)
 	}
-	if resp.PlannedPrivate = plan.Memory.Encode(); !prior.isNull() {
-		choice := formChoice{attribute: "manifests", note: formNote(prior.resource.Memory.Stamp), meansTheSame: plan.SameManifests, isFirst: plan.First}
-		if config.resource.Unknown.Keys {
-			// With an unknown namespace this plan cannot compare the manifests, and takes the configured ones. The
-			// second plan must do the same.
-			choice.note.leave()
-		}
-		choice.settle(config.record, prior.record)
+	var plan bundle.Plan
+	if prior.isNull() {
+		plan, err = r.engine.PlanCreate(ctx, config.resource)
+	} else {
+		plan, err = r.engine.PlanUpdate(ctx, prior.resource, config.resource)
 	}
-	config.set("objects", plan.Objects)
-	resp.PlannedState = config.encode()
-	return nil
+	if err == nil {
+		resp.PlannedState, resp.PlannedPrivate = config.planned(prior, plan).encode(), plan.Memory.Encode()
+	}
+	return bundle.Abridged(err)
 }
+
+// planned turns a configuration into the planned state.
+func (b bundleRecord) planned(prior bundleRecord, plan bundle.Plan) bundleRecord {
+	b.set("objects", plan.Objects)
+	b.set("uids", plan.UIDs)
+	if prior.isNull() {
+		return b
+	}
+	// With an unknown namespace this plan cannot compare the manifests.
+	formChoice{meansTheSame: plan.SameManifests, isFirst: plan.First, isUnknown: b.resource.Unknown.Keys}.settle("manifests", prior.note(), b.record, prior.record)
+	if prior.plain["uids"] == nil {
+		// Only a refresh or an apply fills them into the state of an older release, and that is no reason for an apply.
+		switch b.set("uids", nil); {
+		case tree.HasUnknown(b.plain):
+			b.set("uids", tree.Unknown{})
+		case !tree.Equal(b.plain, prior.plain):
+			b.set("uids", plan.UIDs)
+		}
+	}
+	return b
+}
+
+func (b bundleRecord) note() note.Note { return note.NewForm.About(string(b.resource.Memory.Stamp)) }
 
 func (r bundleResource) create(ctx context.Context, req *applyRequest, resp *applyResponse) error {
 	planned, err := decodeBundle(req.PlannedState, req.PlannedPrivate)
@@ -99,6 +119,7 @@ func (r bundleResource) update(ctx context.Context, req *applyRequest, resp *app
 	if err = cmp.Or(priorErr, err); err != nil {
 		return err
 	}
+	prior.note().Remove()
 	state, err := r.engine.Update(ctx, prior.resource, planned.resource)
 	if state != nil {
 		resp.NewState, resp.Private = planned.holding(state), state.Memory.Encode()
@@ -113,6 +134,7 @@ func (r bundleResource) delete(ctx context.Context, req *applyRequest, resp *app
 		return err
 	}
 	resp.NewState = req.PlannedState
+	prior.note().Remove()
 	return bundle.Abridged(r.engine.Delete(ctx, prior.resource))
 }
 

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -72,7 +73,7 @@ func connectionOf(config record, getenv func(string) string) (cluster.Connection
 	if err := errors.Join(config.bind(&arguments), checkOneKubeconfig(config)); err != nil {
 		return cluster.Connection{}, err
 	}
-	connection := cluster.Connection{ConfigRaw: arguments.ConfigRaw}
+	connection := cluster.Connection{ConfigRaw: arguments.ConfigRaw, ClusterID: strings.TrimSpace(tree.Text(config.plain, "cluster_id"))}
 	for _, argument := range textArguments {
 		text, isSet := config.plain[argument.name].(string)
 		if !isSet {

@@ -2,14 +2,11 @@ package provider
 
 import (
 	"bytes"
-	"cmp"
-	"net/url"
-	"os"
-	"path/filepath"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/note"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -17,33 +14,51 @@ import (
 // with objects. Terraform lets a provider keep the value in state where the
 // configured one means the same, and a change of form then plans nothing.
 
+// Terraform passes nothing from its first plan to its second, so a note says that the manifest was
+// unknown in the first. The second needs it in two cases. If the manifest turns out to mean the same as
+// the one in state, the plan must take the configured form, as the first did. If the object's name turns
+// out to change, the plan must fail, while without a note it is taken for a first plan under
+// -refresh=false. If the note is lost, Terraform stops before it writes the object, and the next run succeeds.
+
 // A formChoice decides whether a plan keeps an attribute as state has it.
 type formChoice struct {
-	attribute string
-	note      formNote
-	// meansTheSame means that the configured value is equivalent to the one in state. isFirst means that
-	// this is surely the first of Terraform's two plans.
-	meansTheSame, isFirst bool
+	// isIdentical means that the configured value is the one in state, and meansTheSame that it is equivalent.
+	isIdentical, meansTheSame bool
+	// isUnknown means that it is not wholly known, and mayFit that the one in state is sure to match this plan all the same.
+	isUnknown, mayFit bool
+	// isFirst means that this is surely the first of Terraform's two plans.
+	isFirst, hasNote bool
 }
 
-// settle replaces the configured value with the one in state, if the plan may keep that. For a value
-// that is still unknown, it leaves a note if the second plan must not keep it.
-func (c formChoice) settle(config, prior record) {
-	configured := config.plain[c.attribute]
+// decide says whether the plan keeps the value in state, and whether there is a note afterwards.
+func (c formChoice) decide() (keepsState, hasNote bool) {
 	switch {
-	case bytes.Equal(config.values[c.attribute], prior.values[c.attribute]):
-	case tree.HasUnknown(configured):
-		// The second plan may keep the value in state only if that is sure to match this plan, as an object of
-		// the same type is. A text is not, because Terraform may already know how the unknown text begins.
-		if object, isObject := configured.(tree.Object); !isObject || hidesName(object) || !prior.typeOf(c.attribute).UsableAs(config.typeOf(c.attribute)) {
-			c.note.leave()
-		}
-	case !c.meansTheSame:
-	case c.isFirst:
-		c.note.remove()
-		config.take(c.attribute, prior)
-	case !c.note.exists():
-		config.take(c.attribute, prior)
+	case c.isIdentical:
+		return false, false
+	case c.isUnknown:
+		return false, c.hasNote || !c.mayFit
+	case c.meansTheSame && (c.isFirst || !c.hasNote):
+		return true, false
+	}
+	return false, c.hasNote
+}
+
+// settle replaces an attribute's configured value with the one in state, if the plan may keep that.
+func (c formChoice) settle(attribute string, n note.Note, config, prior record) {
+	object, isObject := config.plain[attribute].(tree.Object)
+	c.isIdentical, c.hasNote = bytes.Equal(config.values[attribute], prior.values[attribute]), n.Exists()
+	c.isUnknown = c.isUnknown || !c.isIdentical && tree.HasUnknown(config.plain[attribute])
+	// A text may not fit, because Terraform may already know how the unknown text begins.
+	c.mayFit = c.isUnknown && isObject && tree.HasUnknown(object) && !hidesName(object) && prior.typeOf(attribute).UsableAs(config.typeOf(attribute))
+	keepsState, hasNote := c.decide()
+	switch {
+	case hasNote && !c.hasNote:
+		n.Leave()
+	case c.hasNote && !hasNote:
+		n.Remove()
+	}
+	if keepsState {
+		config.take(attribute, prior)
 	}
 }
 
@@ -52,7 +67,7 @@ func hidesName(manifest tree.Object) bool {
 	return tree.IsUnknown(manifest["metadata"]) || tree.IsUnknown(manifest["apiVersion"])
 }
 
-func (m manifest) note() formNote { return formNote(kinds.UID(m.resource.Outputs.Joined())) }
+func (m manifest) note() note.Note { return note.NewForm.About(kinds.UID(m.resource.Outputs.Joined())) }
 
 // hasNewForm reports whether Terraform reaches some value of the manifest by another path than in state.
 func (m manifest) hasNewForm(prior manifest) bool {
@@ -119,28 +134,4 @@ func stepInto(t tftypes.Type) string {
 		return "value"
 	}
 	return ""
-}
-
-// A formNote tells Terraform's second plan that the manifest was unknown in the first. It is an empty
-// folder in Terraform's data directory, named by the object's uid or the bundle's stamp, because
-// Terraform passes nothing from one plan to the other.
-//
-// The second plan needs it in two cases. If the manifest turns out to mean the same as the one in
-// state, the plan must take the configured form, as the first did; without a note it keeps the form in
-// state. If the object's name turns out to change, the plan must fail, while without a note it is
-// taken for a first plan under -refresh=false and asks for a replacement.
-//
-// If the note is lost, Terraform stops before it writes the object, and the next run succeeds.
-type formNote string
-
-func (n formNote) path() string {
-	return filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), "kubernetes-new-form", url.PathEscape(string(n)))
-}
-
-func (n formNote) leave()  { _ = os.MkdirAll(n.path(), 0o750) }
-func (n formNote) remove() { _ = os.Remove(n.path()) }
-
-func (n formNote) exists() bool {
-	_, err := os.Stat(n.path())
-	return n != "" && err == nil
 }

@@ -29,6 +29,7 @@ func (r manifestResource) update(ctx context.Context, req *applyRequest, resp *a
 	if err != nil {
 		return err
 	}
+	prior.note().Remove()
 	state.resource.NewForm = state.hasNewForm(prior)
 	outcome, err := r.engine.Update(ctx, prior.resource, state.resource)
 	switch {
@@ -52,6 +53,7 @@ func (r manifestResource) delete(ctx context.Context, req *applyRequest, resp *a
 	// If an apply returns an error and no state, Terraform keeps the old state. Only that preserves the
 	// old private state, since the delete of a replacement is sent that of the create's plan in its place.
 	resp.NewState, resp.NewIdentity = req.PlannedState, nil
+	prior.note().Remove()
 	return r.engine.Delete(ctx, prior.resource)
 }
 

@@ -22,13 +22,17 @@ func (r manifestResource) plan(ctx context.Context, req *tfprotov6.PlanResourceC
 	var plan lifecycle.Plan
 	switch {
 	case config.isNull():
-		return r.engine.PlanDelete(ctx, prior.resource)
+		memory, err := r.engine.PlanDelete(ctx, prior.resource)
+		if memory.Format != 0 {
+			resp.PlannedPrivate = memory.Encode()
+		}
+		return err
 	case prior.isNull():
 		plan, err = r.engine.PlanCreate(ctx, config.resource)
 	default:
-		config.resource.WasUnknown = prior.note().exists()
+		config.resource.WasUnknown = prior.note().Exists()
 		if plan, err = r.engine.PlanUpdate(ctx, prior.resource, config.resource); errors.Is(err, lifecycle.ErrPlanAgain) {
-			prior.note().remove()
+			prior.note().Remove()
 		}
 	}
 	if err != nil {
@@ -51,10 +55,10 @@ func (m manifest) planned(prior manifest, plan lifecycle.Plan) manifest {
 		m.take("object", prior.record)
 		m.take("sensitive_object", prior.record)
 		formChoice{
-			attribute: "manifest", note: prior.note(), isFirst: plan.First,
+			isFirst: plan.First,
 			// Sensitivity marks go by path, and would miss the values in an old form.
 			meansTheSame: prior.resource.HasManifest(&m.resource) && (!plan.Guarded || !m.hasNewForm(prior)),
-		}.settle(m.record, prior.record)
+		}.settle("manifest", prior.note(), m.record, prior.record)
 	}
 	m.setOutputs(plan.Outputs)
 	return m

@@ -2,10 +2,8 @@ package provider
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -17,6 +15,7 @@ import (
 	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // A storedInstance is a resource in a state file that a release wrote.
@@ -108,12 +107,18 @@ func TestStoredStatesOpenWhole(t *testing.T) {
 }
 
 func TestPrivateStateOpensInTheCurrentFormatWithAllItsFields(t *testing.T) {
-	const current = 2
-	for file, format := range map[string]int{"0.1.0.json": 1, "private-format-2.json": current} {
+	const current = 3
+	for file, format := range map[string]int64{"0.1.0.json": 1, "private-format-2.json": 2, "private-format-3.json": current} {
 		for name, stored := range storedInstances(t, "testdata/states/"+file) {
 			t.Run(file+"/"+name, func(t *testing.T) {
-				fields, isInFormat := strings.CutPrefix(string(stored.Private), fmt.Sprintf(`{"format":%d`, format))
-				if got := string(stored.open(t).resource.Memory.Encode()); !isInFormat || got != fmt.Sprintf(`{"format":%d%s`, current, fields) {
+				want := must(stream.ReadObject(string(stored.Private)))
+				if !tree.Equal(want["format"], format) {
+					t.Fatalf("%s is not in the format %d", stored.Private, format)
+				}
+				if want["format"] = int64(current); format < current {
+					want["inherited"] = true
+				}
+				if got := stored.open(t).resource.Memory.Encode(); !tree.Equal(must(stream.ReadObject(string(got))), want) {
 					t.Errorf("%s opens as %s", stored.Private, got)
 				}
 			})
@@ -152,7 +157,7 @@ func TestNewerStateIsRefused(t *testing.T) {
 	if _, err := openState(&tfprotov6.RawState{JSON: []byte("{}")}, stateVersion+1); err == nil {
 		t.Error("a newer schema version was opened")
 	}
-	if _, err := lifecycle.DecodeMemory([]byte(`{"format": 3}`)); err == nil {
+	if _, err := lifecycle.DecodeMemory([]byte(`{"format": 4}`)); err == nil {
 		t.Error("newer private state was opened")
 	}
 }

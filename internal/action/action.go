@@ -32,6 +32,8 @@ type Facts struct {
 	Changed bool
 	// Finished means that a run_once object has done its work, and is gone.
 	Finished bool
+	// Rerun means that the object is to run again, as a hook does, or a failed Job when its resource is replaced.
+	Rerun bool
 	// Kept means that an argument forbids deleting the object.
 	Kept bool
 	// Trial is what is known of making the change in place.
@@ -61,7 +63,7 @@ func Decide(f Facts) Action {
 		return Create
 	case !f.Changed:
 		return None
-	case f.Trial != Passes && !f.Kept:
+	case (f.Rerun || f.Trial != Passes) && !f.Kept:
 		return Replace
 	}
 	return Update

@@ -38,6 +38,10 @@ type Request struct {
 	// Resumes, unless nil, reports whether an existing object is the resource's own, so that a create
 	// updates it.
 	Resumes func(live tree.Object) bool
+	// MustExist makes a create fail unless it finds an object to go on with.
+	MustExist bool
+	// Vet, unless nil, is asked before a create writes to an object that exists.
+	Vet func(ctx context.Context, w *Writer, live tree.Object) error
 	// PostponeMigration leaves the end of a CRD's migration to [Result.FinishMigration].
 	PostponeMigration bool
 }

@@ -30,14 +30,16 @@ func (w *Writer) create(ctx context.Context) (Result, error) {
 	case live == nil && mode == intent.Patch:
 		return Result{}, needsPatched.Missing(errors.New(`it does not exist, and ownership = "patch" never creates an object. ` +
 			`Check its name, add depends_on for what creates it, or use ownership = "adopt"`))
+	case live == nil && w.request.MustExist:
+		return Result{}, ErrVanished
 	case live == nil:
 		return w.createNew(ctx)
 	case kinds.IsTerminating(live) && mode != intent.Patch:
 		return Result{}, needsDeletion.Missing(fmt.Errorf("an object of that name is still being deleted, and waits for %s", kinds.HeldUpBy(live)))
 	case mode != intent.Patch && w.IsHandedOver(live):
-		return w.takeHandover(ctx, live)
+		return w.takeHandover(ctx, live, false)
 	case mode == intent.Create && w.steps().Left(kinds.UID(live)):
-		return w.resume(ctx, live, `With deletion_policy = "keep" it is never replaced. Undo the change, or delete the object yourself.`)
+		return w.resume(ctx, live, keptRemedy, false)
 	case mode == intent.Create && ownership.LedgerOf(live).Has(w.Change.Roles().Ours):
 		// Terraform does not order this after the destroy of the object's previous address.
 		return Result{}, NeedsDestroy.Missing(ExistsError(live))
@@ -168,7 +170,7 @@ func (w *Writer) asApplied(ctx context.Context, body, created tree.Object) tree.
 
 // ExistsError refuses to create an object whose name is taken by live.
 func ExistsError(live tree.Object) error {
-	if bundle := kinds.StampOf(live).Bundle(); bundle != "" {
+	if bundle := ownership.StampOf(live).Bundle(); bundle != "" {
 		return fmt.Errorf(`it already exists and belongs to the bundle %q, so nothing was changed. Remove it there, or set ownership = "adopt" to take it over`, bundle)
 	}
 	return fmt.Errorf("%w, and nothing was changed. %s", errNameTaken, ImportAdvice(kinds.RefOf(live)))

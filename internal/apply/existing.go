@@ -9,12 +9,23 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-const adoptionRemedy = "An object is never deleted in order to adopt it. Give the field its live value, or import the object, so that a plan can replace it."
+const (
+	adoptionRemedy = "An object is never deleted in order to adopt it. Give the field its live value, or import the object, so that a plan can replace it."
+	keptRemedy     = `With deletion_policy = "keep" it is never replaced. Undo the change, or delete the object yourself.`
+)
 
-// TryJoin tries out the first write of an adoption or a patch.
-func (w *Writer) TryJoin(ctx context.Context, live tree.Object) error {
-	_, err := w.join(ctx, live, true)
-	return err
+// TryExisting tries out the write of a create to an object that exists. With isLeft, the delete of a
+// replacement will have left that object to it.
+func (w *Writer) TryExisting(ctx context.Context, live tree.Object, isLeft bool) (result Result, err error) {
+	if w.Change.Policy.Ownership != intent.Patch && (isLeft || w.IsHandedOver(live)) {
+		result, err = w.takeHandover(ctx, live, true)
+	} else {
+		result, err = w.join(ctx, live, true)
+	}
+	if result.Before = live; err != nil {
+		result.After = nil
+	}
+	return result, err
 }
 
 func (w *Writer) join(ctx context.Context, live tree.Object, dryRun bool) (Result, error) {
@@ -32,22 +43,22 @@ func (w *Writer) join(ctx context.Context, live tree.Object, dryRun bool) (Resul
 	return result, WithRemedy(err, adoptionRemedy)
 }
 
-// IsHandedOver reports whether an object was left for this create to go on with, in this run or an earlier one.
+// IsHandedOver reports whether an object is the create's own to go on with.
 func (w *Writer) IsHandedOver(live tree.Object) bool {
-	return w.steps().HandedOver(kinds.UID(live)) || kinds.StampOf(live) == kinds.HandedOver || w.request.Resumes != nil && w.request.Resumes(live)
+	return w.request.Resumes != nil && w.request.Resumes(live)
 }
 
-func (w *Writer) takeHandover(ctx context.Context, live tree.Object) (Result, error) {
+func (w *Writer) takeHandover(ctx context.Context, live tree.Object, dryRun bool) (Result, error) {
 	w.Change.Stamp = cmp.Or(w.Change.Stamp, kinds.NewStamp())
-	result, err := w.resume(ctx, live, AllowReplacement)
+	result, err := w.resume(ctx, live, AllowReplacement, dryRun)
 	result.HandedOver = true
 	return result, err
 }
 
 // resume writes to an object that a delete has left in place. Even if the write fails, the result
 // holds the object, so that it gets back into state.
-func (w *Writer) resume(ctx context.Context, live tree.Object, remedy string) (Result, error) {
-	result, err := w.overwrite(ctx, live, false)
+func (w *Writer) resume(ctx context.Context, live tree.Object, remedy string, dryRun bool) (Result, error) {
+	result, err := w.overwrite(ctx, live, dryRun)
 	if err != nil {
 		sent := w.Change.Whole(live)
 		// Live may hold secrets that only the earlier configuration named.

@@ -37,7 +37,7 @@ func following(written tree.Object, follow func() (tree.Object, error)) (live tr
 func (w *Writer) Await(ctx context.Context, written tree.Object, spec wait.Spec, mayFinish bool) (tree.Object, error) {
 	return following(written, func() (tree.Object, error) {
 		last, err := wait.For(ctx, w.Target.Object, written, wait.Request{Spec: spec, Schema: w.Target.Kind.Schema, Hidden: w.Change.Hidden()})
-		if last == nil && mayFinish {
+		if last == nil && mayFinish && !wait.Failed(err) {
 			return nil, nil
 		}
 		return last, err

@@ -53,6 +53,11 @@ func (w *Writer) TryUpdate(ctx context.Context) (Result, error) {
 
 // overwrite writes to an object that exists, or tries that out.
 func (w *Writer) overwrite(ctx context.Context, live tree.Object, dryRun bool) (Result, error) {
+	if vet := w.request.Vet; vet != nil && !dryRun {
+		if err := vet(ctx, w, live); err != nil {
+			return Result{}, err
+		}
+	}
 	if w.Target.Kind.Rules.Defines != nil && w.Change.Policy.Ownership != intent.Patch {
 		if bridge, dropsVersion := crd.Bridge(live, w.Change.Whole(live)); dropsVersion {
 			return migration{writer: w, live: live}.run(ctx, bridge, dryRun)

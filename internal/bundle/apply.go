@@ -1,10 +1,13 @@
 package bundle
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/removal"
@@ -15,19 +18,22 @@ import (
 // Create carries out a planned create. In a replacement it starts from the inventory that the delete
 // has handed over. After an error, the state is nil only if no object can have been written.
 func (e *Engine) Create(ctx context.Context, planned *Resource) (*Resource, error) {
-	prior := e.takeHandover(planned.Name)
+	declared, _ := e.contentsOf(planned)
+	prior := e.instances.handoverFor(planned, declared, true)
 	begin(ctx, prior, planned)
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Create)
 	defer cancel()
+	e.steps.Run.Applying.Store(true)
 	c := e.newChange(prior, planned)
+	c.isCreate = true
 	c.follow(planned.Memory.Steps)
 	err := c.faults
 	if prior != nil {
-		// The second plan has skipped these checks. An error there would have lost the inventory, while a
-		// failed create can still store it.
-		err = c.decide(ctx, false)
+		// The second plan has only repeated the first. An error there would have lost the inventory, while
+		// a failed create can still store it.
+		err = cmp.Or(c.decide(ctx, occasion{}), c.checkPromises(ctx))
 	}
-	a := newApplication(c, true)
+	a := newApplication(c)
 	if err == nil {
 		err = a.run(ctx)
 	}
@@ -36,6 +42,16 @@ func (e *Engine) Create(ctx context.Context, planned *Resource) (*Resource, erro
 		return nil, err
 	}
 	return state, err
+}
+
+// checkPromises does what Terraform does with a second plan: it refuses steps that go beyond the first.
+func (c *change) checkPromises(ctx context.Context) error {
+	return forMembers(ctx, c.declared, func(_ context.Context, m *member) error {
+		if promised := c.config.UIDs[m.key()]; promised != "" && (m.step.Action == action.Create || m.step.Action == action.Replace) {
+			return errors.New("it would have to be created anew, which the plan did not show, so nothing was changed. Plan again")
+		}
+		return nil
+	})
 }
 
 // Update carries out a planned update. It does not repeat the checks, which the second plan has just
@@ -49,21 +65,20 @@ func (e *Engine) Update(ctx context.Context, prior, planned *Resource) (*Resourc
 		return nil, c.faults
 	}
 	c.follow(planned.Memory.Steps)
-	a := newApplication(c, false)
+	a := newApplication(c)
 	err := a.run(ctx)
 	return a.state.into(planned), err
 }
 
 // An application carries a change out.
 type application struct {
-	change   *change
-	isCreate bool
+	change *change
 	// state is right at every moment: it lists all that may have been written.
 	state *tally
 }
 
-func newApplication(c *change, isCreate bool) *application {
-	a := &application{change: c, isCreate: isCreate, state: newTally(c.stamp)}
+func newApplication(c *change) *application {
+	a := &application{change: c, state: c.newTally()}
 	for _, m := range slices.Concat(c.declared, c.leaving) {
 		switch {
 		case m.stored == nil:
@@ -81,7 +96,7 @@ func newApplication(c *change, isCreate bool) *application {
 // put stores a declared member as configured.
 func (a *application) put(m *member, r record) {
 	var entry string
-	entry, r.Revisions = m.planned(a.isCreate)
+	entry, r.Revisions = m.planned(a.change.isCreate)
 	r.Phase, r.Keep = m.item.phase, m.Settings.Deletion == removal.Keep
 	if r.Behind || r.WaitPending {
 		entry = withNote(entry, r.unfinished(m.Settings.Policy))
@@ -99,7 +114,7 @@ func (a *application) putOutcome(m *member) {
 		a.put(m, record{Record: done.Record, ID: done.Ref.ImportID(), UID: kinds.UID(done.Live)})
 	case done.Effect == step.InDoubt && done.IsNew:
 		// The next refresh finds out by the stamp whether the object was written.
-		a.put(m, record{Record: step.Record{Behind: true}, ID: done.Ref.ImportID()})
+		a.put(m, record{Record: step.Record{Behind: true, Cluster: done.Record.Cluster}, ID: done.Ref.ImportID()})
 	}
 }
 
@@ -108,7 +123,7 @@ func (a *application) forWritten(ctx context.Context, members []*member, work fu
 	return forMembers(ctx, where(members, (*member).isUnfinished), func(ctx context.Context, m *member) error {
 		before := m.done.Record
 		err := work(ctx, m)
-		if after := m.done.Record; after.WaitPending != before.WaitPending || after.Behind != before.Behind {
+		if after := m.done.Record; after.WaitPending != before.WaitPending || after.Behind != before.Behind || after.Failed {
 			a.putOutcome(m)
 		}
 		return err
@@ -121,6 +136,7 @@ func (m *member) isUnfinished() bool {
 
 // run writes phase by phase, waits, and prunes only if all that has succeeded.
 func (a *application) run(ctx context.Context) error {
+	a.change.engine.instances.noteApplied(a.change.config)
 	due := where(a.change.declared, func(m *member) bool { return m.step.Action.Writes() })
 	if err := a.writeAll(ctx, due); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
@@ -23,7 +24,9 @@ type change struct {
 	// sameManifests means that the manifests in state declare the same objects as the configured ones, so
 	// that state may keep them.
 	sameManifests bool
-	stamp         kinds.Stamp
+	// isCreate means that Terraform makes a new instance, which may go on from the state of an old one.
+	isCreate bool
+	stamp    kinds.Stamp
 	// declared and leaving are in the order of an apply.
 	declared, leaving []*member
 }
@@ -56,18 +59,6 @@ func (e *Engine) newChange(prior, config *Resource) *change {
 	}
 	slices.SortFunc(c.declared, inOrder)
 	slices.SortFunc(c.leaving, inOrder)
-	return c
-}
-
-// newDestroy returns the change in which all objects leave.
-func (e *Engine) newDestroy(prior *Resource) *change {
-	emptied := *prior
-	emptied.Manifests = nil
-	c := e.newChange(prior, &emptied)
-	for _, m := range c.leaving {
-		m.Pruned = false
-		c.configure(m, m.Held.Ref, m.Held.Manifest)
-	}
 	return c
 }
 
@@ -119,10 +110,15 @@ func inOrder(a, b *member) int {
 
 // isOwn reports whether an object bears the stamp of this bundle, or of an earlier instance of its name.
 func (c *change) isOwn(live tree.Object) bool {
-	stamp := kinds.StampOf(live)
+	stamp := ownership.StampOf(live)
 	// Without private state, only the name in state tells which objects a renamed bundle had.
 	hadName := c.prior != nil && c.prior.Memory.Stamp == "" && stamp.Bundle() == c.prior.Name
 	return stamp.Bundle() != "" && (stamp.Bundle() == c.config.Name || stamp.Admits(c.stamp) || hadName)
+}
+
+// bearsStamp reports whether an object bears the stamp of the very instance in state.
+func (c *change) bearsStamp(live tree.Object) bool {
+	return ownership.StampOf(live) == c.prior.Memory.Stamp
 }
 
 // isDue reports whether an apply has anything to do for a declared member. If not, no request is made for it.
@@ -132,6 +128,8 @@ func (c *change) isDue(m *member) bool {
 		return true
 	case h.Gone:
 		return !m.Settings.RunOnce
+	case h.Failed && c.isCreate:
+		return true
 	}
 	return m.stored.record.Drifted || m.IsDue() || c.stamp != c.prior.Memory.Stamp || m.Settings.Wait != nil && m.WaitIsDue()
 }

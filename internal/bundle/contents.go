@@ -39,11 +39,12 @@ type contents struct {
 
 // Validate checks what can be checked without a cluster.
 func (e *Engine) Validate(ctx context.Context, config *Resource) error {
-	if e.awaitsCreate(config.Name) {
+	begin(ctx, config)
+	declared, err := e.contentsOf(config)
+	if e.instances.handoverFor(config, declared, false) != nil {
+		// The create reports the faults, and can still store the inventory then.
 		return nil
 	}
-	begin(ctx, config)
-	_, err := e.contentsOf(config)
 	return err
 }
 

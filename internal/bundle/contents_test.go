@@ -87,7 +87,7 @@ func TestTheLastMatchingOverrideWins(t *testing.T) {
 		"argument by argument":          {[]Override{{Name: "web", Arguments: orphan}, {Arguments: Arguments{RunOnce: new(true)}}}, removal.Orphan},
 	} {
 		got := New(step.New(step.Options{})).settingsOf(&Resource{Arguments: foreground, Overrides: c.overrides}, kinds.RefOf(kept), kept)
-		if got.Deletion != c.want || got.DataLoss != removal.Refuse {
+		if got.Deletion != c.want || got.DataLoss != removal.Guarded {
 			t.Errorf("%s: got %+v, want %s", name, got, c.want)
 		}
 	}

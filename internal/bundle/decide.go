@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -12,16 +11,25 @@ import (
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/preview"
-	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/step"
+	"terraform-provider-kubernetes/internal/target"
 )
+
+var errVanished = errors.New("it was deleted after Terraform last read it, and the plan showed an update, so nothing was written. " +
+	"Plan again, without -refresh=false, to create it anew")
+
+// An occasion says which of Terraform's plans this is. Under -refresh=false that may not be known.
+type occasion struct {
+	// isFirst also means that this plan may be the one that begins a destroy. An error about an object
+	// whose manifest is unchanged is then only a warning.
+	isFirst, isSecond bool
+	isDestroy         bool
+}
 
 // A decider plans the step of each member of a change.
 type decider struct {
 	change *change
-	// lenient means that this plan may be the one that begins a destroy. An error about an object whose
-	// manifest is unchanged is then only a warning.
-	lenient bool
+	occasion
 	// unserved has, by kind, the error of looking it up, so that a hundred objects of a new kind cost one lookup.
 	unserved sync.Map
 	// resolved has the member of each object, by its name as the server sees it.
@@ -29,33 +37,39 @@ type decider struct {
 }
 
 // decide gives each member its step, and reports all faults together. It makes no request if nothing changes.
-func (c *change) decide(ctx context.Context, lenient bool) error {
+func (c *change) decide(ctx context.Context, when occasion) error {
 	if err := cmp.Or(c.faults, c.checkNotEmptied()); err != nil {
 		return err
 	}
 	c.warnOfConfiguration(ctx)
-	d, steps := &decider{change: c, lenient: lenient}, c.engine.steps
+	d, steps := &decider{change: c, occasion: when}, c.engine.steps
 	var due []*member
+	var faults []error
 	// The run learns of all writes before any is checked, since one may cure the faults of others.
 	for _, m := range c.declared {
 		if c.isDue(m) {
 			steps.Announce(m.Object, true)
-			steps.Record(m.ref(), m.Object, action.Update)
+			steps.Record(m.ref(), m.Object, action.Decide(action.Facts{Declared: true, Exists: !m.IsNew(), Changed: true}))
 			due = append(due, m)
-			continue
+		} else if err := d.decideQuietly(ctx, m); err != nil {
+			faults = append(faults, m.within(ctx, func(context.Context) error { return err }))
 		}
-		d.resolved.Store(m.ref().Identity(), m)
-		plan, _ := steps.Plan(ctx, m.Object, step.Circumstances{Quiet: true})
-		m.step = plan.Step
 	}
 	pruning := d.decideLeaving(ctx)
-	return errors.Join(forMembers(ctx, due, d.leniently(d.decideWrite)), pruning)
+	return errors.Join(append(faults, forMembers(ctx, due, d.leniently(d.decideWrite)), pruning)...)
+}
+
+func (d *decider) decideQuietly(ctx context.Context, m *member) error {
+	d.resolved.Store(m.ref().Identity(), m)
+	plan, err := d.change.engine.steps.Plan(ctx, m.Object, step.Circumstances{Quiet: true})
+	m.step, m.uid = plan.Step, plan.UID
+	return err
 }
 
 func (d *decider) leniently(decide func(context.Context, *member) error) func(context.Context, *member) error {
 	return func(ctx context.Context, m *member) error {
 		err := decide(ctx, m)
-		if d.lenient && m.settled {
+		if d.isFirst && m.settled && !errors.Is(err, step.ErrInDeletedContainer) {
 			return preview.NeverBlocking(ctx, err)
 		}
 		return err
@@ -66,8 +80,16 @@ func (d *decider) decideWrite(ctx context.Context, m *member) error {
 	if err := cluster.CheckSize(m.item.manifest); err != nil {
 		return err
 	}
-	plan, err := d.change.engine.steps.Plan(ctx, m.Object, step.Circumstances{Unserved: d.lookUp(ctx, m.item.ref)})
-	if m.step = plan.Step; plan.Change != nil {
+	unserved := d.lookUp(ctx, m.item.ref)
+	plan, err := d.change.engine.steps.Plan(ctx, m.Object, step.Circumstances{Unserved: unserved, RerunsFailed: d.change.isCreate})
+	if m.step, m.uid = plan.Step, plan.UID; errors.Is(unserved, target.ErrClusterUnknown) {
+		// It may be a new cluster.
+		m.uid = ""
+	}
+	if d.isSecond && plan.Action == action.Create && !m.IsNew() && len(m.Prediction().AtRisk()) == 0 {
+		return errVanished
+	}
+	if plan.Change != nil {
 		if other, isTwice := d.resolved.LoadOrStore(plan.Target.Ref.Identity(), m); isTwice {
 			first, _ := other.(*member)
 			return declaredTwice(m.item, first.item)
@@ -87,7 +109,7 @@ func (d *decider) lookUp(ctx context.Context, ref kinds.Ref) error {
 
 // decideLeaving goes in the order of the deletions, so that a container knows what leaves before it.
 func (d *decider) decideLeaving(ctx context.Context) error {
-	var faults []error
+	faults := []error{d.change.recallKept(ctx)}
 	for _, phase := range slices.Backward(inPhases(d.change.leaving)) {
 		faults = append(faults, forMembers(ctx, phase, d.leniently(d.decideRemoval)))
 	}
@@ -98,25 +120,7 @@ func (d *decider) decideRemoval(ctx context.Context, m *member) error {
 	if m.step = m.Leaving(); d.change.config.Unknown.Settings {
 		return nil
 	}
-	if contents := kinds.For(m.Held.Ref.GroupKind()).Contents; m.step.Action == action.Delete && contents != nil {
-		if inside := d.declaredIn(contents(m.Held.Manifest)); inside.Count > 0 {
-			return fmt.Errorf("it leaves the bundle, but deleting it would delete objects that the bundle still declares: %s. "+
-				`Take those out too, or keep it with an override that sets deletion_policy = "keep"`, inside)
-		}
-	}
-	plan, err := d.change.engine.steps.Plan(ctx, m.Object, step.Circumstances{})
+	plan, err := d.change.engine.steps.Plan(ctx, m.Object, step.Circumstances{Second: !d.isFirst && !d.isDestroy})
 	m.step = plan.Step
 	return err
-}
-
-// declaredIn names the declared objects in a Namespace, or of a CRD.
-func (d *decider) declaredIn(container kinds.Contents) *report.Names {
-	names := &report.Names{}
-	for _, m := range d.change.declared {
-		ref := m.ref()
-		if container.Namespace != "" && ref.Namespace == container.Namespace || container.Namespace == "" && ref.GroupKind() == container.Kind.GroupKind() {
-			names.Add(ref.String())
-		}
-	}
-	return names
 }

@@ -17,21 +17,12 @@ type Engine struct {
 	steps *step.Engine
 
 	// texts caches the parsed documents of each text, since Terraform sends the same text with every RPC.
-	texts sync.Map // string to func() ([]stream.Document, error)
-	// refreshed has, by name, the state of each bundle that this run has read.
-	refreshed sync.Map // string to *Resource
-	// handedOver has, by the successor's name, the state that the delete of a replacement has left to its create.
-	handedOver sync.Map // string to *Resource
+	texts     sync.Map // string to func() ([]stream.Document, error)
+	instances instances
 }
 
 // New returns an engine that has seen nothing yet.
 func New(steps *step.Engine) *Engine { return &Engine{steps: steps} }
-
-func load(states *sync.Map, name string) *Resource {
-	entry, _ := states.Load(name)
-	state, _ := entry.(*Resource)
-	return state
-}
 
 // begin makes the bundle the subject of an operation's messages, and hides its sensitive values in
 // them.

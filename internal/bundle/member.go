@@ -6,6 +6,7 @@ import (
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/step"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A member is one object's part in a change. It is declared, or in state, or both.
@@ -20,8 +21,12 @@ type member struct {
 	// settled means that the configuration has not changed for this object since the manifests in state.
 	settled bool
 
-	// step is what the plan has decided, and done what the apply has made of it.
+	// fate is what a refresh has found.
+	fate step.Fate
+	// step is what the plan has decided, and uid the one that it leaves the object with, if that is known.
 	step step.Step
+	uid  string
+	// done is what the apply has made of the step.
 	done *step.Outcome
 }
 
@@ -48,6 +53,13 @@ func (m *member) ref() kinds.Ref {
 		ref.APIVersion = m.item.ref.APIVersion
 	}
 	return ref
+}
+
+func (m *member) manifest() tree.Object {
+	if m.item == nil {
+		return m.Held.Manifest
+	}
+	return m.item.manifest
 }
 
 func (m *member) phase() kinds.Phase {

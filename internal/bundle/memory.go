@@ -1,8 +1,11 @@
 package bundle
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"terraform-provider-kubernetes/internal/intent"
@@ -22,14 +25,21 @@ type Memory struct {
 	Stamp kinds.Stamp `json:"stamp,omitempty"`
 	// Inventory has, by key, every object that may have been written.
 	Inventory map[string]record `json:"inventory,omitempty"`
+	// Cluster is the id that most records share. They are stored without it.
+	Cluster string `json:"cluster,omitempty"`
+	// Kept has the import IDs of the objects that have left the bundle, and were kept inside its Namespaces or CRDs.
+	Kept []string `json:"kept,omitempty"`
+	// Refreshed means that a refresh has followed the last apply.
+	Refreshed bool `json:"refreshed,omitempty"`
+	// Succeeded means that a later instance of the same name has taken this one's place since the last apply.
+	Succeeded bool `json:"succeeded,omitempty"`
 
 	// The rest passes from a plan to the apply, and never reaches state.
 
 	// Steps has, by key, the step of each object that the apply has something to do for.
 	Steps map[string]step.Step `json:"steps,omitempty"`
-	// Successor tells the delete of a replacement the name of the bundle that is
-	// created next, which is empty if that is not known.
-	Successor *string `json:"successor,omitempty"`
+	// Successor tells the delete of a replacement that a create follows.
+	Successor *successor `json:"successor,omitempty"`
 }
 
 // A record is what a bundle knows of one object.
@@ -48,6 +58,14 @@ type record struct {
 	Drifted bool `json:"drifted,omitempty"`
 }
 
+func (m Memory) uids() map[string]string {
+	uids := make(map[string]string, len(m.Inventory))
+	for key, r := range m.Inventory {
+		uids[key] = r.UID
+	}
+	return uids
+}
+
 func (r record) ref() kinds.Ref {
 	ref, _ := kinds.ParseImportID(r.ID)
 	return ref
@@ -60,6 +78,8 @@ func (r record) unfinished(policy intent.Policy) string {
 		return "the last apply did not finish with this object"
 	case r.WaitPending:
 		return "it has not been seen ready"
+	case r.Undeclared != nil:
+		return "it has fields that no manifest declares"
 	case r.HasFieldsToRemove(policy):
 		return "added by hand: " + strings.Join(r.ManualPlaces, ", ")
 	}
@@ -82,6 +102,10 @@ func DecodeMemory(private []byte) (Memory, error) {
 	}
 	if err != nil {
 		return Memory{}, fmt.Errorf("its private state is damaged: %w. Remove the resource from state and apply, which finds its objects again", err)
+	}
+	for key, r := range memory.Inventory {
+		r.Cluster = cmp.Or(r.Cluster, memory.Cluster)
+		memory.Inventory[key] = r
 	}
 	return memory, nil
 }
@@ -108,7 +132,14 @@ func decodeFormat1(private []byte) (Memory, error) {
 
 // Encode writes private state.
 func (m Memory) Encode() []byte {
-	m.Format = memoryFormat
+	m.Format, m.Inventory = memoryFormat, maps.Clone(m.Inventory)
+	for _, key := range slices.Sorted(maps.Keys(m.Inventory)) {
+		r := m.Inventory[key]
+		if m.Cluster = cmp.Or(m.Cluster, r.Cluster); r.Cluster == m.Cluster {
+			r.Cluster = ""
+			m.Inventory[key] = r
+		}
+	}
 	data, _ := json.Marshal(m) //nolint:errchkjson // Plain values always encode.
 	return data
 }

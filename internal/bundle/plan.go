@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/note"
 	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A Plan is what a change promises.
 type Plan struct {
-	// Objects is a map of texts. It, or any of them, may be unknown.
-	Objects any
+	// Objects and UIDs are maps of texts. They, or any of their entries, may be unknown.
+	Objects, UIDs any
 	// SameManifests means that the manifests in state declare the same as the configured ones.
 	SameManifests bool
 	// First means that this is surely the first of Terraform's two plans.
@@ -22,43 +23,104 @@ type Plan struct {
 	Memory Memory
 }
 
-// Plan checks every object that changes, and reports all faults together. Prior is nil on create.
-func (e *Engine) Plan(ctx context.Context, prior, config *Resource) (Plan, error) {
-	plan := Plan{First: prior != nil && load(&e.refreshed, prior.Name) != nil, Memory: config.Memory}
-	start := prior
-	if prior == nil {
-		// Under -replace or taint this run has read the bundle, and the create goes on from there.
-		start = load(&e.refreshed, cmp.Or(config.Memory.Stamp.Bundle(), config.Name))
-		if plan.First = start != nil; plan.First {
-			plan.Memory = start.Memory
-		}
-		plan.Memory.Successor = &config.Name
+// PlanUpdate checks every object that changes, and reports all faults together.
+func (e *Engine) PlanUpdate(ctx context.Context, prior, config *Resource) (Plan, error) {
+	begin(ctx, prior, config)
+	c := e.newChange(prior, config)
+	isFirst := e.instances.meet(prior, false)
+	if isFirst {
+		// An earlier plan may have left that, and never been applied.
+		note.Replaced.About(string(prior.Memory.Stamp)).Remove()
 	}
-	begin(ctx, start, config)
-	c := e.newChange(start, config)
-	plan.Objects, plan.SameManifests = c.plannedObjects(prior == nil), c.sameManifests
-	if prior == nil && e.awaitsCreate(config.Name) {
-		return plan, nil
-	}
-	err := c.decide(ctx, plan.First)
+	err := c.decide(ctx, occasion{isFirst: isFirst, isSecond: !isFirst && prior.Memory.Refreshed})
+	plan := Plan{Objects: c.plannedObjects(), UIDs: c.plannedUIDs(), SameManifests: c.sameManifests, First: isFirst, Memory: prior.Memory}
 	plan.Memory.Steps = c.steps()
 	return plan, err
 }
 
-// plannedObjects comes from the configuration alone, and on update from the counters in state.
-func (c *change) plannedObjects(isCreate bool) any {
+// PlanCreate is [Engine.PlanUpdate] for a new bundle, or for the new instance of one that is replaced.
+func (e *Engine) PlanCreate(ctx context.Context, config *Resource) (Plan, error) {
+	old := e.instances.replacedBy(config)
+	begin(ctx, old.state, config)
+	c := e.newChange(old.state, config)
+	c.isCreate = true
+	plan := Plan{Objects: c.plannedObjects(), Memory: config.Memory}
+	if handed := e.instances.handoverFor(config, c.contents, false); handed != nil {
+		// Terraform has dropped that from state, so an error before the create would lose its inventory.
+		plan.UIDs = c.promisedUIDs(handed.Memory.Successor.UIDs)
+		return plan, nil
+	}
+	if old.state != nil {
+		plan.Memory = old.state.Memory
+		note.Replaced.About(string(plan.Memory.Stamp)).Leave()
+	}
+	err := c.decide(ctx, occasion{isFirst: old.isRefreshed})
+	plan.UIDs, plan.Memory.Steps, plan.Memory.Successor = c.plannedUIDs(), c.steps(), c.asSuccessor()
+	return plan, err
+}
+
+// byKey returns an attribute with a value for each declared member.
+func (c *change) byKey(valueOf func(*member) any) any {
 	if c.contents.partial {
 		return tree.Unknown{}
 	}
-	objects := make(tree.Object, len(c.declared))
+	values := make(tree.Object, len(c.declared))
 	for _, m := range c.declared {
+		values[m.item.key] = valueOf(m)
+	}
+	return values
+}
+
+// plannedObjects comes from the configuration alone, and on update from the counters in state.
+func (c *change) plannedObjects() any {
+	return c.byKey(func(m *member) any {
 		if c.config.Unknown.Masks || tree.HasUnknown(m.item.manifest) {
-			objects[m.item.key] = tree.Unknown{}
-		} else {
-			objects[m.item.key], _ = m.planned(isCreate)
+			return tree.Unknown{}
+		}
+		entry, _ := m.planned(c.isCreate)
+		return entry
+	})
+}
+
+func (c *change) plannedUIDs() any {
+	return c.byKey(func(m *member) any { return known(c.uidAfter(m)) })
+}
+
+func (c *change) promisedUIDs(promised map[string]string) any {
+	return c.byKey(func(m *member) any { return known(promised[m.item.key]) })
+}
+
+func known(uid string) any {
+	if uid == "" {
+		return tree.Unknown{}
+	}
+	return uid
+}
+
+// uidAfter returns the uid that a member has after the apply, or "" if the apply will or may create it.
+func (c *change) uidAfter(m *member) string {
+	if m.Held == nil {
+		return m.uid
+	}
+	// Under create_before_destroy the second plan has no inventory, and knows only what bears the bundle's name.
+	isLost := c.isCreate && (m.Held.Gone || m.Held.Namesake || c.prior.Name != c.config.Name)
+	if isLost || m.Held.Gone && c.config.Unknown.Settings {
+		return ""
+	}
+	return m.uid
+}
+
+func (c *change) asSuccessor() *successor {
+	next := &successor{Name: c.config.Name, UIDs: map[string]string{}}
+	if !c.config.Unknown.Keys {
+		next.Namespace = &c.config.Namespace
+	}
+	for _, m := range c.declared {
+		if next.UIDs[m.item.key] = ""; !c.contents.partial {
+			next.UIDs[m.item.key] = c.uidAfter(m)
 		}
 	}
-	return objects
+	return next
 }
 
 // steps returns, by key, all that the apply has to do.
@@ -77,11 +139,4 @@ func (c *change) follow(steps map[string]step.Step) {
 	for _, m := range slices.Concat(c.declared, c.leaving) {
 		m.step = cmp.Or(steps[m.key()], step.Step{Action: action.None})
 	}
-}
-
-// PlanDelete asks the gate what destroying a bundle would do.
-func (e *Engine) PlanDelete(ctx context.Context, prior *Resource) error {
-	begin(ctx, prior)
-	d := decider{change: e.newDestroy(prior)}
-	return d.decideLeaving(ctx)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/intent"
@@ -17,7 +18,8 @@ import (
 func (e *Engine) Refresh(ctx context.Context, prior *Resource) (*Resource, error) {
 	begin(ctx, prior)
 	if _, err := e.steps.Cluster(); errors.Is(err, target.ErrClusterUnknown) {
-		e.refreshed.Store(prior.Name, prior)
+		prior.UIDs, prior.Memory.Refreshed = prior.Memory.uids(), false
+		e.instances.meet(prior, true)
 		return prior, nil
 	} else if err != nil {
 		return nil, err
@@ -28,12 +30,14 @@ func (e *Engine) Refresh(ctx context.Context, prior *Resource) (*Resource, error
 	for i, m := range members {
 		refs[i] = m.Held.Ref
 	}
-	r := refresh{change: c, listing: e.list(ctx, refs), state: newTally(c.stamp)}
+	r := &refresh{change: c, listing: e.list(ctx, refs), state: c.newTally()}
 	if err := forMembers(ctx, members, r.read); err != nil {
 		return nil, err
 	}
+	r.forgetFinishedIfAllIsGone(members)
 	refreshed := r.state.into(prior)
-	e.refreshed.Store(prior.Name, refreshed)
+	refreshed.Memory.Refreshed, refreshed.Memory.Succeeded = true, prior.Memory.Succeeded || r.succeeded.Load()
+	e.instances.meet(refreshed, true)
 	return refreshed, nil
 }
 
@@ -41,21 +45,38 @@ type refresh struct {
 	change  *change
 	listing *listing
 	state   *tally
+	// succeeded means that a later instance of the bundle's name has taken an object.
+	succeeded atomic.Bool
+}
+
+// forgetFinishedIfAllIsGone makes the run_once objects due again if what they worked on has been wiped
+// out: all lasting objects, or all of those that have a namespace.
+func (r *refresh) forgetFinishedIfAllIsGone(members []*member) {
+	lasting := where(members, func(m *member) bool { return !m.Held.Settings.RunOnce })
+	if namespaced := where(lasting, func(m *member) bool { return m.Held.Ref.Namespace != "" }); len(namespaced) > 0 {
+		lasting = namespaced
+	}
+	if len(lasting) == 0 || slices.ContainsFunc(lasting, func(m *member) bool { return m.fate != step.Gone }) {
+		return
+	}
+	for _, m := range where(members, func(m *member) bool { return m.fate == step.Finished }) {
+		r.state.drop(m.stored.key)
+	}
 }
 
 // read leaves an object that is gone, or no longer ours, out of state.
-func (r refresh) read(ctx context.Context, m *member) error {
+func (r *refresh) read(ctx context.Context, m *member) error {
 	h := m.Held
-	t, live, err := r.listing.find(ctx, h.Ref)
-	if err != nil {
-		return err
+	seen, err := r.change.engine.steps.Observe(ctx, m.Object, r.listing.find)
+	t, live := seen.Target, seen.Live
+	if m.fate = seen.Fate; m.fate == step.Taken && r.change.isOwn(live) {
+		r.succeeded.Store(true)
 	}
-	fate, err := r.change.engine.steps.Observe(ctx, m.Object, t, live)
-	if fate == step.Gone || fate == step.Taken {
+	if err != nil || m.fate == step.Gone || m.fate == step.Taken {
 		return err
 	}
 	var edits []tree.Edit
-	if fate == step.Finished {
+	if m.fate == step.Finished {
 		h.Baseline = intent.Baseline{}
 	} else if !h.Behind {
 		edits, err = h.NoteDrift(t, intent.Observe(t.Kind, h.Prior(), live), drift.Difference.Edit)

@@ -28,7 +28,9 @@ type Resource struct {
 
 	// Objects has, in state, the JSON text of each object, by key.
 	Objects map[string]string
-	Memory  Memory
+	// UIDs has the known uids by the same keys.
+	UIDs   map[string]string
+	Memory Memory
 }
 
 // Unknowns says what a plan cannot tell, because an argument other than manifests is not known yet.
@@ -85,9 +87,10 @@ func (a Arguments) under(later Arguments) Arguments {
 // settingsOf takes the bundle's arguments, then what the manifest asks for, and then each override that matches.
 func (e *Engine) settingsOf(r *Resource, ref kinds.Ref, manifest tree.Object) step.Settings {
 	a := r.Arguments.under(habitsOf(ref, manifest))
+	heedsKeep := true
 	for _, override := range r.Overrides {
 		if override.matches(ref) {
-			a = a.under(override.Arguments)
+			a, heedsKeep = a.under(override.Arguments), heedsKeep && override.Arguments.Deletion == ""
 		}
 	}
 	isSet := func(flag *bool) bool { return flag != nil && *flag }
@@ -97,8 +100,8 @@ func (e *Engine) settingsOf(r *Resource, ref kinds.Ref, manifest tree.Object) st
 			ForceConflicts: isSet(a.ForceConflicts), RevertManualEdits: isSet(a.RevertManualEdits),
 			ComputedFields: a.ComputedFields, SensitiveFields: a.SensitiveFields, ReplaceOnImmutable: a.ReplaceOnImmutable,
 		},
-		Deletion: cmp.Or(a.Deletion, removal.Background),
-		DataLoss: cmp.Or(a.DataLoss, e.steps.DataLoss, removal.Refuse),
+		Deletion: cmp.Or(a.Deletion, removal.Background), HeedsKeep: heedsKeep,
+		DataLoss: cmp.Or(a.DataLoss, e.steps.DataLoss, removal.Guarded),
 		RunOnce:  isSet(a.RunOnce), Wait: a.Wait, Timeouts: a.Timeouts,
 	}
 }

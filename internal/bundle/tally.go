@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"maps"
+	"slices"
 	"sync"
 
 	"terraform-provider-kubernetes/internal/kinds"
@@ -14,14 +15,27 @@ type tally struct {
 	memory  Memory
 }
 
-func newTally(stamp kinds.Stamp) *tally {
-	return &tally{objects: map[string]string{}, memory: Memory{Format: memoryFormat, Stamp: stamp, Inventory: map[string]record{}}}
+func (c *change) newTally() *tally {
+	t := &tally{objects: map[string]string{}, memory: Memory{Format: memoryFormat, Stamp: c.stamp, Inventory: map[string]record{}}}
+	if c.prior != nil {
+		t.memory.Kept = slices.Clone(c.prior.Memory.Kept)
+	}
+	return t
+}
+
+func (t *tally) noteKept(ref kinds.Ref) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if id := ref.ImportID(); !slices.Contains(t.memory.Kept, id) {
+		t.memory.Kept = append(t.memory.Kept, id)
+	}
 }
 
 func (t *tally) put(key string, r record, entry string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.memory.Inventory[key], t.objects[key] = r, entry
+	t.memory.Kept = slices.DeleteFunc(t.memory.Kept, func(id string) bool { return id == r.ID })
 }
 
 func (t *tally) drop(key string) {
@@ -34,7 +48,7 @@ func (t *tally) drop(key string) {
 // into returns a resource with the given one's arguments and the tally's objects.
 func (t *tally) into(arguments *Resource) *Resource {
 	state := *arguments
-	state.Objects, state.Memory = t.objects, t.memory
+	state.Objects, state.Memory, state.UIDs = t.objects, t.memory, t.memory.uids()
 	return &state
 }
 

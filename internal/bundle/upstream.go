@@ -17,7 +17,7 @@ func habitsOf(ref kinds.Ref, manifest tree.Object) Arguments {
 	if deletesItself := kinds.For(ref.GroupKind()).DeletesItself; deletesItself != nil && deletesItself(manifest) {
 		implied.RunOnce = new(true)
 	}
-	if annotation(manifest, "helm.sh/resource-policy") == "keep" {
+	if kinds.HasKeepAnnotation(manifest) {
 		implied.Deletion = removal.Keep
 	}
 	return implied

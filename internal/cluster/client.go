@@ -33,6 +33,10 @@ type Client struct {
 	dynamic dynamic.Interface
 	health  *health
 
+	// pin is the only id that the cluster may have, unless it is empty.
+	pin string
+	id  *lazy.Cache[struct{}, string]
+
 	kinds   *lazy.Cache[schema.GroupVersion, []Kind]
 	schemas *openapi.Catalog
 	// unpublished holds the kinds whose schema was awaited in vain.
@@ -67,6 +71,7 @@ func Connect(connection Connection) (*Client, error) {
 		dynamic:    dynamic.New(singleTry{restClient}),
 	}
 	c.health = newHealth(c.ping)
+	c.pin, c.id = connection.ClusterID, lazy.New(c.readID)
 	c.kinds = lazy.New(c.discover)
 	c.schemas = openapi.NewCatalog(c.fetchOpenAPI)
 	return c, nil

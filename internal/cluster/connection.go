@@ -47,6 +47,8 @@ type Connection struct {
 	ClientKey         string
 	Exec              *Exec
 
+	// ClusterID, unless empty, is the only cluster that the client may work on.
+	ClusterID string
 	UserAgent string
 }
 

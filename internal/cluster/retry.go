@@ -66,6 +66,9 @@ func Sleep(ctx context.Context, delay time.Duration) bool {
 // call makes a request, and repeats it while it meets passing faults. Action
 // says what the request does, such as "get Secret shop/login".
 func call[T any](ctx context.Context, c *Client, action string, request func(context.Context) (T, error)) (result T, err error) {
+	if err := c.checkPin(ctx); err != nil {
+		return result, err
+	}
 	failure := &Error{action: action, host: c.host, credential: c.credential}
 	allowed, err := c.health.allowance(ctx)
 	if err != nil {

@@ -30,9 +30,12 @@ type Baseline struct {
 	Authors  []string `json:"authors,omitempty"`
 	// WriteOnlyPending means that manifest_wo was due in an update that may not have taken effect.
 	WriteOnlyPending bool `json:"write_only_pending,omitempty"`
-	// Unfinished means that a failed update may have left us holding undeclared fields.
+	// Inherited means that our field manager may hold more than the manifest declares, because an import,
+	// a move or an older release has left it so. That ends with the next write.
+	Inherited bool `json:"inherited,omitempty"`
+	// Unfinished means that an update has failed since, which may have added to that.
 	Unfinished bool `json:"unfinished,omitempty"`
-	// Undeclared has those that the last refresh found, in the FieldsV1 format.
+	// Undeclared has the undeclared fields that the last refresh found only us to hold, in the FieldsV1 format.
 	Undeclared tree.Object `json:"strays,omitempty"`
 	// OtherNames are the field managers that failed updates may have moved our fields to.
 	OtherNames []string `json:"other_names,omitempty"`

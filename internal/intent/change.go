@@ -102,7 +102,7 @@ func (c *Change) HasUnknowns() bool {
 // values for those that only the cluster holds. Live is nil for a new object.
 func (c *Change) Whole(live tree.Object) tree.Object {
 	whole := c.WriteOnly.resolve(c.Declared, live)
-	if stamp := cmp.Or(c.Stamp, kinds.StampOf(live)); stamp != "" && c.Policy.Ownership != Patch {
+	if stamp := cmp.Or(c.Stamp, ownership.StampOf(live)); stamp != "" && c.Policy.Ownership != Patch {
 		kinds.StampPath.Set(whole, string(stamp))
 	}
 	return whole

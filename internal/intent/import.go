@@ -63,5 +63,5 @@ func InheritedBaseline(kind morph.Kind, prior Prior, live tree.Object) Baseline 
 			accepted = append(accepted, difference)
 		}
 	}
-	return Baseline{Accepted: drift.Record{}.With(accepted...)}
+	return Baseline{Accepted: drift.Record{}.With(accepted...), Inherited: true}
 }

@@ -95,17 +95,23 @@ func (o Observation) noteManualEdits(baseline *Baseline) error {
 	return nil
 }
 
-// noteUndeclared records the fields that a failed update has added and that the manifest in state does
-// not declare. They do not count as drift, so no plan would show them otherwise.
+// noteUndeclared records the fields that only we hold and that the manifest in state does not declare,
+// as an update leaves them that has failed or was killed. No plan would show them otherwise.
 func (o Observation) noteUndeclared(baseline *Baseline) (err error) {
-	if !baseline.Unfinished {
+	isOthers := (baseline.Inherited || baseline.TakeOver) && !baseline.Unfinished || !ownership.StampOf(o.live).Admits(o.prior.Stamp)
+	if baseline.Undeclared = nil; isOthers {
 		return nil
 	}
-	survey := o.survey(morph.Resolve(o.outlined, o.kind.Schema, o.live))
+	survey := o.survey(o.outlined)
 	undeclared := survey.Undeclared()
-	baseline.Unfinished, baseline.Undeclared = len(survey.Live.Outermost(undeclared)) > 0, nil
-	if baseline.Unfinished {
-		baseline.Undeclared, err = ownership.EncodeSet(undeclared)
+	if !undeclared.Empty() {
+		// A placeholder may stand for a whole list or map.
+		undeclared = o.survey(morph.Resolve(o.outlined, o.kind.Schema, o.live)).Undeclared()
 	}
+	if len(survey.Live.Outermost(undeclared)) == 0 {
+		baseline.Unfinished = false
+		return nil
+	}
+	baseline.Undeclared, err = ownership.EncodeSet(undeclared)
 	return err
 }

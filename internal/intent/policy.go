@@ -29,7 +29,7 @@ const (
 
 // DefaultManager is the field manager's name unless one is set. hashicorp/kubernetes uses the same
 // name, so the fields that it has written are ours without a transfer.
-const DefaultManager = "Terraform"
+const DefaultManager = ownership.Terraform
 
 // A Policy holds the arguments that say how an object is shared with other writers.
 type Policy struct {

@@ -35,7 +35,7 @@ func (c *Change) reverted() *fieldpath.Set {
 	return c.ManualEdits()
 }
 
-// Undeclared returns the fields that an unfinished update has left us holding,
+// Undeclared returns the fields that only we hold, that state does not declare,
 // and that the configuration does not declare either.
 func (c *Change) Undeclared() *fieldpath.Set {
 	if c.Prior == nil || c.Prior.Baseline.Undeclared == nil {

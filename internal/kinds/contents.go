@@ -1,18 +1,32 @@
 package kinds
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// Contents selects the objects that the cluster deletes along with another.
+// Contents selects the objects that the cluster deletes along with another: all in a namespace, or else
+// all of a kind. The zero value selects none.
 type Contents struct {
-	// Kind has no version if none is served.
+	// Kind is the one that is sure to hold data. It has no version if none is served.
 	Kind schema.GroupVersionKind
 	// Namespace is empty for all of them.
 	Namespace string
 }
+
+// Hold reports whether an object is among the contents.
+func (c Contents) Hold(object Identity) bool {
+	if c.Namespace != "" {
+		return object.Namespace == c.Namespace
+	}
+	return object.GroupKind == c.Kind.GroupKind()
+}
+
+// IsPermanent reports whether the server refuses to delete an object.
+func IsPermanent(ref Ref) bool { return slices.Contains(table[ref.GroupKind()].Permanent, ref.Name) }
 
 func claimsIn(namespace tree.Object) Contents {
 	return Contents{Kind: schema.GroupVersionKind{Version: "v1", Kind: "PersistentVolumeClaim"}, Namespace: RefOf(namespace).Name}

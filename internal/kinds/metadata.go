@@ -1,6 +1,10 @@
 package kinds
 
-import "terraform-provider-kubernetes/internal/tree"
+import (
+	"strings"
+
+	"terraform-provider-kubernetes/internal/tree"
+)
 
 // Places in the metadata of any kind.
 var (
@@ -43,4 +47,9 @@ func DropEmptyAnnotations(object tree.Object) {
 	if tree.IsZero(Annotations.Get(object)) {
 		tree.Paths{Annotations}.Delete(object)
 	}
+}
+
+// HasKeepAnnotation reports whether an object asks Helm never to delete it.
+func HasKeepAnnotation(object tree.Object) bool {
+	return strings.EqualFold(strings.TrimSpace(tree.Text(object, "metadata", "annotations", "helm.sh/resource-policy")), "keep")
 }

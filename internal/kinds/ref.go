@@ -70,6 +70,11 @@ func (r Ref) Identity() Identity {
 	return Identity{GroupKind: r.GroupKind(), Namespace: r.Namespace, Name: r.Name}
 }
 
+// String names the object for people, as [Ref.String] does.
+func (i Identity) String() string {
+	return Ref{Kind: i.Kind, Namespace: i.Namespace, Name: i.Name}.String()
+}
+
 // Stub returns the smallest manifest that has r's name.
 func (r Ref) Stub() tree.Object {
 	metadata := tree.Object{"name": r.Name}

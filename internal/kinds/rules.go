@@ -26,6 +26,8 @@ type Rules struct {
 	Reserved tree.Paths
 	// Stock is the name of an object that the cluster makes, and records no writer of.
 	Stock string
+	// Permanent are the names of the objects that the server never deletes.
+	Permanent []string
 	// Injected fields hold a CA bundle that a controller may fill in.
 	Injected tree.Paths
 	// Fillable maps may be declared with empty values, for a controller to fill in.
@@ -50,6 +52,8 @@ type Rules struct {
 	HoldsData func(object tree.Object) bool
 	// Needs returns an object that must exist before this one is written.
 	Needs func(manifest tree.Object) (Ref, bool)
+	// Refers returns the objects without which admission may refuse this one.
+	Refers func(manifest tree.Object) []Identity
 	// Lacks says what a written object still lacks to be of use, or "".
 	// An error means that it never will be.
 	Lacks func(live tree.Object) (string, error)
@@ -60,10 +64,10 @@ type Rules struct {
 var table = map[schema.GroupKind]Rules{
 	{Kind: "ConfigMap"}:             {Phase: Configuration, Immutable: frozenData},
 	{Kind: "LimitRange"}:            {Phase: Configuration, Admits: true},
-	{Kind: "Namespace"}:             {Phase: Definitions, HoldsData: always, Contents: claimsIn, Admits: true},
+	{Kind: "Namespace"}:             {Phase: Definitions, HoldsData: always, Contents: claimsIn, Admits: true, Permanent: []string{"default", "kube-public", "kube-system"}},
 	{Kind: "PersistentVolume"}:      {Phase: Configuration, HoldsData: always, Immutable: fields("spec")},
 	{Kind: "PersistentVolumeClaim"}: {Phase: Configuration, HoldsData: always, Immutable: fields("spec")},
-	{Kind: "Pod"}:                   {Immutable: fields("spec")},
+	{Kind: "Pod"}:                   {Refers: podClasses, Immutable: fields("spec")},
 	{Kind: "ResourceQuota"}:         {Phase: Configuration, Admits: true, Immutable: fields("spec.scopes")},
 	{Kind: "ServiceAccount"}:        {Phase: Accounts, Stock: "default"},
 	{Kind: "Secret"}: {
@@ -107,8 +111,8 @@ var table = map[schema.GroupKind]Rules{
 	{Group: storage, Kind: "VolumeAttributesClass"}: {Immutable: fields("driverName", "parameters")},
 	{Group: rbac, Kind: "Role"}:                     {Phase: Accounts},
 	{Group: rbac, Kind: "ClusterRole"}:              {Phase: Accounts, Unsent: aggregatedRules},
-	{Group: rbac, Kind: "ClusterRoleBinding"}:       {Phase: Configuration, Immutable: fields("roleRef")},
-	{Group: rbac, Kind: "RoleBinding"}:              {Phase: Configuration, Immutable: fields("roleRef")},
+	{Group: rbac, Kind: "ClusterRoleBinding"}:       {Phase: Configuration, Immutable: fields("roleRef"), Refers: boundRole},
+	{Group: rbac, Kind: "RoleBinding"}:              {Phase: Configuration, Immutable: fields("roleRef"), Refers: boundRole},
 	{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}: {
 		Phase:     Definitions,
 		Bulk:      paths("spec.versions[*].schema"),
@@ -136,7 +140,7 @@ const (
 )
 
 // For returns the rules of a kind. Of its functions, only Aftermath, Contents,
-// Defines, DeletesItself and Lacks may be nil.
+// Defines, DeletesItself, Lacks and Refers may be nil.
 func For(kind schema.GroupKind) Rules {
 	rules := table[kind]
 	if rules.HoldsData == nil {

@@ -10,7 +10,10 @@ import (
 // StampPath is the one annotation that the provider adds to a manifest. It says
 // which instance of a resource holds the object, where several may have held it.
 // managedFields cannot say that, since they all write under one manager's name.
-var StampPath = Annotations.Child(tree.Key("terraform.local/stamp"))
+var StampPath = Annotations.Child(tree.Key(StampAnnotation))
+
+// StampAnnotation is its key.
+const StampAnnotation = "terraform.local/stamp"
 
 // A Stamp names an instance of a resource. That of a bundle begins with the bundle's name and a slash.
 type Stamp string
@@ -20,12 +23,6 @@ const HandedOver Stamp = "handed-over"
 
 // NewStamp draws the stamp of a new instance.
 func NewStamp() Stamp { return Stamp(strings.ToLower(rand.Text()[:12])) }
-
-// StampOf returns the stamp that an object bears, or "".
-func StampOf(object tree.Object) Stamp {
-	text, _ := StampPath.Get(object).(string)
-	return Stamp(text)
-}
 
 // InBundle returns the stamp of the same instance as a bundle of the given name.
 func (s Stamp) InBundle(name string) Stamp { return Stamp(name + "/" + s.instance()) }

@@ -8,6 +8,8 @@ import (
 	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
@@ -32,11 +34,15 @@ const staysOut = "The object was there before, so it stays out of state until an
 func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error) {
 	e.complete(&planned)
 	planned.conceal(ctx)
-	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Create)
+	bounded, cancel := apply.WithTimeout(ctx, planned.Timeouts.Create)
 	defer cancel()
-	done, err := e.steps.Execute(ctx, e.change(nil, &planned), step.Step{Action: action.Create})
+	done, err := e.steps.Execute(bounded, e.change(nil, &planned), step.Step{Action: action.Create})
+	if err == nil && planned.Deletion == removal.Keep {
+		e.keptKinds.Store(done.Ref.GroupKind(), true)
+	}
+	// The predecessor is deleted even if the wait has used up the create's time.
 	defer e.steps.AfterCreate(ctx, planned.manifest(), done)
-	outcome, err := settleCreate(ctx, &planned, done, err)
+	outcome, err := settleCreate(bounded, &planned, done, err)
 	if outcome != nil {
 		// Terraform taints the resource, and whoever untaints it has accepted the object.
 		outcome.Memory.WaitPending = false
@@ -46,7 +52,7 @@ func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error)
 
 // settleCreate waits for a created object, and decides whether state holds it.
 func settleCreate(ctx context.Context, planned *Resource, done *step.Outcome, err error) (*Outcome, error) {
-	stamp := kinds.StampOf(done.Live)
+	stamp := ownership.StampOf(done.Live)
 	if err == nil {
 		err = done.Settle(ctx)
 	}

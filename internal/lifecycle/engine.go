@@ -26,6 +26,8 @@ type Engine struct {
 	// refreshed maps the kinds.Identity of each object that this run has read for a resource to a *holder.
 	// That is nil unless the resource manages the whole of an object that exists.
 	refreshed sync.Map
+	// keptKinds has each schema.GroupKind of which this run has created an object under deletion_policy = "keep".
+	keptKinds sync.Map
 	// awaitCreates makes a run wait for the plans of other creates only once.
 	awaitCreates sync.Once
 }

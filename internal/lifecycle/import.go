@@ -56,7 +56,7 @@ func (e *Engine) Find(ctx context.Context, search cluster.Search) ([]Resource, e
 func imported(settings Settings, kind morph.Kind, live tree.Object) Resource {
 	manifest, baseline := intent.Imported(kind, live)
 	state := Resource{Settings: settings, Manifest: manifest, Memory: Memory{
-		Format: memoryFormat, Stamp: kinds.StampOf(live), Applied: intent.Fingerprint(manifest),
+		Format: memoryFormat, Stamp: ownership.StampOf(live), Applied: intent.Fingerprint(manifest),
 		Record: step.Record{Baseline: baseline, NeverWritten: !intent.WrittenByTerraform(live, settings.Policy.Manager)},
 	}}
 	state.Memory.setSelection(settings.ObjectFields)

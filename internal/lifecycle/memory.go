@@ -11,7 +11,7 @@ import (
 )
 
 // memoryFormat is the version of private state. Every earlier one must stay readable.
-const memoryFormat = 2
+const memoryFormat = 3
 
 // Memory is a resource's private state. It holds no value of a sensitive or write-only field.
 type Memory struct {
@@ -86,8 +86,9 @@ func DecodeMemory(private []byte) (Memory, error) {
 	if err := json.Unmarshal(private, &memory); err != nil {
 		return Memory{}, fmt.Errorf("its private state is damaged: %w. Remove the resource from state and import it", err)
 	}
-	// Format 2 only adds fields, and what they say of format 1 is their zero value. The first refresh fills in Applied.
-	memory.Format = memoryFormat
+	// Each format only adds fields. The first refresh fills in Applied and Cluster. What an older one has
+	// inherited from another provider is not known.
+	memory.Format, memory.Inherited = memoryFormat, memory.Inherited || header.Format < 3
 	return memory, nil
 }
 

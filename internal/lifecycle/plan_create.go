@@ -1,12 +1,14 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/run"
 	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -50,11 +52,14 @@ func (p *createPlanner) plan(ctx context.Context) (step.Plan, error) {
 	switch {
 	case p.replaces != nil:
 		c.Predecessor, c.MakesWay = &p.replaces.Ref, p.replaces.Deletes && !p.config.Keeps()
+		c.PredecessorStays = !c.MakesWay || p.memory.Resumable
 	case p.memory.Format != 0:
 		// Only the second call of -replace is sent private state without a predecessor.
 		c.Predecessor = new(p.successor.ref())
 	}
-	return steps.Plan(ctx, o, c)
+	plan, err := steps.Plan(ctx, o, c)
+	plan.Warn(ctx, plan.Target.Ref)
+	return plan, err
 }
 
 func (p *createPlanner) outputs(change *intent.Change) forecast.Outputs {
@@ -74,7 +79,7 @@ func (p *createPlanner) outputs(change *intent.Change) forecast.Outputs {
 // so nothing else would ask. A resource that has moved to a new address looks the same.
 func (p *createPlanner) meetHolder(ctx context.Context) error {
 	h := p.engine.holderOf(p.successor.ref())
-	if h == nil || p.replaces != nil {
+	if h == nil || p.replaces != nil || p.engine.steps.Run.Steps(h.object.Held.Ref.Identity()).Has(run.Step.GivesUp) {
 		return nil
 	}
 	isReplacement, held := p.memory.Format != 0, h.object.Held
@@ -90,6 +95,8 @@ func (p *createPlanner) meetHolder(ctx context.Context) error {
 			return errors.New(h.object.Foreign(live) + " So it is not replaced. To replace it, remove the resource from state and import the object")
 		}
 	}
-	_, err := p.engine.steps.Plan(ctx, h.object, step.Circumstances{MakesWay: true})
+	o := h.object
+	o.Settings.DataLoss = cmp.Or(p.config.DataLoss, o.Settings.DataLoss)
+	_, err := p.engine.steps.Plan(ctx, o, step.Circumstances{MakesWay: true})
 	return err
 }

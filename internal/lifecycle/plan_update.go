@@ -48,7 +48,7 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, 
 	p.isSecond = !p.isFirst && prior.Memory.Refreshed
 	report.About(ctx, p.ref.String())
 	plan, err := p.plan(ctx)
-	if err != nil && !p.isSecond && isAsLastApplied(&prior, &config) {
+	if err != nil && !errors.Is(err, step.ErrInDeletedContainer) && !p.isSecond && isAsLastApplied(&prior, &config) {
 		p.step.Action = action.Update
 		plan, err = p.promising(p.coarse()), preview.NeverBlocking(ctx, err)
 	}
@@ -76,8 +76,9 @@ func (p *updatePlanner) plan(ctx context.Context) (Plan, error) {
 	case prior.Policy.Ownership == intent.Patch && config.Policy.Ownership == intent.Create && !config.Unknown && len(moved) == 0:
 		return Plan{}, errPatchBecomesOwner
 	case p.isQuiet():
-		p.step, _ = p.engine.steps.Plan(ctx, p.object, step.Circumstances{Quiet: true})
-		return p.promising(prior.Outputs), nil
+		var err error
+		p.step, err = p.engine.steps.Plan(ctx, p.object, step.Circumstances{Quiet: true})
+		return p.promising(prior.Outputs), err
 	case len(moved) > 0 && !p.isFirst && config.WasUnknown && !successorOf(config).Unknown:
 		return Plan{}, fmt.Errorf("its %s has turned out to change, which needs a new object, and the plan showed an update. %w",
 			strings.Join(moved, " and "), ErrPlanAgain)

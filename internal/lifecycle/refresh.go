@@ -2,11 +2,10 @@ package lifecycle
 
 import (
 	"context"
-	"errors"
 
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/intent"
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
@@ -26,22 +25,17 @@ func (e *Engine) Refresh(ctx context.Context, prior Resource) (*Refreshed, error
 	e.complete(&prior)
 	o := e.change(&prior, &prior)
 	ref := o.Held.Ref
-	t, live, err := e.steps.Cluster.Find(ctx, ref)
-	if err != nil && !errors.Is(err, target.ErrClusterUnknown) {
+	seen, err := e.steps.Observe(ctx, o, e.steps.Cluster.Find)
+	if seen.Fate == step.Gone || target.UnlessUnknown(err) != nil {
 		return nil, err
 	}
-	if err == nil {
-		if fate, err := e.steps.Observe(ctx, o, t, live); fate == step.Gone || err != nil {
-			return nil, err
-		}
-	}
-	r := refresh{target: t, state: prior, held: o.Held, live: live}
+	r := refresh{target: seen.Target, state: prior, held: o.Held, live: seen.Live}
 	refreshed, err := r.result()
 	if err != nil {
 		return nil, err
 	}
 	refreshed.State.Memory.Refreshed = true
-	e.noteRefreshed(ref, &refreshed.State, live != nil)
+	e.noteRefreshed(ref, &refreshed.State, seen.Live != nil)
 	return refreshed, nil
 }
 
@@ -59,10 +53,13 @@ func (r *refresh) result() (*Refreshed, error) {
 		state.Memory.Record = h.Record
 		return &Refreshed{State: *state}, nil
 	case state.Manifest == nil:
-		return &Refreshed{State: imported(state.Settings, kind, r.live)}, nil
+		moved := imported(state.Settings, kind, r.live)
+		moved.Memory.Cluster = h.Cluster
+		return &Refreshed{State: moved}, nil
 	case state.Memory.Format == 0 && h.IsComparable(r.target):
 		h.Baseline = intent.InheritedBaseline(kind, h.Prior(), r.live)
-		state.Memory = Memory{Format: memoryFormat, Stamp: kinds.StampOf(r.live)}
+		h.Stamp = ownership.StampOf(r.live)
+		state.Memory = Memory{Format: memoryFormat, Stamp: h.Stamp}
 	}
 	if state.Memory.Applied == "" && len(state.Memory.Overwritten) == 0 {
 		state.Memory.Applied = intent.Fingerprint(state.manifest())

@@ -40,13 +40,18 @@ type successor struct {
 	Untried bool `json:"untried,omitempty"`
 	// Keeps means that the configuration forbids deleting.
 	Keeps bool `json:"keeps,omitempty"`
+	// DataLoss is that of the configuration, which is newer than the state that the delete is sent.
+	DataLoss removal.Consent `json:"data_loss,omitempty"`
 	// Uninformed means that the plan knew nothing of the old resource, whose private state is therefore lost.
 	Uninformed bool `json:"uninformed,omitempty"`
 }
 
 func successorOf(config *Resource) *successor {
 	manifest := config.manifest()
-	return &successor{Create: run.Successor{Pattern: run.PatternOf(manifest)}, Unknown: !kinds.IsNamed(manifest), Untried: true, Keeps: config.Keeps()}
+	return &successor{
+		Create: run.Successor{Pattern: run.PatternOf(manifest)}, Unknown: !kinds.IsNamed(manifest), Untried: true,
+		Keeps: config.Keeps(), DataLoss: config.DataLoss,
+	}
 }
 
 func (s *successor) ref() kinds.Ref { return s.Create.Pattern.Ref }
@@ -88,7 +93,7 @@ func (e *Engine) planReplacement(ctx context.Context, prior, config *Resource) (
 	if config.Keeps() && !prior.Keeps() {
 		o.Settings.Deletion = removal.Keep
 	}
-	if next.Unknown && o.Settings.DataLoss == removal.Refuse && handsOver(prior, next) {
+	if o.Settings.DataLoss = cmp.Or(next.DataLoss, o.Settings.DataLoss); next.Unknown && o.Settings.DataLoss == removal.Refuse && handsOver(prior, next) {
 		// Whether anything is deleted is not known yet, and the apply asks again.
 		o.Settings.DataLoss = removal.Unset
 	}
@@ -140,8 +145,10 @@ func (e *Engine) noteRefreshed(ref kinds.Ref, state *Resource, exists bool) {
 		return
 	}
 	o := e.change(state, nil)
-	// These would keep all of the state in memory.
-	o.Held.Manifest, o.Held.Seen, o.Held.Confirm = nil, nil, nil
+	// These would keep all of the state in memory. A container's manifest says what goes with it.
+	if o.Held.Seen, o.Held.Confirm = nil, nil; kinds.For(ref.GroupKind()).Contents == nil {
+		o.Held.Manifest = nil
+	}
 	e.refreshed.Store(ref.Identity(), &holder{memory: state.Memory, object: o})
 }
 

@@ -54,9 +54,13 @@ func (s Survey) ManualEdits() map[string]*fieldpath.Set {
 // Undeclared returns the undeclared fields that only we hold.
 func (s Survey) Undeclared() *fieldpath.Set {
 	ledger := LedgerOf(s.Live.Root)
+	if !ledger.Has(func(e Entry) bool { return s.Roles.Ours(e) && !surelyDeclared(e["fieldsV1"], s.Declared.Root) }) {
+		return fieldpath.NewSet()
+	}
 	others := ledger.Held(s.Roles.Others)
 	return Filter(ledger.Held(s.Roles.Ours), func(field fieldpath.Path) bool {
-		return s.Live.Holds(field) && !s.Declared.Holds(field) && !Touches(others, field) && !s.Live.IsStamp(field)
+		path, isLive := s.Live.Locate(field)
+		return isLive && !s.Declared.Holds(field) && !Touches(others, field) && !kinds.StampPath.Covers(path) && !s.Spared(path)
 	})
 }
 

@@ -14,8 +14,11 @@ type Roles struct {
 	Former []string
 }
 
-// Helm is the field manager of Helm's releases.
-const Helm = "helm"
+// The field managers of Helm's releases, and of this provider unless another is set.
+const (
+	Helm      = "helm"
+	Terraform = "Terraform"
+)
 
 // unrecorded is the owner that the server invents for an object without a ledger.
 const unrecorded = "before-first-apply"

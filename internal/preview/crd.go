@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/crd"
 	"terraform-provider-kubernetes/internal/intent"
@@ -17,18 +16,13 @@ import (
 	"terraform-provider-kubernetes/morph"
 )
 
-// An Upgrade says how to judge what a changed CRD does to its objects.
-type Upgrade struct {
-	DataLoss removal.Consent
-}
-
-// assess tries the change of a CRD on its live objects. It does nothing for any other kind.
-func (p Previewer) assess(ctx context.Context, w *apply.Writer, live tree.Object, upgrade Upgrade) error {
+// Assess tries the change of a CRD on its live objects. It does nothing for any other kind.
+func (p Previewer) Assess(ctx context.Context, w *apply.Writer, live tree.Object, consent removal.Consent) error {
 	if w.Target.Kind.Rules.Defines == nil || w.Change.Policy.Ownership == intent.Patch {
 		return nil
 	}
 	exempt := func(identity kinds.Identity) bool {
-		return p.Applier.Run.Steps(identity).Plans(action.Delete, action.Replace)
+		return p.Applier.Run.Steps(identity).Deleted()
 	}
 	impact, err := crd.Assess(ctx, w.Target.Object.Client, crd.Upgrade{Live: live, Planned: w.Change.Whole(live), Exempt: exempt})
 	if err != nil {
@@ -38,7 +32,7 @@ func (p Previewer) assess(ctx context.Context, w *apply.Writer, live tree.Object
 		return errors.New(impact.Obstacle)
 	}
 	impact.Warn(ctx)
-	return upgrade.DataLoss.Judge(ctx, removal.Loss{Object: w.Target.Ref, What: strings.TrimSpace(impact.Loss + " " + impact.Unchecked)})
+	return consent.Judge(ctx, removal.Loss{Object: w.Target.Ref, What: strings.TrimSpace(impact.Loss + " " + impact.Unchecked)})
 }
 
 // AgainstPlanned checks an object against the CRD that this run will write, if

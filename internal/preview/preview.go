@@ -11,6 +11,7 @@ import (
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -38,10 +39,11 @@ func ofDryRun(err error) error {
 // A Creation is a create to try out.
 type Creation struct {
 	Writer *apply.Writer
-	// Predecessor, unless nil, names the object that is deleted to make way for this one.
+	// Predecessor, unless nil, names the object that this one replaces. It is deleted first, unless it Stays.
 	Predecessor *kinds.Ref
-	// Upgrade serves if the object is a CRD that is adopted.
-	Upgrade Upgrade
+	Stays       bool
+	// DataLoss serves if the object is a CRD that exists.
+	DataLoss removal.Consent
 }
 
 // An ExistsError means that the object's name is taken, although the plan deletes nothing there.
@@ -60,49 +62,53 @@ func (e *ExistsError) Error() string {
 	return apply.ExistsError(e.Live).Error()
 }
 
-// Create tries out what creating a resource will do.
-func (p Previewer) Create(ctx context.Context, creation Creation) error {
+// Create tries out what creating a resource will do. If that is a write to an object that exists, the
+// result has that object as Before.
+func (p Previewer) Create(ctx context.Context, creation Creation) (apply.Result, error) {
 	w := creation.Writer
-	takesItsPlace := creation.Predecessor != nil && creation.Predecessor.Scoped(w.Target.Kind.Namespaced).Identity() == w.Target.Ref.Identity()
-	if mode := w.Change.Policy.Ownership; mode == intent.Patch || mode == intent.Adopt && !takesItsPlace {
+	hasItsName := creation.Predecessor != nil && creation.Predecessor.Scoped(w.Target.Kind.Namespaced).Identity() == w.Target.Ref.Identity()
+	isLeft, takesItsPlace := hasItsName && creation.Stays, hasItsName && !creation.Stays
+	if mode := w.Change.Policy.Ownership; mode == intent.Patch || mode == intent.Adopt && !takesItsPlace || isLeft {
 		live, err := w.Target.Object.Get(ctx)
 		switch {
 		case err != nil:
-			return ofDryRun(err)
+			return apply.Result{}, ofDryRun(err)
 		case live != nil:
-			return p.join(ctx, creation, live)
+			return p.existing(ctx, creation, live, isLeft)
 		case mode == intent.Patch:
-			return nil
+			return apply.Result{}, nil
 		}
 	}
 	err := w.TryCreate(ctx, takesItsPlace)
 	switch {
 	case cluster.Reason(err) == cluster.NoNamespace:
-		return cmp.Or(w.TryElsewhere(ctx), err)
+		return apply.Result{}, cmp.Or(w.TryElsewhere(ctx), err)
 	case apply.IsConflict(err) && takesItsPlace:
-		return nil
+		return apply.Result{}, nil
 	case apply.IsConflict(err):
 		return p.nameTaken(ctx, creation)
 	case cluster.Reason(err) == cluster.Refused && creation.Predecessor != nil:
-		return p.unlessFreed(ctx, creation, err)
+		return apply.Result{}, p.unlessFreed(ctx, creation, err)
 	}
-	return ofDryRun(err)
+	return apply.Result{}, ofDryRun(err)
 }
 
-func (p Previewer) join(ctx context.Context, creation Creation, live tree.Object) error {
-	if err := creation.Writer.TryJoin(ctx, live); err != nil {
-		return ofDryRun(err)
+// existing gives the write to an object that exists the checks of an update.
+func (p Previewer) existing(ctx context.Context, creation Creation, live tree.Object, isLeft bool) (apply.Result, error) {
+	result, err := creation.Writer.TryExisting(ctx, live, isLeft)
+	if err != nil {
+		return result, ofDryRun(err)
 	}
-	return p.assess(ctx, creation.Writer, live, creation.Upgrade)
+	return result, p.Assess(ctx, creation.Writer, live, creation.DataLoss)
 }
 
-func (p Previewer) nameTaken(ctx context.Context, creation Creation) error {
+func (p Previewer) nameTaken(ctx context.Context, creation Creation) (apply.Result, error) {
 	w := creation.Writer
 	live, _ := w.Target.Object.Get(ctx)
-	if live != nil && w.IsHandedOver(live) {
-		return nil
+	if live != nil && !kinds.IsTerminating(live) && w.IsHandedOver(live) {
+		return p.existing(ctx, creation, live, false)
 	}
-	return &ExistsError{Live: live, Ref: w.Target.Ref, Manager: w.Change.Policy.Manager}
+	return apply.Result{}, &ExistsError{Live: live, Ref: w.Target.Ref, Manager: w.Change.Policy.Manager}
 }
 
 // unlessFreed returns the refusal of a create, or nil if deleting the predecessor may remove its cause
@@ -122,7 +128,7 @@ func (p Previewer) unlessFreed(ctx context.Context, creation Creation, refusal e
 }
 
 // Update tries out an update.
-func (p Previewer) Update(ctx context.Context, w *apply.Writer, upgrade Upgrade) (apply.Result, error) {
+func (p Previewer) Update(ctx context.Context, w *apply.Writer, consent removal.Consent) (apply.Result, error) {
 	result, err := w.TryUpdate(ctx)
 	switch {
 	case result.Before == nil:
@@ -134,7 +140,7 @@ func (p Previewer) Update(ctx context.Context, w *apply.Writer, upgrade Upgrade)
 			return result, invalid
 		}
 	case err == nil:
-		return result, p.assess(ctx, w, result.Before, upgrade)
+		return result, p.Assess(ctx, w, result.Before, consent)
 	}
 	return result, ofDryRun(err)
 }

@@ -4,14 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/target"
+	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
 
@@ -38,6 +42,8 @@ type failure struct {
 	mayPassLater bool
 	// newDefinition means that this run changes the object's CRD, and newAdmission what admission lets through.
 	newDefinition, newAdmission bool
+	// newReferent means that this run creates an object that this one refers to, as a binding does to its role.
+	newReferent bool
 	// replaces means that another object is deleted to make way for this one.
 	replaces bool
 	strict   bool
@@ -68,6 +74,8 @@ func (f failure) isExpected() bool {
 		return true
 	case cluster.NoKind, cluster.NoField, cluster.Invalid:
 		return f.newDefinition
+	case cluster.Absent:
+		return f.newReferent
 	}
 	_, isMisfit := errors.AsType[morph.Misfits](f.err)
 	return errors.Is(f.err, target.ErrClusterUnknown) || isMisfit && f.newDefinition
@@ -87,17 +95,21 @@ func (f failure) isSure() bool {
 
 func (f failure) isCurePlanned() bool {
 	reason := cluster.Reason(f.err)
-	return (reason == cluster.Refused || reason == cluster.WebhookDown) && f.newAdmission
+	return (reason == cluster.Refused || reason == cluster.WebhookDown) && f.newAdmission || reason == cluster.Refused && f.newReferent
 }
 
 // UnlessCurable returns the error of a trial, unless another resource of the same apply could still
 // remove its cause. In that case it warns and returns nil. If the object replaces one that is deleted
 // first, what is known to fail is always an error.
-func (p Previewer) UnlessCurable(ctx context.Context, err error, ref kinds.Ref, replaces bool) error {
+func (p Previewer) UnlessCurable(ctx context.Context, err error, manifest tree.Object, replaces bool) error {
+	ref := kinds.RefOf(manifest)
 	definition := p.Applier.Run.Definition(ref)
 	f := failure{
 		err: err, mayPassLater: p.Applier.MayPassLater(err, ref), replaces: replaces, strict: p.Strict,
 		newDefinition: definition.Pending || definition.IsFresh(), newAdmission: p.Applier.Run.ChangesAdmission(ref),
+	}
+	if refers := kinds.For(ref.GroupKind()).Refers; refers != nil {
+		f.newReferent = slices.ContainsFunc(refers(manifest), func(other kinds.Identity) bool { return p.Applier.Run.Steps(other).Plans(action.Create) })
 	}
 	switch f.verdict() {
 	case fail:
@@ -138,10 +150,10 @@ func (e *ExistsError) mayBeLeaving() bool {
 func (e *ExistsError) warning() report.Warning {
 	outlook := "the apply will fail while it does."
 	if e.mayBeLeaving() {
-		outlook = "if this plan also destroys the resource that has this object, as after a new for_each key, the object is deleted and created again. " +
+		outlook = "if this plan also destroys the resource that has this object, as after a new for_each key, the object is handed over. " +
 			"If it does not, the create is refused."
 	}
-	if bundle := kinds.StampOf(e.Live).Bundle(); bundle != "" {
+	if bundle := ownership.StampOf(e.Live).Bundle(); bundle != "" {
 		outlook += fmt.Sprintf(" It belongs to the bundle %q.", bundle)
 	}
 	return report.Warning{Summary: "The object exists already", Detail: fmt.Sprintf("%s: %s %s", e.Ref, outlook, apply.ImportAdvice(e.Ref))}

@@ -16,21 +16,25 @@ import (
 // mostPlaces keeps a warning readable.
 const mostPlaces = 20
 
+func listOf(places []string) string {
+	list := "  " + strings.Join(places[:min(len(places), mostPlaces)], "\n  ")
+	if len(places) > mostPlaces {
+		list += fmt.Sprintf("\n  and %d more", len(places)-mostPlaces)
+	}
+	return list
+}
+
 // WarnOfManualEdits names the fields that the refresh found people to have added.
 func WarnOfManualEdits(ctx context.Context, ref kinds.Ref, baseline intent.Baseline, policy intent.Policy) {
 	places := baseline.ManualPlaces
 	if len(places) == 0 || policy.Ownership == intent.Patch {
 		return
 	}
-	list := strings.Join(places[:min(len(places), mostPlaces)], "\n  ")
-	if len(places) > mostPlaces {
-		list += fmt.Sprintf("\n  and %d more", len(places)-mostPlaces)
-	}
 	advice := "They stay. Add them to the manifest or to computed_fields, or set revert_manual_edits = true in the field_manager block."
 	if policy.RevertManualEdits {
 		advice = "revert_manual_edits is set, so they will be removed, unless the manifest declares them."
 	}
-	report.Warn(ctx, report.Warning{Summary: ref.String() + " has fields that were added by hand", Detail: "  " + list + "\n\n" + advice})
+	report.Warn(ctx, report.Warning{Summary: ref.String() + " has fields that were added by hand", Detail: listOf(places) + "\n\n" + advice})
 }
 
 // WarnIfTerminating says what holds up the deletion of an object that the refresh has found.

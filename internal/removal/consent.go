@@ -9,13 +9,14 @@ import (
 )
 
 // Consent is the value of allow_data_loss.
-type Consent int
+type Consent string
 
-// The zero value is that of an argument that is not set, and warns.
+// The zero value is that of an argument that is not set, and warns. A bundle is Guarded then.
 const (
-	Unset Consent = iota
-	Allow
-	Refuse
+	Unset   Consent = ""
+	Allow   Consent = "allow"
+	Guarded Consent = "guarded"
+	Refuse  Consent = "refuse"
 )
 
 // A Loss is data that a change would destroy, or might.
@@ -24,6 +25,8 @@ type Loss struct {
 	Object kinds.Ref
 	// What says, in full sentences and without any value, what would be lost.
 	What string
+	// Minor means that the objects may well hold no data, so that only an explicit refusal stops the change.
+	Minor bool
 	// Destroy means that the change is a deletion, which goes by the arguments in state.
 	Destroy bool
 }
@@ -33,7 +36,7 @@ func (c Consent) Judge(ctx context.Context, loss Loss) error {
 	switch {
 	case loss.What == "" || c == Allow:
 		return nil
-	case c == Unset:
+	case c == Unset || c == Guarded && loss.Minor:
 		report.Warn(ctx, report.Warning{
 			Summary: "Data may be lost through " + loss.Object.String(),
 			Detail:  loss.What + "\n\nTo make this an error, set allow_data_loss = false. To go ahead without a warning, set it to true.",

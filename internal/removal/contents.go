@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
@@ -17,94 +18,153 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// contents are the objects with data that a deletion would take along.
-type contents struct {
-	kind string
-	// certain are the objects that this run does not delete itself. doubtful are those that Terraform has
-	// written, and whose deletion this run may still plan.
-	certain, doubtful report.Names
-	// undecided has all the doubtful ones.
-	undecided []kinds.Identity
-	// unchecked says why they could not be listed, if so.
+// A survey finds the objects that deleting a container would take along.
+type survey struct {
+	gate     Gate
+	target   target.Target
+	request  Request
+	contents kinds.Contents
+	planning bool
+}
+
+// findings are the objects of a survey, apart from those that the run deletes itself.
+type findings struct {
+	// certain are those of the kind that holds data, and minor the other custom objects and the kept ones.
+	// Those that Terraform has written, and whose deletion this run may still plan, are doubtful instead.
+	certain, minor, doubtful report.Names
+	undecided                []kinds.Identity
+	// unchecked says why the kind that holds data could not be listed, if so.
 	unchecked string
 }
 
-// foreseeLoss checks at plan what a deletion would take along, apart from the objects that this run
-// has planned to delete. Other objects that Terraform has written get only a warning: they may be
-// another team's, but their deletion may also be planned a moment later.
-func (g Gate) foreseeLoss(ctx context.Context, t target.Target, request Request, live tree.Object) error {
-	found, err := g.contentsOf(ctx, t, request, live, true)
-	if err == nil && found.doubtful.Count > 0 {
-		g.Applier.Run.Await(ctx, func() bool {
-			found.undecided = slices.DeleteFunc(found.undecided, func(identity kinds.Identity) bool { return isDecided(g.Applier.Run.Steps(identity)) })
-			return len(found.undecided) == 0
-		})
-		found, err = g.contentsOf(ctx, t, request, live, true)
+func (g Gate) surveyOf(t target.Target, request Request, live tree.Object) *survey {
+	if t.Kind.Rules.Contents == nil || request.DataLoss == Allow || kinds.IsTerminating(live) {
+		return nil
 	}
+	return &survey{gate: g, target: t, request: request, contents: t.Kind.Rules.Contents(live)}
+}
+
+// foreseeLoss checks at plan what a deletion would take along. The doubtful objects get only a warning:
+// they may be another team's, but their deletion may also be planned a moment later.
+func (g Gate) foreseeLoss(ctx context.Context, t target.Target, request Request, live tree.Object) error {
+	s := g.surveyOf(t, request, live)
+	if s == nil {
+		return nil
+	}
+	s.planning = true
+	objects, unchecked, err := s.list(ctx)
 	if err != nil {
 		return err
 	}
-	if found.doubtful.Count > 0 {
+	undecided := s.sort(objects).undecided
+	g.Applier.Run.Await(ctx, func() bool {
+		undecided = slices.DeleteFunc(undecided, func(identity kinds.Identity) bool { return isDecided(g.Applier.Run.Steps(identity)) })
+		return len(undecided) == 0
+	})
+	found := s.sort(objects)
+	if found.unchecked = unchecked; found.doubtful.Count > 0 {
 		report.Warn(ctx, report.Warning{
 			Summary: "Data may be lost through " + t.Ref.String() + " unless this plan deletes it first",
-			Detail: fmt.Sprintf("Terraform has written %s that would go with it: %s. If this plan does not delete them too, they belong to another configuration, "+
-				"and allow_data_loss decides at apply whether they are lost.", found.count(found.doubtful), &found.doubtful),
+			Detail: fmt.Sprintf("Terraform has written objects that would go with it: %s. If this plan does not delete them too, they belong to another configuration, "+
+				"and allow_data_loss decides at apply whether they are lost.", &found.doubtful),
 		})
 	}
-	return request.DataLoss.Judge(ctx, found.loss(t.Ref))
+	return request.DataLoss.Judge(ctx, s.loss(found))
 }
 
 // checkLoss checks at apply what a deletion would take along. A refusal is tried again for a short
 // while, because another resource of this apply may be about to delete those objects.
 func (g Gate) checkLoss(ctx context.Context, t target.Target, request Request, live tree.Object) error {
-	found, err := g.contentsOf(ctx, t, request, live, false)
+	s := g.surveyOf(t, request, live)
+	if s == nil {
+		return nil
+	}
+	objects, unchecked, err := s.list(ctx)
 	if err != nil {
 		return err
 	}
-	if err = request.DataLoss.Judge(ctx, found.loss(t.Ref)); err != nil && found.unchecked == "" {
+	found := s.sort(objects)
+	found.unchecked = unchecked
+	if err = request.DataLoss.Judge(ctx, s.loss(found)); err != nil && unchecked == "" {
 		return apply.NeedsDestroy.Missing(err)
 	}
 	return err
 }
 
-func (g Gate) contentsOf(ctx context.Context, t target.Target, request Request, live tree.Object, planning bool) (*contents, error) {
-	if t.Kind.Rules.Contents == nil || request.DataLoss == Allow || kinds.IsTerminating(live) {
-		return &contents{}, nil
-	}
-	selected := t.Kind.Rules.Contents(live)
-	found := &contents{kind: selected.Kind.Kind}
-	if selected.Kind.Version == "" {
-		found.unchecked = "no version of the kind is served"
-		return found, nil
-	}
-	kind, err := t.Object.Client.Kind(ctx, selected.Kind)
-	if err == nil {
-		err = t.Object.Client.Each(ctx, kind, cluster.Query{Namespace: selected.Namespace}, func(object tree.Object) error {
-			g.sort(found, object, request, planning)
-			return nil
-		})
-	}
-	switch reason := cluster.Reason(err); {
-	case reason == cluster.NoKind:
-		// A CRD that was never established has no objects.
-	case err != nil && !apply.IsNoVerdict(err):
-		found.unchecked = err.Error()
-	case err != nil:
-		return nil, err
-	}
-	return found, nil
+// A content is an object inside a container.
+type content struct {
+	identity kinds.Identity
+	// byTerraform means that a resource of some configuration may have written it.
+	byTerraform bool
 }
 
-func (g Gate) sort(found *contents, object tree.Object, request Request, planning bool) {
-	ref := kinds.RefOf(object)
-	name := path.Join(ref.Namespace, ref.Name)
-	switch riskTo(object, g.Applier.Run.Steps(ref.Identity()), request.Writing.Manager, planning) {
-	case doubtful:
-		found.doubtful.Add(name)
-		found.undecided = append(found.undecided, ref.Identity())
-	case certain:
-		found.certain.Add(name)
+func (s *survey) list(ctx context.Context) (objects []content, unchecked string, err error) {
+	add := func(object tree.Object) {
+		if !kinds.IsTerminating(object) {
+			objects = append(objects, content{identity: kinds.RefOf(object).Identity(), byTerraform: intent.WrittenByTerraform(object, s.request.Writing.Manager)})
+		}
 	}
+	if s.contents.Kind.Version == "" {
+		return nil, "no version of the kind is served", nil
+	}
+	client := s.target.Object.Client
+	kind, err := client.Kind(ctx, s.contents.Kind)
+	if err == nil {
+		err = client.Each(ctx, kind, cluster.Query{Namespace: s.contents.Namespace}, func(object tree.Object) error { add(object); return nil })
+	}
+	switch {
+	case cluster.Reason(err) == cluster.NoKind:
+		// A CRD that was never established has no objects.
+		return nil, "", nil
+	case err != nil && !apply.IsNoVerdict(err):
+		return nil, err.Error(), nil
+	case err == nil && s.contents.Namespace != "" && (s.planning || s.request.DataLoss == Refuse):
+		// What has an owner is that one's to make again.
+		err = client.EachCustom(ctx, s.contents.Namespace, func(object tree.Object) {
+			if tree.IsZero(tree.At("metadata", "ownerReferences").Get(object)) {
+				add(object)
+			}
+		})
+	}
+	return objects, "", err
+}
+
+func (s *survey) sort(objects []content) *findings {
+	found, steps := &findings{}, s.gate.Applier.Run.Steps
+	for _, object := range objects {
+		identity := object.identity
+		switch risk := riskTo(object, steps(identity), s.planning); {
+		case risk == doubtful:
+			found.doubtful.Add(identity.String())
+			found.undecided = append(found.undecided, identity)
+		case risk == certain && identity.GroupKind == s.contents.Kind.GroupKind():
+			found.certain.Add(path.Join(identity.Namespace, identity.Name))
+		case risk == certain:
+			found.minor.Add(identity.String())
+		}
+	}
+	return found
+}
+
+func (s *survey) loss(found *findings) Loss {
+	ref, kind := s.target.Ref, s.contents.Kind.Kind
+	var what []string
+	switch {
+	case found.unchecked != "":
+		what = append(what, fmt.Sprintf("Deleting %s also deletes any %s that it holds. Whether there is one could not be checked: %s", ref, kind, report.Sentence(found.unchecked)))
+	case found.certain.Count == 1:
+		what = append(what, fmt.Sprintf("Deleting %s also deletes 1 %s: %s.", ref, kind, &found.certain))
+	case found.certain.Count > 1:
+		what = append(what, fmt.Sprintf("Deleting %s also deletes %d objects of the kind %s: %s.", ref, found.certain.Count, kind, &found.certain))
+	}
+	isMinor := len(what) == 0
+	if found.minor.Count > 0 {
+		what = append(what, fmt.Sprintf("Deleting %s also deletes custom objects that have no owner: %s.", ref, &found.minor))
+	}
+	if kept := s.gate.Applier.Run.Inside(s.contents, run.Steps.Kept); kept.Count > 0 {
+		what = append(what, fmt.Sprintf("Deleting %s also deletes objects that their resources keep: %s.", ref, kept))
+	}
+	return Loss{Object: ref, What: strings.Join(what, " "), Minor: isMinor, Destroy: true}
 }
 
 // A risk says whether deleting a container loses an object inside it.
@@ -116,11 +176,13 @@ const (
 	certain
 )
 
-func riskTo(object tree.Object, steps run.Steps, manager string, planning bool) risk {
+func riskTo(object content, steps run.Steps, planning bool) risk {
 	switch {
-	case kinds.IsTerminating(object), planning && steps.Plans(action.Delete, action.Replace):
+	case !planning:
+		return certain
+	case steps.Deleted():
 		return none
-	case planning && !isDecided(steps) && (steps.Plans(action.Undecided) || intent.WrittenByTerraform(object, manager)):
+	case !isDecided(steps) && (steps.Plans(action.Undecided) || object.byTerraform):
 		return doubtful
 	}
 	return certain
@@ -128,22 +190,4 @@ func riskTo(object tree.Object, steps run.Steps, manager string, planning bool) 
 
 func isDecided(steps run.Steps) bool {
 	return steps.Declared() || steps.Plans(action.Delete, action.Leave)
-}
-
-func (c *contents) count(names report.Names) string {
-	if names.Count == 1 {
-		return "1 " + c.kind
-	}
-	return fmt.Sprintf("%d objects of the kind %s", names.Count, c.kind)
-}
-
-func (c *contents) loss(ref kinds.Ref) Loss {
-	loss := Loss{Object: ref, Destroy: true}
-	switch {
-	case c.unchecked != "":
-		loss.What = fmt.Sprintf("Deleting %s also deletes any %s that it holds. Whether there is one could not be checked: %s", ref, c.kind, report.Sentence(c.unchecked))
-	case c.certain.Count > 0:
-		loss.What = fmt.Sprintf("Deleting %s also deletes %s: %s.", ref, c.count(c.certain), &c.certain)
-	}
-	return loss
 }

@@ -37,19 +37,17 @@ type Gate struct {
 // too, or would leave this one alone, and fails if allow_data_loss forbids the loss. It reads the
 // cluster only for a namesake, and for a kind that contains other objects.
 func (g Gate) Ask(ctx context.Context, request Request) error {
-	if !request.Deletes() || !request.Namesake && kinds.For(request.Ref.GroupKind()).Contents == nil {
+	mustLook := request.Deletes() && (request.Namesake || kinds.For(request.Ref.GroupKind()).Contents != nil)
+	if !mustLook && request.OtherCluster == "" {
 		return nil
 	}
 	t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
-	if errors.Is(err, target.ErrClusterUnknown) {
-		return nil
-	}
 	if live == nil {
-		return err
+		return target.UnlessUnknown(err)
 	}
 	request.Confirm = nil
-	if ours, _ := request.isOurs(ctx, live); !ours {
-		return nil
+	if ours, err := request.isOurs(ctx, live); !ours {
+		return err
 	}
 	return g.foreseeLoss(ctx, t, request, live)
 }
@@ -73,9 +71,7 @@ type Lingering struct {
 // Begin is [Gate.Remove] without the wait.
 func (g Gate) Begin(ctx context.Context, request Request) (Lingering, error) {
 	if request.Deletion == Keep {
-		g.Applier.Run.Record(request.Ref, run.Step{
-			Action: action.Leave, Done: true, UID: request.UID, Patch: request.Writing.Ownership == intent.Patch,
-		})
+		g.keep(request)
 		return Lingering{}, nil
 	}
 	var lingering Lingering
@@ -89,22 +85,36 @@ func (g Gate) Begin(ctx context.Context, request Request) (Lingering, error) {
 	return lingering, err
 }
 
+func (g Gate) keep(request Request) {
+	g.Applier.Run.Record(request.Ref, run.Step{Action: action.Leave, Done: true, UID: request.UID, Patch: request.Writing.Ownership == intent.Patch})
+}
+
+// stillHolds reports whether a live object is still the resource's own. The caller has locked it.
+func (g Gate) stillHolds(ctx context.Context, request Request, live tree.Object) (bool, error) {
+	ref, isPatch := kinds.RefOf(live), request.Writing.Ownership == intent.Patch
+	if g.Applier.Run.Steps(ref.Identity()).Wrote(func(w run.Step) bool {
+		return w.UID == kinds.UID(live) && (w.Manager == request.Writing.Manager || !w.Patch && !isPatch)
+	}) {
+		report.Progress(ctx, fmt.Sprintf("Leaving %s, which another resource of this apply has taken over", ref))
+		return false, nil
+	}
+	return request.isOurs(ctx, live)
+}
+
 // remove returns the object if it is deleted but not gone yet.
 func (g Gate) remove(ctx context.Context, t target.Target, request Request, live tree.Object) (tree.Object, error) {
 	defer g.Applier.Run.Lock(t.Ref)()
-	uid, isPatch := kinds.UID(live), request.Writing.Ownership == intent.Patch
-	if g.Applier.Run.Steps(t.Ref.Identity()).Wrote(func(w run.Step) bool {
-		return w.UID == uid && (w.Manager == request.Writing.Manager || !w.Patch && !isPatch)
-	}) {
-		report.Progress(ctx, fmt.Sprintf("Leaving %s, which another resource of this apply has taken over", t.Ref))
+	switch holds, err := g.stillHolds(ctx, request, live); {
+	case !holds:
+		return nil, err
+	case request.Writing.Ownership == intent.Patch:
+		return nil, unpatch(ctx, t, request, live)
+	case request.HeedsKeep && kinds.HasKeepAnnotation(live):
+		report.Warn(ctx, report.Warning{Summary: t.Ref.String() + " stays in the cluster", Detail: "It has the annotation helm.sh/resource-policy: keep there."})
+		g.keep(request)
 		return nil, nil
 	}
-	if ours, err := request.isOurs(ctx, live); !ours {
-		return nil, err
-	}
-	if isPatch {
-		return nil, unpatch(ctx, t, request, live)
-	}
+	uid := kinds.UID(live)
 	if err := g.checkLoss(ctx, t, request, live); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/run"
@@ -14,26 +15,39 @@ import (
 // or could not be tried out. It leaves the object in the cluster. The create then takes it over, or
 // creates another one, after which [Gate.AfterCreate] deletes the old one.
 func (g Gate) HandOver(ctx context.Context, request Request, successor run.Successor) error {
+	uid, err := g.Release(ctx, request, true)
+	if uid == "" {
+		return err
+	}
+	request.UID, request.Confirm = uid, nil
+	g.Applier.Run.Handovers.Add(run.Handover{Object: request.Ref, Successor: successor, Remove: func(ctx context.Context) error {
+		ctx, cancel := apply.WithTimeout(ctx, request.Timeout)
+		defer cancel()
+		return g.Remove(ctx, request)
+	}})
+	return nil
+}
+
+// Release leaves an object to another resource in place of its deletion, and returns its uid unless it is
+// gone or someone else's already. One that is left toCreate is stamped: if the apply ends before that
+// create, the object is in no state, and the stamp lets the next run's create find it.
+func (g Gate) Release(ctx context.Context, request Request, toCreate bool) (string, error) {
+	defer g.Applier.Run.Lock(request.Ref)()
 	t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
 	if live == nil {
-		return err
+		return "", err
 	}
-	if ours, err := request.isOurs(ctx, live); !ours {
-		return err
+	if holds, err := g.stillHolds(ctx, request, live); !holds || !toCreate {
+		return "", err
 	}
-	request.UID, request.Confirm = kinds.UID(live), nil
-	// If the apply ends before the create, the object is in no state. The stamp lets the next run's create find it.
-	patch := tree.Object{}
-	kinds.UIDPath.Set(patch, request.UID)
+	patch, uid := tree.Object{}, kinds.UID(live)
+	kinds.UIDPath.Set(patch, uid)
 	kinds.StampPath.Set(patch, string(kinds.HandedOver))
 	if _, err := t.Object.Merge(report.Muted(ctx), patch, request.Writing.Manager); err != nil {
-		return &report.Noted{Err: err, Note: "The provider could not annotate the object so that its replacement can take it over. It is not deleted, and stays in state."}
+		return "", &report.Noted{Err: err, Note: "The provider could not annotate the object so that its replacement can take it over. It is not deleted, and stays in state."}
 	}
-	g.Applier.Run.Record(t.Ref, run.Step{Action: action.Leave, Done: true, UID: request.UID, HandedOver: true})
-	g.Applier.Run.Handovers.Add(run.Handover{
-		Object: t.Ref, Successor: successor, Remove: func(ctx context.Context) error { return g.Remove(ctx, request) },
-	})
-	return nil
+	g.Applier.Run.Record(t.Ref, run.Step{Action: action.Leave, Done: true, UID: uid, HandedOver: true})
+	return uid, nil
 }
 
 // AfterCreate deletes the objects that were handed over and have turned out not

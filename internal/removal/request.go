@@ -2,6 +2,7 @@ package removal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -45,6 +46,10 @@ type Request struct {
 	Confirm func(ctx context.Context, live tree.Object) (bool, error)
 	// Claims, unless nil, reports whether a live object is the resource's own although its stamp is another instance's.
 	Claims func(live tree.Object) bool
+	// HeedsKeep means that an object stays if it has Helm's annotation that asks for that.
+	HeedsKeep bool
+	// OtherCluster, unless empty, says that the request is about an object of another cluster than this one.
+	OtherCluster string
 	// Timeout is how long to wait for a missing prerequisite, or zero for its usual time.
 	Timeout time.Duration
 }
@@ -54,7 +59,7 @@ func (r Request) Deletes() bool { return r.Deletion != Keep && r.Writing.Ownersh
 
 // Foreign says why a live object is not the resource's own, or returns "" if it is.
 func (r Request) Foreign(live tree.Object) string {
-	stamp, isPatch := kinds.StampOf(live), r.Writing.Ownership == intent.Patch
+	stamp, isPatch := ownership.StampOf(live), r.Writing.Ownership == intent.Patch
 	isWritten := ownership.LedgerOf(live).Has(ownership.Roles{Manager: r.Writing.Manager}.Ours)
 	switch {
 	case r.UID != "" && r.UID != kinds.UID(live):
@@ -76,6 +81,9 @@ func (r Request) Foreign(live tree.Object) string {
 
 // isOurs reports whether a live object is the resource's own, and warns if it is not.
 func (r Request) isOurs(ctx context.Context, live tree.Object) (bool, error) {
+	if r.OtherCluster != "" {
+		return false, errors.New("this cluster has an object of that name, which is not deleted. " + r.OtherCluster)
+	}
 	if why := r.Foreign(live); why != "" {
 		report.Warn(ctx, report.Warning{Summary: r.Ref.String() + " is no longer the object in state", Detail: why + " It is left alone."})
 		return false, nil

@@ -25,6 +25,8 @@ type Run struct {
 	steps map[kinds.Identity]Steps
 	// admitting has the objects whose planned change may alter what admission lets through.
 	admitting []kinds.Identity
+	// deleted has the containers that are given up.
+	deleted []container
 	// recorded is closed by the next step, and busy is when a resource last brought news.
 	recorded chan struct{}
 	busy     time.Time
@@ -48,6 +50,9 @@ func (r *Run) Record(ref kinds.Ref, step Step) {
 	r.steps[identity] = append(r.steps[identity], step)
 	if (step.Action.Writes() || step.Action == action.Delete) && kinds.For(identity.GroupKind).Admits {
 		r.admitting = append(r.admitting, identity)
+	}
+	if step.GivesUp() && step.Contents != (kinds.Contents{}) {
+		r.deleted = append(r.deleted, container{ref: ref, contents: step.Contents})
 	}
 	if r.recorded != nil {
 		close(r.recorded)

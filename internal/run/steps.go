@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -18,9 +19,16 @@ type Step struct {
 	// UID is that of the object in the resource's state, or after the step once that is Done.
 	UID  string
 	Done bool
+	// MakesWay means that a deletion is half of a replacement, whose create may have the same name.
+	MakesWay bool
+	// Contents is what a deletion takes along.
+	Contents kinds.Contents
 	// HandedOver means that the object was left for a create to go on with, in place of its deletion.
 	HandedOver bool
 }
+
+// GivesUp reports whether the step is a planned deletion after which its resource wants no object of that name.
+func (s Step) GivesUp() bool { return s.Action == action.Delete && !s.Patch && !s.MakesWay }
 
 // Steps are those of all resources for one object, the earliest first.
 type Steps []Step
@@ -36,6 +44,24 @@ func (s Steps) Plans(actions ...action.Action) bool {
 // Declared reports whether a resource goes on holding the whole object.
 func (s Steps) Declared() bool {
 	return s.Has(func(step Step) bool { return !step.Patch && step.Action.Declares() })
+}
+
+// Kept reports whether the object stays in the cluster although no resource holds it any longer.
+func (s Steps) Kept() bool { return s.Plans(action.Leave) && !s.Declared() }
+
+// Deleted reports whether the object is deleted, and not handed over.
+func (s Steps) Deleted() bool {
+	_, _, isHandedOver := s.Handover()
+	return s.Plans(action.Delete) && !isHandedOver
+}
+
+// Handover returns the steps of a resource that gives the object up, and of another that declares it.
+func (s Steps) Handover() (giver, taker Step, found bool) {
+	gives, takes := slices.IndexFunc(s, Step.GivesUp), slices.IndexFunc(s, func(step Step) bool { return !step.Patch && step.Action.Declares() })
+	if gives < 0 || takes < 0 {
+		return Step{}, Step{}, false
+	}
+	return s[gives], s[takes], true
 }
 
 // Wrote reports whether a write that matches is done.

@@ -5,6 +5,8 @@
 package step
 
 import (
+	"sync"
+
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/preview"
@@ -30,6 +32,8 @@ type Engine struct {
 	applier   apply.Applier
 	previewer preview.Previewer
 	gate      removal.Gate
+
+	warnedOfCluster sync.Once
 }
 
 // New returns an engine that has seen nothing yet.

@@ -7,7 +7,9 @@ import (
 
 	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/note"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
@@ -21,6 +23,23 @@ func (e *Engine) Execute(ctx context.Context, o Object, s Step) (*Outcome, error
 		return &Outcome{}, nil
 	case s.Action == action.Delete || s.Action == action.Leave:
 		return e.remove(ctx, o, s)
+	}
+	// A write learns its cluster first, so that no failure comes between the write and its record.
+	id, _, err := e.clusterID(ctx)
+	if err != nil {
+		return &Outcome{}, err
+	}
+	outcome, err := e.write(ctx, o, s)
+	if outcome.Record.Cluster == "" {
+		outcome.Record.Cluster = id
+	}
+	return outcome, err
+}
+
+func (e *Engine) write(ctx context.Context, o Object, s Step) (*Outcome, error) {
+	switch {
+	case s.Rerun && s.Action == action.Replace:
+		return e.rerun(ctx, o)
 	case s.Action == action.Create || o.IsNew():
 		return e.create(ctx, o, s)
 	}
@@ -28,9 +47,19 @@ func (e *Engine) Execute(ctx context.Context, o Object, s Step) (*Outcome, error
 }
 
 func (e *Engine) remove(ctx context.Context, o Object, s Step) (*Outcome, error) {
-	request := o.removal()
-	if s.Action == action.Leave {
-		request.Deletion = removal.Keep
+	// What is kept inside a container may have come to light only now.
+	if s.Action == action.Leave || !o.Held.Settings.Keeps() && e.spares(ctx, o) {
+		o.Settings.Deletion = removal.Keep
+	}
+	request, err := e.removal(ctx, o)
+	if err != nil {
+		return &Outcome{}, err
+	}
+	if request.Deletes() && isPromised(request.UID) {
+		if _, err = e.gate.Release(ctx, request, note.Wanted.About(request.UID).Exists()); err == nil {
+			forgetPromise(request.UID)
+		}
+		return &Outcome{}, err
 	}
 	lingering, err := e.gate.Begin(ctx, request)
 	return &Outcome{lingering: lingering}, err
@@ -46,49 +75,67 @@ func (e *Engine) change(ctx context.Context, o Object, s Step) (*Outcome, error)
 	switch {
 	case errors.Is(err, apply.ErrVanished) && s.Action == action.Replace:
 		return e.create(ctx, o, Step{Action: action.Create})
-	case isImmutable && s.Action == action.Replace:
-		return e.replace(ctx, o, o.removal(), result.Before, immutable)
+	case !isImmutable || s.Action != action.Replace:
+		return e.updated(o, result, err), err
+	case o.obstacleToReplacing(result.Before) != "":
+		return &Outcome{}, apply.WithRemedy(immutable, o.obstacleToReplacing(result.Before))
 	}
-	return e.updated(o, result, err), err
+	return e.replace(ctx, o)
 }
 
 func (e *Engine) create(ctx context.Context, o Object, s Step) (*Outcome, error) {
-	result, err := e.applier.Create(ctx, o.creation())
+	request := e.creation(o)
+	request.MustExist = s.Action == action.Update && o.Settings.Policy.Ownership == intent.Create
+	if s.Action == action.Create {
+		// The plan may not have seen the object that this meets.
+		request.Vet = func(ctx context.Context, w *apply.Writer, live tree.Object) error {
+			return e.previewer.Assess(ctx, w, live, o.Settings.DataLoss)
+		}
+	} else {
+		request.LikelyAbsent = false
+	}
+	result, err := e.applier.Create(ctx, request)
 	outcome := e.created(o, result, err)
-	immutable, isImmutable := errors.AsType[*apply.ImmutableError](err)
-	if !isImmutable || !result.HandedOver {
+	if _, isImmutable := errors.AsType[*apply.ImmutableError](err); !isImmutable || !result.HandedOver {
 		return outcome, err
 	}
 	found := o.holding(result.After)
-	if err := o.checkReplacement(found.removal(), result.After, immutable); err != nil {
-		return outcome, err
+	if obstacle := found.obstacleToReplacing(result.After); obstacle != "" {
+		return outcome, apply.WithRemedy(err, obstacle)
 	}
-	// A handover stands for the deletion that the plan has shown.
-	if !o.inBundle() && s.Action != action.Replace && !e.Run.Steps(outcome.Ref.Identity()).HandedOver(found.Held.UID) {
-		return outcome, apply.WithRemedy(err, "An earlier apply has left this object in place. It is in state again, and the next plan shows its replacement.")
+	// A handover stands for a deletion that the plan has shown.
+	if s.Action != action.Replace && !e.isGivenUp(result.After, o.Settings.Policy.Manager) {
+		return outcome, apply.WithRemedy(err, twoApplies)
 	}
-	replaced, err := e.replace(ctx, o, found.removal(), result.After, immutable)
+	replaced, err := e.replace(ctx, found)
 	if replaced.IsNew {
 		replaced.HandedOver, outcome = true, replaced
 	}
 	return outcome, err
 }
 
-// holding returns the object as if state had a live one that a create has found.
-func (o Object) holding(live tree.Object) Object {
-	o.Held = &Held{Settings: o.Settings, Ref: kinds.RefOf(live), UID: kinds.UID(live), Stamp: kinds.StampOf(live), Manifest: live}
-	return o
+// rerun replaces an object whatever it would say to an update.
+func (e *Engine) rerun(ctx context.Context, o Object) (*Outcome, error) {
+	_, live, err := e.Cluster.Find(ctx, kinds.RefOf(o.Declared.Manifest))
+	switch {
+	case err != nil:
+		return &Outcome{}, err
+	case live != nil && e.resumes(o, live):
+		return e.replace(ctx, o.holding(live))
+	}
+	return e.create(ctx, o, Step{Action: action.Create})
 }
 
-// replace deletes an object that has refused its change, and creates it again.
-func (e *Engine) replace(ctx context.Context, o Object, request removal.Request, live tree.Object, refusal *apply.ImmutableError) (*Outcome, error) {
-	if err := o.checkReplacement(request, live, refusal); err != nil {
+// replace deletes an object, and creates it again.
+func (e *Engine) replace(ctx context.Context, o Object) (*Outcome, error) {
+	report.Progress(ctx, fmt.Sprintf("Replacing %s", o.Held.Ref))
+	request, err := e.removal(ctx, o)
+	if err == nil {
+		err = e.gate.Remove(ctx, request)
+	}
+	if err != nil {
 		return &Outcome{}, err
 	}
-	report.Progress(ctx, fmt.Sprintf("Replacing %s, since %s cannot change", request.Ref, refusal.Fields))
-	if err := e.gate.Remove(ctx, request); err != nil {
-		return &Outcome{}, err
-	}
-	result, err := e.applier.Create(ctx, o.creation())
+	result, err := e.applier.Create(ctx, e.creation(o))
 	return e.created(o, result, err), err
 }

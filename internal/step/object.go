@@ -21,6 +21,8 @@ type Settings struct {
 	Policy   intent.Policy
 	Deletion removal.Policy
 	DataLoss removal.Consent
+	// HeedsKeep means that an object is kept if it has Helm's annotation for that in the cluster.
+	HeedsKeep bool
 	// RunOnce keeps the object in state when it is gone.
 	RunOnce bool
 	// Wait is nil without a wait block.
@@ -45,6 +47,12 @@ type Record struct {
 	NeverWritten bool `json:"unwritten,omitempty"`
 	// Gone means that a run_once object has been deleted.
 	Gone bool `json:"gone,omitempty"`
+	// Failed means that the object was seen to have failed for good.
+	Failed bool `json:"failed,omitempty"`
+	// AsksToStay means that the last refresh found Helm's annotation that keeps an object.
+	AsksToStay bool `json:"asks_to_stay,omitempty"`
+	// Cluster is the id of the cluster that has the object, if that could be read.
+	Cluster string `json:"cluster,omitempty"`
 	// Behind means that an apply stopped before it had finished with the object, and has stored the new
 	// arguments all the same, as that of a bundle does.
 	Behind bool `json:"behind,omitempty"`
@@ -73,7 +81,7 @@ type Held struct {
 
 // Prior returns the starting point of a change, as far as state has it.
 func (h *Held) Prior() intent.Prior {
-	return intent.Prior{Policy: h.Settings.Policy, Manifest: h.Manifest, Seen: h.Seen, Baseline: h.Baseline}
+	return intent.Prior{Policy: h.Settings.Policy, Manifest: h.Manifest, Seen: h.Seen, Baseline: h.Baseline, Stamp: h.Stamp}
 }
 
 // Declared is what the configuration says of an object.
@@ -129,9 +137,9 @@ func (o Object) removal() removal.Request {
 	h := o.Held
 	request := removal.Request{
 		Ref: h.Ref, UID: h.UID, Stamp: h.Stamp, Namesake: h.Namesake, NeverWritten: h.NeverWritten, Writing: h.Settings.Policy, Baseline: h.Baseline,
-		Deletion: o.Settings.Deletion, DataLoss: o.Settings.DataLoss, Timeout: o.Settings.Timeouts.Delete,
+		Deletion: o.Settings.Deletion, DataLoss: o.Settings.DataLoss, Timeout: o.Settings.Timeouts.Delete, HeedsKeep: o.Settings.HeedsKeep,
 	}
-	if h.Settings.Deletion == removal.Keep {
+	if h.Settings.Deletion == removal.Keep || h.AsksToStay && o.Settings.HeedsKeep {
 		request.Deletion = removal.Keep
 	}
 	if h.Unconfirmed {

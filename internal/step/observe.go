@@ -2,15 +2,19 @@ package step
 
 import (
 	"context"
+	"errors"
 
 	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/preview"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/internal/wait"
 )
 
 // A Fate is what has become of an object in state.
@@ -32,13 +36,13 @@ const (
 func (o Object) fate(live tree.Object) Fate {
 	h := o.Held
 	switch {
-	case live == nil && h.Settings.RunOnce && h.UID != "" && o.Declared != nil:
+	case live == nil && h.Settings.RunOnce && h.UID != "" && o.Declared != nil && !h.Failed:
 		return Finished
 	case live == nil:
 		return Gone
 	case h.UID == "":
 		return Present
-	case o.inBundle() && !kinds.StampOf(live).Admits(h.Stamp):
+	case o.inBundle() && !ownership.StampOf(live).Admits(h.Stamp):
 		return Taken
 	case h.UID != kinds.UID(live) && h.Settings.Policy.Ownership != intent.Patch && (!o.inBundle() || !o.Owns(live)):
 		return Namesake
@@ -46,8 +50,47 @@ func (o Object) fate(live tree.Object) Fate {
 	return Present
 }
 
-// Observe brings o.Held up to date with the object that has its name, which is nil if there is none.
-func (e *Engine) Observe(ctx context.Context, o Object, t target.Target, live tree.Object) (Fate, error) {
+// A Finder reads the object of a name as [target.Cluster.Find] does.
+type Finder func(context.Context, kinds.Ref) (target.Target, tree.Object, error)
+
+// A Sighting is one look at an object in state.
+type Sighting struct {
+	Fate   Fate
+	Target target.Target
+	// Live is the object that has the name now, or nil.
+	Live tree.Object
+}
+
+// Observe reads an object, and brings o.Held up to date with what has become of it.
+func (e *Engine) Observe(ctx context.Context, o Object, find Finder) (Sighting, error) {
+	t, live, err := find(ctx, o.Held.Ref)
+	if reason := cluster.Reason(err); reason == cluster.Passing || reason == cluster.Unreachable {
+		return Sighting{}, &report.Noted{Err: err, Note: "If the cluster is gone for good, forget its resources with `terraform state rm`."}
+	}
+	var otherCluster string
+	if err == nil {
+		otherCluster, err = e.otherCluster(ctx, o.Held)
+	}
+	switch {
+	case err != nil:
+		return Sighting{}, err
+	case otherCluster == "":
+	case live == nil:
+		e.warnOfOtherCluster(ctx, otherCluster)
+		return Sighting{Fate: Gone}, nil
+	case o.Held.Settings.Policy.Ownership == intent.Create:
+		return Sighting{}, errors.New("this cluster has an object of that name, which is not the one in state. " + otherCluster)
+	default:
+		e.warnOfOtherCluster(ctx, otherCluster)
+	}
+	fate, err := e.observe(ctx, o, t, live)
+	if id, isPinned, _ := e.clusterID(ctx); isPinned || o.Held.Cluster == "" && fate == Present && !o.Held.Namesake {
+		o.Held.Cluster = id
+	}
+	return Sighting{Fate: fate, Target: t, Live: live}, err
+}
+
+func (e *Engine) observe(ctx context.Context, o Object, t target.Target, live tree.Object) (Fate, error) {
 	h, fate := o.Held, o.fate(live)
 	if live != nil && h.Unconfirmed {
 		if ours, err := h.Confirm(ctx, live); !ours {
@@ -75,9 +118,10 @@ func (e *Engine) Observe(ctx context.Context, o Object, t target.Target, live tr
 		})
 	}
 	// What an earlier instance of a bundle has stamped stays unconfirmed until this one has written it.
-	if !o.inBundle() || kinds.StampOf(live).Admits(h.Stamp) {
+	if !o.inBundle() || ownership.StampOf(live).Admits(h.Stamp) {
 		h.UID, h.Ref, h.Gone = kinds.UID(live), t.Ref, false
 	}
+	h.Failed, h.AsksToStay = wait.HasFailed(live) || h.Failed && h.WaitPending && fate == Present, o.inBundle() && kinds.HasKeepAnnotation(live)
 	preview.WarnIfTerminating(ctx, t.Ref, live)
 	if h.Manifest != nil && !h.IsComparable(t) {
 		preview.WarnOfUnservedVersion(ctx, t.Ref)

@@ -73,14 +73,14 @@ func (e *Engine) updated(o Object, result apply.Result, err error) *Outcome {
 		return &Outcome{}
 	}
 	outcome := e.outcomeOf(o, result, err)
-	record := Record{Behind: outcome.migration != nil}
+	record := Record{Behind: outcome.migration != nil, Failed: wait.HasFailed(result.After)}
 	switch {
 	case err != nil:
 		record = o.Held.Record
 		record.Baseline, record.NeverWritten = outcome.Change.BaselineInDoubt(), false
 	case result.Sent == nil:
 		record.Baseline, record.Namesake, record.NeverWritten = result.Baseline(), o.Held.Namesake, o.Held.NeverWritten
-		if !o.WaitIsDue() {
+		if record.Cluster = o.Held.Cluster; !o.WaitIsDue() {
 			outcome.wait = nil
 		}
 	default:
@@ -122,7 +122,7 @@ func (o *Outcome) FinishMigration(ctx context.Context) error {
 func (o *Outcome) Await(ctx context.Context) (err error) {
 	if o.wait != nil {
 		o.Live, err = o.writer.Await(ctx, o.Live, *o.wait, o.settings.RunOnce)
-		o.Record.WaitPending = err != nil
+		o.Record.WaitPending, o.Record.Failed = err != nil, wait.Failed(err)
 	}
 	return err
 }

@@ -1,8 +1,8 @@
 package step
 
 import (
+	"cmp"
 	"context"
-	"errors"
 
 	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/apply"
@@ -17,11 +17,15 @@ import (
 // A Step is all that passes from the plan of an object to its apply.
 type Step struct {
 	Action action.Action `json:"action"`
+	// Rerun means that a replacement deletes the object even if that would take the change in place.
+	Rerun bool `json:"rerun,omitempty"`
 }
 
 // A Plan is a step, with what was found out on the way to it.
 type Plan struct {
 	Step
+	// UID is that of the object after the step, or empty if the step will or may create it.
+	UID string
 	// Change is nil if the manifest could not be fitted to its kind, and Target is then empty.
 	Change *intent.Change
 	Target target.Target
@@ -39,6 +43,8 @@ type Plan struct {
 func (p Plan) Warn(ctx context.Context, ref kinds.Ref) {
 	switch {
 	case p.Action != action.Replace:
+	case p.Rerun:
+		preview.WarnOfReplacement(ctx, ref, "It has failed, and runs again because its bundle is created anew.")
 	case p.Immutable != nil:
 		preview.WarnOfImmutable(ctx, ref, p.Immutable)
 	case len(p.AtRisk) > 0:
@@ -54,9 +60,14 @@ type Circumstances struct {
 	Second bool
 	// Unserved, unless nil, is the error of looking the kind up.
 	Unserved error
-	// Predecessor, unless nil, names the object that a create replaces. It is deleted first if MakesWay is set.
-	Predecessor *kinds.Ref
-	MakesWay    bool
+	// Predecessor, unless nil, names the object that a create replaces. PredecessorStays means that the
+	// delete leaves that in the cluster.
+	Predecessor      *kinds.Ref
+	PredecessorStays bool
+	// MakesWay means, of either half of a replacement, that the old object is deleted before the new one is made.
+	MakesWay bool
+	// RerunsFailed means that an object which has failed for good is replaced.
+	RerunsFailed bool
 }
 
 // Announce tells the run of a CRD's change before any object is planned, since it may cure their faults.
@@ -69,7 +80,9 @@ func (e *Engine) Announce(o Object, isFirst bool) {
 }
 
 // Record tells the run what a resource will do to an object.
-func (e *Engine) Record(ref kinds.Ref, o Object, a action.Action) {
+func (e *Engine) Record(ref kinds.Ref, o Object, a action.Action) { e.Run.Record(ref, o.planned(a)) }
+
+func (o Object) planned(a action.Action) run.Step {
 	step := run.Step{Action: a, Manager: o.Settings.Policy.Manager, Patch: o.Settings.Policy.Ownership == intent.Patch}
 	if o.Held != nil {
 		step.UID = o.Held.UID
@@ -77,7 +90,7 @@ func (e *Engine) Record(ref kinds.Ref, o Object, a action.Action) {
 	if o.Declared != nil && a.Writes() {
 		step.Manifest = o.Declared.Manifest
 	}
-	e.Run.Record(ref, step)
+	return step
 }
 
 // Plan decides what an apply does to an object, and makes the checks that this action needs. After an
@@ -92,126 +105,33 @@ func (e *Engine) Plan(ctx context.Context, o Object, c Circumstances) (Plan, err
 	if !c.Quiet {
 		err = p.try(ctx)
 	}
-	p.plan.Action = action.Decide(p.facts)
+	p.plan.Action, p.plan.Rerun = action.Decide(p.facts), p.facts.Rerun
 	switch {
-	case p.plan.Change != nil:
-		e.Record(p.plan.Target.Ref, o, p.plan.Action)
-	case o.Held != nil:
-		e.Record(o.Held.Ref, o, p.plan.Action)
+	case p.plan.Action == action.Create || p.plan.Action == action.Replace:
+		p.plan.UID = ""
+	case p.found == nil:
+		p.plan.UID = o.Held.UID
 	}
 	if c.Quiet {
 		preview.WarnOfManualEdits(ctx, o.Held.Ref, o.Held.Baseline, o.Settings.Policy)
 	}
-	return p.plan, err
+	return p.plan, cmp.Or(err, p.publish(ctx))
 }
 
-// A planner gathers the facts about a declared object.
-type planner struct {
-	engine        *Engine
-	object        Object
-	circumstances Circumstances
-	// ref has empty parts where the manifest is unknown.
-	ref   kinds.Ref
-	facts action.Facts
-	plan  Plan
-}
-
-// try asks the server about the change, or else the table of immutable fields.
-func (p *planner) try(ctx context.Context) error {
-	o, previewer := p.object, p.engine.previewer
-	if p.ref.APIVersion != "" && p.ref.Kind != "" {
-		if err := previewer.AgainstPlanned(ctx, o.creation().Config); err != nil {
-			return err
-		}
-		err := p.dryRun(ctx)
-		if exists, isTaken := errors.AsType[*preview.ExistsError](err); isTaken && o.inBundle() {
-			return refuseExisting(exists)
-		}
-		if err := previewer.UnlessCurable(ctx, err, p.ref, p.circumstances.MakesWay); err != nil {
-			return err
-		}
-	}
-	if !p.plan.Tried && p.facts.Exists {
-		p.facts.Kept = o.Settings.Keeps() || !o.removal().Deletes()
-		if p.plan.AtRisk = o.Prediction().AtRisk(); len(p.plan.AtRisk) > 0 {
-			p.facts.Trial = action.MayFail
-		}
-	}
-	return nil
-}
-
-// refuseExisting returns the error for an object that exists already. A single manifest only warns of
-// that, but a bundle should write nothing unless it can write everything.
-func refuseExisting(exists *preview.ExistsError) error {
+// publish records the step, and holds it against those of the run's other resources.
+func (p *planner) publish(ctx context.Context) error {
+	e, o, ref := p.engine, p.object, p.ref
 	switch {
-	case kinds.IsTerminating(exists.Live):
+	case !kinds.IsNamed(o.Declared.Manifest):
 		return nil
-	case kinds.StampOf(exists.Live).Bundle() != "":
-		return errors.New(exists.Error())
+	case p.plan.Change != nil:
+		ref = p.plan.Target.Ref
+	case o.Held != nil:
+		ref = o.Held.Ref
 	}
-	return errors.New(`it already exists, and the bundle did not make it. To take it over, set ownership = "adopt" on the bundle or in an override. ` +
-		"If another resource manages it, take that one out of state with a removed block")
-}
-
-func (p *planner) dryRun(ctx context.Context) error {
-	w, err := p.prepare(ctx)
-	if err != nil {
-		return err
-	}
-	p.plan.Change, p.plan.Target = w.Change, w.Target
-	if !p.circumstances.Second {
-		preview.WarnOfPaths(ctx, w.Target.Kind, p.object.Declared.Paths...)
-	}
-	if !p.circumstances.Second && p.facts.Exists {
-		preview.WarnOfUnseen(ctx, w)
-	}
-	switch {
-	case p.object.Declared.Unknown || w.Change.HasUnknowns():
-		return nil
-	case p.facts.Exists:
-		return p.tryUpdate(ctx, w)
-	}
-	err = p.engine.previewer.Create(ctx, preview.Creation{Writer: w, Predecessor: p.circumstances.Predecessor, Upgrade: p.upgrade()})
-	p.plan.Tried = err == nil
-	return err
-}
-
-func (p *planner) prepare(ctx context.Context) (*apply.Writer, error) {
-	request, err := p.object.creation(), p.circumstances.Unserved
-	if err == nil && p.facts.Exists {
-		request, err = p.engine.update(ctx, p.object)
-	}
-	if errors.Is(err, apply.ErrVanished) {
-		request, err, p.facts.Exists = p.object.creation(), nil, false
-	}
-	if err != nil {
-		return nil, err
-	}
-	return p.engine.applier.Prepare(ctx, request)
-}
-
-func (p *planner) upgrade() preview.Upgrade {
-	return preview.Upgrade{DataLoss: p.object.Settings.DataLoss}
-}
-
-func (p *planner) tryUpdate(ctx context.Context, w *apply.Writer) error {
-	if w.Change.Writes() && p.engine.Run.Definition(p.ref).Changing {
+	if e.Record(ref, o, p.plan.Action); o.Settings.Policy.Ownership == intent.Patch {
 		return nil
 	}
-	if err := w.Change.CheckPlaceholders(w.Change.Prior.Seen); err != nil || !w.Change.Writes() {
-		p.plan.Tried = true
-		return err
-	}
-	var err error
-	p.plan.DryRun, err = p.engine.previewer.Update(ctx, w, p.upgrade())
-	immutable, isImmutable := errors.AsType[*apply.ImmutableError](err)
-	if p.plan.Tried = err == nil || isImmutable; !isImmutable {
-		return err
-	}
-	request := p.object.removal()
-	if err := p.object.checkReplacement(request, p.plan.DryRun.Before, immutable); err != nil {
-		return err
-	}
-	p.plan.Immutable, p.facts.Trial = immutable, action.Fails
-	return p.engine.gate.Ask(ctx, request)
+	e.matchHandover(ctx, ref)
+	return e.checkContainer(ctx, ref)
 }

@@ -9,23 +9,26 @@ import (
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
 // creation returns the write of an object that state does not know.
-func (o Object) creation() apply.Request {
+func (e *Engine) creation(o Object) apply.Request {
 	d := o.Declared
 	return apply.Request{
 		Config:  intent.Config{Policy: o.Settings.Policy, Manifest: d.Manifest, WriteOnly: d.WriteOnly, WriteOnlyDue: true, Stamp: d.Stamp},
-		Timeout: o.Settings.Timeouts.Create, Resumes: o.Owns, PostponeMigration: o.inBundle(),
+		Timeout: o.Settings.Timeouts.Create, PostponeMigration: o.inBundle(),
+		Resumes:      func(live tree.Object) bool { return e.resumes(o, live) },
 		LikelyAbsent: o.inBundle() && o.Held == nil && o.Settings.Policy.Ownership == intent.Create,
 	}
 }
 
 // update returns the write of an object in state. If state has only a part of that, it reads the rest.
 func (e *Engine) update(ctx context.Context, o Object) (apply.Request, error) {
-	h, request := o.Held, o.creation()
+	h, request := o.Held, e.creation(o)
 	request.Prior, request.Timeout, request.Config.WriteOnlyDue = new(h.Prior()), o.Settings.Timeouts.Update, o.Declared.WriteOnlyDue
 	if !h.Partial {
 		return request, nil
@@ -49,9 +52,9 @@ func (e *Engine) update(ctx context.Context, o Object) (apply.Request, error) {
 func (h *Held) priorFrom(t target.Target, live tree.Object) *intent.Prior {
 	prior := h.Prior()
 	prior.Seen = t.Kind.Content(live, h.HasStatus)
-	if !h.Behind {
-		// An object that is behind gets none. That differs from its bundle's stamp, which forces a write.
-		prior.Stamp = kinds.StampOf(live)
+	if prior.Stamp = ownership.StampOf(live); h.Behind {
+		// That differs from its bundle's stamp, which forces a write.
+		prior.Stamp = ""
 	}
 	if h.AsApplied && h.IsComparable(t) {
 		drifted := intent.Observe(t.Kind, prior, live).Drift()
@@ -72,4 +75,13 @@ func (e *Engine) Created(ctx context.Context, h *Held, live tree.Object) (bool, 
 		return false, err
 	}
 	return w.Created(ctx, live)
+}
+
+// removal returns the deletion of an object in state, in the cluster at hand.
+func (e *Engine) removal(ctx context.Context, o Object) (request removal.Request, err error) {
+	request = o.removal()
+	if request.Deletion != removal.Keep {
+		request.OtherCluster, err = e.otherCluster(ctx, o.Held)
+	}
+	return request, target.UnlessUnknown(err)
 }

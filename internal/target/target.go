@@ -76,3 +76,11 @@ func (connect Cluster) Find(ctx context.Context, ref kinds.Ref) (Target, tree.Ob
 	ref.APIVersion = absence.Served[0].GroupVersion().String()
 	return connect.Read(ctx, ref)
 }
+
+// UnlessUnknown returns an error as it is, unless that is [ErrClusterUnknown].
+func UnlessUnknown(err error) error {
+	if errors.Is(err, ErrClusterUnknown) {
+		return nil
+	}
+	return err
+}

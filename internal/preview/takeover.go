@@ -1,0 +1,74 @@
+package preview
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/drift"
+	"terraform-provider-kubernetes/internal/intent"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A Takeover is a create that writes to an object which exists.
+type Takeover struct {
+	// Change is nil if the manifest could not be fitted, and Answer if there was no dry run.
+	Change       *intent.Change
+	Live, Answer tree.Object
+	// From, unless empty, says whom the object is taken from without ownership = "adopt".
+	From string
+}
+
+// WarnOfTakeover names the live fields that a create changes, since Terraform shows only a new resource.
+func (p Previewer) WarnOfTakeover(ctx context.Context, t Takeover) error {
+	ref, fields := kinds.RefOf(t.Live), t.fields()
+	const adoption = `If this configuration is to take it over, set ownership = "adopt".`
+	switch {
+	case t.From != "" && p.Strict:
+		return errors.New("it exists already. " + t.From + " This is an error because strict_plans is set. " + adoption)
+	case len(fields) > 0:
+		report.Warn(ctx, report.Warning{
+			Summary: ref.String() + " exists, and will be changed",
+			Detail:  strings.TrimSpace("The apply changes these fields of the live object:\n" + listOf(fields) + "\n\n" + t.From),
+		})
+	case t.From != "":
+		report.Warn(ctx, report.Warning{Summary: "An object exists, and will be taken over", Detail: ref.String() + ": " + t.From + " " + adoption})
+	}
+	return nil
+}
+
+// bookkeeping changes in every takeover.
+var bookkeeping = slices.Concat(kinds.ServerSet, tree.Paths{kinds.Status, kinds.StampPath, kinds.LastApplied})
+
+func (t Takeover) fields() []string {
+	if t.Change == nil {
+		return nil
+	}
+	var paths tree.Paths
+	if schema := t.Change.Kind.Schema; t.Answer != nil {
+		for _, change := range drift.Changes(withoutBookkeeping(t.Live), withoutBookkeeping(t.Answer), schema) {
+			paths = append(paths, change.Path)
+		}
+	} else {
+		for _, difference := range drift.Compare(withoutBookkeeping(t.Change.Whole(t.Live)), t.Live, schema) {
+			if difference.Declared != nil && (difference.Live != nil || !tree.IsZero(difference.Declared)) {
+				paths = append(paths, difference.Path)
+			}
+		}
+	}
+	fields := make([]string, len(paths))
+	for i, path := range paths {
+		fields[i] = path.String()
+	}
+	return fields
+}
+
+func withoutBookkeeping(object tree.Object) tree.Object {
+	object = tree.Copy(object)
+	bookkeeping.Delete(object)
+	kinds.DropEmptyAnnotations(object)
+	return object
+}

@@ -1,0 +1,42 @@
+package step
+
+import (
+	"context"
+	"fmt"
+
+	"terraform-provider-kubernetes/internal/report"
+)
+
+// clusterID returns the id of the cluster at hand, or "" if that may not be read.
+func (e *Engine) clusterID(ctx context.Context) (id string, isPinned bool, err error) {
+	client, err := e.Cluster()
+	if err != nil {
+		return "", false, err
+	}
+	id, err = client.ID(ctx)
+	return id, client.IsPinned(), err
+}
+
+// otherCluster says in a sentence that an object in state belongs to another cluster than the one at
+// hand, or returns "". State follows to the cluster that the provider is pinned to.
+func (e *Engine) otherCluster(ctx context.Context, h *Held) (string, error) {
+	if h.Cluster == "" {
+		return "", nil
+	}
+	id, isPinned, err := e.clusterID(ctx)
+	if id == "" || id == h.Cluster || isPinned {
+		return "", err
+	}
+	return fmt.Sprintf("State is from the cluster with the id %s, and the provider is connected to the one with the id %s. "+
+		"Check its connection settings. If state is to follow to this cluster, as after a restore from a backup, set cluster_id = %[2]q on the provider.",
+		h.Cluster, id), nil
+}
+
+func (e *Engine) warnOfOtherCluster(ctx context.Context, difference string) {
+	e.warnedOfCluster.Do(func() {
+		report.Warn(ctx, report.Warning{
+			Summary: "This is another cluster than the one in state",
+			Detail:  difference + "\n\nThis plan creates the objects that the cluster lacks, and writes to those that are adopted or patched.",
+		})
+	})
+}
