@@ -3,10 +3,10 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
@@ -56,8 +56,7 @@ func (c *Client) Each(ctx context.Context, kind Kind, query Query, visit func(tr
 	}
 	left := cmp.Or(query.Limit, math.MaxInt64)
 	options := metav1.ListOptions{LabelSelector: query.LabelSelector, FieldSelector: query.FieldSelector, Limit: min(pageSize, left)}
-	for {
-		page, err := c.page(ctx, kind, query.Namespace, options)
+	for page, err := range pages(ctx, c, kind, options, c.resource(kind, query.Namespace).List) {
 		if err != nil {
 			return err
 		}
@@ -69,22 +68,31 @@ func (c *Client) Each(ctx context.Context, kind Kind, query Query, visit func(tr
 				return nil
 			}
 		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return nil
-		}
 	}
+	return nil
 }
 
-// page fetches one page of a list. When a long list outlives the server's
-// snapshot, the server offers to go on from the same object in a newer one.
-func (c *Client) page(ctx context.Context, kind Kind, namespace string, options metav1.ListOptions) (*unstructured.UnstructuredList, error) {
-	fetch := func(ctx context.Context) (*unstructured.UnstructuredList, error) {
-		return c.resource(kind, namespace).List(ctx, options)
+type listPage interface{ GetContinue() string }
+
+// pages yields the pages of a list, and ends after an error. When a long list outlives
+// the server's snapshot, the server offers to go on from the same object in a newer one.
+func pages[P listPage](ctx context.Context, c *Client, kind Kind, options metav1.ListOptions,
+	list func(context.Context, metav1.ListOptions) (P, error),
+) iter.Seq2[P, error] {
+	fetch := func(ctx context.Context) (P, error) { return list(ctx, options) }
+	return func(yield func(P, error) bool) {
+		for {
+			page, err := call(ctx, c, "list "+kind.Resource, fetch)
+			if status, _ := statusOf(err); status.Reason == metav1.StatusReasonExpired && status.Continue != "" {
+				options.Continue = status.Continue
+				page, err = call(ctx, c, "list "+kind.Resource, fetch)
+			}
+			if !yield(page, err) || err != nil {
+				return
+			}
+			if options.Continue = page.GetContinue(); options.Continue == "" {
+				return
+			}
+		}
 	}
-	page, err := call(ctx, c, "list "+kind.Resource, fetch)
-	if status, _ := statusOf(err); status.Reason == metav1.StatusReasonExpired && status.Continue != "" {
-		options.Continue = status.Continue
-		return call(ctx, c, "list "+kind.Resource, fetch)
-	}
-	return page, err
 }

@@ -75,6 +75,13 @@ func Bridge(live, planned tree.Object) (tree.Object, bool) {
 func (c change) bridge() tree.Object {
 	bridge := tree.Copy(c.planned.manifest)
 	versions, _ := versionsPath.Get(bridge).([]any)
+	if through := c.planned.nearestToStorage(); through != nil {
+		for _, entry := range versions {
+			if source, _ := entry.(tree.Object); source["name"] == through.name {
+				mark(source)
+			}
+		}
+	}
 	for _, dropped := range c.liveVersions(c.drops) {
 		kept := maps.Clone(dropped.source)
 		kept["storage"], kept["deprecated"], kept["deprecationWarning"] = false, true, c.deprecation()

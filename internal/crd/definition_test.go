@@ -84,6 +84,7 @@ func TestBridge(t *testing.T) {
 	} {
 		got, bridged := Bridge(test.live, test.planned)
 		if test.want != nil {
+			mark(tree.MustParsePath("spec.versions[0]").Get(test.want).(tree.Object))
 			test.want = with(t, test.want, "spec.versions[1].deprecated", "true")
 			test.want = with(t, test.want, "spec.versions[1].deprecationWarning", "this API version is being removed, and its objects are moving to v2")
 		}

@@ -16,7 +16,7 @@ import (
 //  2. It waits until the server stores objects in the planned version.
 //  3. It rewrites the objects, and moves their managedFields off the dropped versions.
 //  4. It trims status.storedVersions, and writes the CRD as planned.
-//  5. It reads every object, and puts the versions back if that fails.
+//  5. It has the server decode every object under that CRD, and puts the versions back if that fails.
 //
 // The cluster holds all of its state. After an interruption or an error, a new
 // migration from the CRD that is then live finishes the work.
@@ -29,20 +29,6 @@ type Migration struct {
 	Live, Planned tree.Object
 	// Write applies a CRD, and returns the server's answer.
 	Write func(ctx context.Context, body tree.Object) (tree.Object, error)
-}
-
-// Run takes all steps. It returns the answer to its last write of the CRD, also
-// with an error, or nil if there was none.
-func (m Migration) Run(ctx context.Context) (tree.Object, error) {
-	bridge, err := m.Begin(ctx)
-	if err != nil {
-		return bridge, err
-	}
-	written, err := m.Finish(ctx)
-	if written == nil {
-		written = bridge
-	}
-	return written, err
 }
 
 // TargetIsNew reports whether the live CRD lacks the planned storage version.
@@ -72,7 +58,8 @@ func (m Migration) Begin(ctx context.Context) (tree.Object, error) {
 	return m.Write(ctx, c.bridge())
 }
 
-// Finish takes the other steps, and returns what [Migration.Run] does. It can be called again after an error.
+// Finish takes the other steps, and can be called again after an error. It returns the answer
+// to its last write of the CRD, also with an error, or nil if there was none.
 func (m Migration) Finish(ctx context.Context) (tree.Object, error) {
 	c, err := newChange(m.Live, m.Planned)
 	if err != nil {

@@ -3,10 +3,13 @@ package crd
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -26,6 +29,14 @@ func (s *scene) migration(planned tree.Object) Migration {
 			return apply(ctx, s.client, "Terraform", body)
 		},
 	}
+}
+
+// migrate takes both halves of a migration, as an apply does that postpones nothing.
+func migrate(ctx context.Context, m Migration) (tree.Object, error) {
+	if _, err := m.Begin(ctx); err != nil {
+		return nil, err
+	}
+	return m.Finish(ctx)
 }
 
 // populate has an operator write three objects in v1, each with a size of 3.
@@ -93,13 +104,10 @@ func TestMigrationGoesStraightToANewVersion(t *testing.T) {
 	})
 
 	migration := s.migration(s.crd("v2=" + size + ", mode: {type: string, default: slow}"))
-	written, err := migration.Run(ctx)
+	written, err := migrate(ctx, migration)
 	must(t, err)
 	s.wantMigrated(objects, "size")
 	wantText(t, progress, "with v1 still in it", "Rewrote 4 Widget objects", "without v1")
-	if probes := s.proxy.Requests().Where(faultproxy.Path("/apis/" + s.group + "/v1/widgets")); len(probes) > 10 {
-		t.Errorf("the bridge's warning was not heard in %d requests", len(probes))
-	}
 	if !migration.TargetIsNew() || len(define(t, written).versions) != 1 || len(said.Warnings()) > 0 || s.get(s.widget("v2", "gone", "")) != nil {
 		t.Errorf("got %v, with the warnings %v", written, said.Warnings())
 	}
@@ -113,7 +121,7 @@ func TestMigrationKeepsTheWebhookUntilTheEnd(t *testing.T) {
 	s.install(hooked)
 	objects := s.populate()
 
-	written, err := s.migration(s.crd("v2=" + count)).Run(t.Context())
+	written, err := migrate(t.Context(), s.migration(s.crd("v2="+count)))
 	must(t, err)
 	s.wantMigrated(objects, "count")
 	if define(t, written).hasWebhook() {
@@ -128,16 +136,37 @@ func TestMigrationFinishesOnceTheWebhookRuns(t *testing.T) {
 	objects := s.populate()
 	down, stop := s.hooked(s.crd("v2=count: {type: integer}"))
 	stop()
-	migration := s.migration(down)
-	if _, err := migration.Run(t.Context()); cluster.Reason(err) != cluster.WebhookDown {
+	if _, err := migrate(t.Context(), s.migration(down)); cluster.Reason(err) != cluster.WebhookDown {
 		t.Fatalf("got %v", err)
 	}
 	s.wantVersions("v2 and v1, stored [v1 v2]")
 
 	up, _ := s.hooked(down)
-	_, err := s.migration(up).Run(t.Context())
+	_, err := migrate(t.Context(), s.migration(up))
 	must(t, err)
 	s.wantMigrated(objects, "count")
+}
+
+// A bundle writes its workloads between the halves, and repeats the second if a webhook was down.
+func TestMigrationFinishesLaterAndAtTheSecondTry(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.install(s.crd("v1=" + size))
+	objects := s.populate()
+	migration := s.migration(s.crd("v2=" + size))
+	_, err := migration.Begin(t.Context())
+	must(t, err)
+	objects = append(objects, s.put("operator", s.widget("v1", "between", "size: 3")))
+
+	s.proxy.Inject(faultproxy.Rule{When: s.steps()["rewrite"].when, Times: 1, Fault: faultproxy.Status(http.StatusBadRequest)})
+	_, err = migration.Finish(t.Context())
+	wantText(t, fmt.Sprint(err), "(default/w1)", "still has v1")
+	written, err := migration.Finish(t.Context())
+	must(t, err)
+	s.wantMigrated(objects, "size")
+	if columns := define(t, written).storage().source["additionalPrinterColumns"]; columns != nil {
+		t.Errorf("the CRD is left with the columns %v", columns)
+	}
 }
 
 // A step is the requests that belong to one step of a migration, after so many others like them.
@@ -152,12 +181,13 @@ func (s *scene) steps() map[string]step {
 	return map[string]step{
 		"bridge":        {when: crd},
 		"await storage": {when: faultproxy.Path("/apis/" + s.group + "/v2")},
-		"list":          {when: list},
+		"await bridge":  {when: list},
+		"list":          {when: list, skip: 1},
 		"rewrite":       {when: faultproxy.All(faultproxy.IsWrite, faultproxy.Named("w1"))},
 		"trim":          {when: faultproxy.Named("status")},
 		"drop":          {when: crd, skip: 1},
 		"await drop":    {when: faultproxy.Path("/apis/" + s.group + "/v1")},
-		"verify":        {when: list, skip: 1},
+		"verify":        {when: list, skip: 2},
 	}
 }
 
@@ -176,11 +206,11 @@ func TestMigrationSurvivesCtrlCAtEachStep(t *testing.T) {
 					cancel()
 					faultproxy.Stall(w, r, server)
 				})})
-			if _, err := s.migration(planned).Run(ctx); cluster.Reason(err) != cluster.Interrupted {
+			if _, err := migrate(ctx, s.migration(planned)); cluster.Reason(err) != cluster.Interrupted {
 				t.Fatalf("got %v", err)
 			}
 			if _, unfinished := Bridge(s.liveCRD(), planned); unfinished {
-				_, err := s.migration(planned).Run(t.Context())
+				_, err := migrate(t.Context(), s.migration(planned))
 				must(t, err)
 			}
 			s.wantMigrated(objects, "size")
@@ -203,7 +233,7 @@ func TestMigrationSurvivesAFaultAtEachStep(t *testing.T) {
 			// A plan has looked the CRD's own kind up.
 			s.handle(s.client, s.crd())
 			s.proxy.Inject(faultproxy.Rule{When: faultproxy.EveryOther(), Fault: fault})
-			_, err := s.migration(s.crd("v2=" + size)).Run(t.Context())
+			_, err := migrate(t.Context(), s.migration(s.crd("v2="+size)))
 			must(t, err)
 			s.wantMigrated(objects, "size")
 			for name, step := range s.steps() {
@@ -223,12 +253,43 @@ func TestMigrationStopsAtARefusedRewrite(t *testing.T) {
 	s.populate()
 	s.put("operator", s.widget("v1", "huge", "size: 777777"))
 	// Since this rule looks at the old value, no server lets it off for an unchanged field.
-	_, err := s.migration(s.crd("v2=size: {type: integer, x-kubernetes-validations: [{rule: oldSelf < 10}]}")).Run(t.Context())
+	_, err := migrate(t.Context(), s.migration(s.crd("v2=size: {type: integer, x-kubernetes-validations: [{rule: oldSelf < 10}]}")))
 	wantText(t, fmt.Sprint(err), "refused to rewrite 1 Widget object (default/huge)", "spec.size", "still has v1")
 	if strings.Contains(fmt.Sprint(err), "777777") {
 		t.Errorf("the value is in: %v", err)
 	}
 	s.wantVersions("v2 and v1, stored [v1 v2]")
+}
+
+// lagBehindTheDrop plays a busy server: once discovery is asked about v1, the next
+// lists in v2 get the last answer that the bridge's handler gave to the same request.
+func (s *scene) lagBehindTheDrop() {
+	var answers sync.Map
+	var lag atomic.Int32
+	var once sync.Once
+	s.proxy.Inject(faultproxy.Rule{
+		When: faultproxy.Path("/apis/" + s.group + "/v1"),
+		Fault: func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+			once.Do(func() { lag.Store(3) })
+			server.ServeHTTP(w, r)
+		},
+	})
+	s.proxy.Inject(faultproxy.Rule{
+		When: faultproxy.Path("/apis/" + s.group + "/v2/widgets"),
+		Fault: func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+			stored, found := answers.Load(r.Header.Get("Accept"))
+			if lag.Add(-1) < 0 || !found {
+				fresh := httptest.NewRecorder()
+				server.ServeHTTP(fresh, r)
+				stored = fresh
+				answers.Store(r.Header.Get("Accept"), fresh)
+			}
+			answer := stored.(*httptest.ResponseRecorder)
+			maps.Copy(w.Header(), answer.Header())
+			w.WriteHeader(answer.Code)
+			_, _ = w.Write(answer.Body.Bytes()) // A client that has gone needs no answer.
+		},
+	})
 }
 
 func TestMigrationPutsVersionsBackThatObjectsNeed(t *testing.T) {
@@ -246,11 +307,12 @@ func TestMigrationPutsVersionsBackThatObjectsNeed(t *testing.T) {
 		return err
 	})
 
-	_, err = s.migration(s.crd("v2=" + size)).Run(t.Context())
+	s.lagBehindTheDrop()
+	_, err = migrate(t.Context(), s.migration(s.crd("v2="+size)))
 	wantText(t, fmt.Sprint(err), "could not be read without v1", "has v1 again")
 	s.wantVersions("v2 and v1, stored [v2 v1]")
 
-	_, err = s.migration(s.crd("v2=" + size)).Run(t.Context())
+	_, err = migrate(t.Context(), s.migration(s.crd("v2="+size)))
 	must(t, err)
 	s.wantMigrated(objects, "size")
 	if live := s.get(s.widget("v2", "hidden", "")); kinds.UID(live) != kinds.UID(hidden) {
@@ -264,7 +326,7 @@ func TestMigrationMovesEntriesOffAVersionThatWasNeverStored(t *testing.T) {
 	s.install(s.crd("v2="+size, "v1="+size))
 	objects := s.populate()
 	s.put("operator", s.widget("v2", "current", "size: 3"))
-	_, err := s.migration(s.crd("v2=" + size)).Run(t.Context())
+	_, err := migrate(t.Context(), s.migration(s.crd("v2="+size)))
 	must(t, err)
 	s.wantMigrated(objects, "size")
 	if needless := s.proxy.Requests().Where(faultproxy.Named("current")); len(needless) > 0 {
@@ -285,7 +347,7 @@ func TestMigrationKeepsEveryManager(t *testing.T) {
 			s.install(s.crd("v1="+fields, "v1beta1="+fields))
 			s.put("a", s.widget("v1", "one", "size: 3"))
 			s.put("b", s.widget("v1beta1", "one", "note: b"))
-			_, err := s.migration(s.crd("v2="+test.target, "v1beta1="+fields)).Run(t.Context())
+			_, err := migrate(t.Context(), s.migration(s.crd("v2="+test.target, "v1beta1="+fields)))
 			must(t, err)
 			if diff := cmp.Diff(test.want, writers(s.get(s.widget("v2", "one", "")))); diff != "" {
 				t.Errorf("-want +got:\n%s", diff)
@@ -300,12 +362,12 @@ func TestMigrationWithoutRightsOnTheObjects(t *testing.T) {
 	s.install(s.crd("v1="+size, "v2="+size))
 	s.login(onlyCRDs)
 
-	_, err := s.migration(s.crd("v2=" + size)).Run(t.Context())
+	_, err := migrate(t.Context(), s.migration(s.crd("v2="+size)))
 	wantText(t, fmt.Sprint(err), "cannot drop v1", "served = false")
 	s.wantVersions("v1 and v2, stored [v1]")
 
 	ctx, said := report.Start(t.Context(), func(string) {})
-	_, err = s.migration(s.crd("v1=" + size)).Run(ctx)
+	_, err = migrate(ctx, s.migration(s.crd("v1="+size)))
 	must(t, err)
 	s.wantVersions("v1, stored [v1]")
 	wantText(t, fmt.Sprint(said.Warnings()), "written in v2", "cannot list")

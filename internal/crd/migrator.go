@@ -106,14 +106,13 @@ func (m migrator) sweep(all bool) *sweep {
 	return s
 }
 
-// verify reads every object. A client may have written in a dropped version up
-// to the last moment, so it moves entries once more if it meets any.
+// verify reads every object under the final CRD. A client may have written in a dropped
+// version up to the last moment, so it moves entries once more if it meets any.
 func (m migrator) verify(ctx context.Context) error {
 	report.Progress(ctx, "Reading the objects of "+m.change.live.name()+" once more")
 	s, stale := m.sweep(false), false
-	err := m.migration.Client.Each(cluster.WithPatience(withoutWarnings(ctx), readPatience), m.through.kind(), cluster.Query{}, func(object tree.Object) error {
+	err := m.readAfterBridge(cluster.WithPatience(ctx, readPatience), func(object tree.Object) {
 		stale = stale || s.concerns(object)
-		return nil
 	})
 	if err == nil && stale {
 		if failure := s.run(ctx); failure != nil {

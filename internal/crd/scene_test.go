@@ -24,6 +24,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/test/faultproxy"
 	"terraform-provider-kubernetes/internal/test/testcluster"
 	"terraform-provider-kubernetes/internal/tree"
@@ -151,8 +152,21 @@ func (s *scene) install(crd tree.Object) {
 		})
 	}
 	if old != nil {
-		awaitWarning(s.tb.Context(), s.admin, definition.storage().kind(), mark)
+		s.awaitWarning(definition.storage().kind(), mark)
 	}
+}
+
+// awaitWarning waits for the handler of a CRD, by a warning that only this one gives.
+func (s *scene) awaitWarning(kind cluster.Kind, text string) {
+	s.tb.Helper()
+	s.eventually(func() error {
+		listening, heard := report.Start(s.tb.Context(), func(string) {})
+		_, err := s.admin.List(listening, kind, cluster.Query{Limit: 1})
+		if !strings.Contains(fmt.Sprint(heard.Warnings()), text) {
+			return fmt.Errorf("the old handler still answers: %w", err)
+		}
+		return nil
+	})
 }
 
 // login has client act as an account with the given RBAC rules.
