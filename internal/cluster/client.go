@@ -39,6 +39,7 @@ type Client struct {
 
 	kinds   *lazy.Cache[schema.GroupVersion, []Kind]
 	schemas *openapi.Catalog
+	minor   *lazy.Cache[struct{}, uint]
 	// unpublished holds the kinds whose schema was awaited in vain.
 	unpublished sync.Map
 }
@@ -73,6 +74,7 @@ func Connect(connection Connection) (*Client, error) {
 	c.health = newHealth(c.ping)
 	c.pin, c.id = connection.ClusterID, lazy.New(c.readID)
 	c.kinds = lazy.New(c.discover)
+	c.minor = lazy.New(c.fetchMinor)
 	c.schemas = openapi.NewCatalog(c.fetchOpenAPI)
 	return c, nil
 }

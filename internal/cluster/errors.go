@@ -54,6 +54,10 @@ func (e *Error) Error() string {
 	case TooLarge:
 		return fmt.Sprintf("%v. Split the object, or keep its bulk elsewhere", e.cause)
 	}
+	if status, _ := statusOf(e.cause); strings.HasPrefix(status.Message, "failed to create typed live object") {
+		return fmt.Sprintf("%v. The stored object does not fit its CRD any more, which blocks every server-side apply. "+
+			"Correct that value with `kubectl edit`, or have the CRD admit both types until it is rewritten", e.cause)
+	}
 	if status, _ := statusOf(e.cause); apierrors.IsUnexpectedServerError(e.cause) {
 		return fmt.Sprintf("%s answered %d %s when asked to %s with %s: %v. Check any proxy in front of the cluster",
 			e.host, status.Code, http.StatusText(int(status.Code)), e.action, e.credential, e.cause)

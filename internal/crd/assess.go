@@ -19,12 +19,30 @@ var errNoneServed = errors.New("the CRD serves no version")
 type Upgrade struct {
 	// Live is the whole CRD as the server returned it, and Planned is what will be applied.
 	Live, Planned tree.Object
-	// Exempt picks the objects that the same run rewrites or deletes. It may be nil.
-	Exempt func(kinds.Identity) bool
+	// Deleted picks the objects that the same run deletes, which nothing can harm. It may be nil.
+	Deleted func(kinds.Identity) bool
+	// Rewritten returns the manifest that the same run applies to an object as Manager, or nil. It may be nil.
+	Rewritten func(kinds.Identity) tree.Object
+	Manager   string
 }
 
-// Assess tries an upgrade on the live objects, one page at a time. It makes no
-// request if the upgrade cannot matter to them.
+func (u Upgrade) deletes(object tree.Object) bool {
+	return u.Deleted != nil && u.Deleted(kinds.RefOf(object).Identity())
+}
+
+// applyTo returns nil for an object that the run does not rewrite.
+func (u Upgrade) applyTo(object tree.Object) *Apply {
+	if u.Rewritten == nil {
+		return nil
+	}
+	if manifest := u.Rewritten(kinds.RefOf(object).Identity()); manifest != nil {
+		return &Apply{Manifest: manifest, Manager: u.Manager}
+	}
+	return nil
+}
+
+// Assess tries an upgrade on the live objects as the run will leave them, one page at a time.
+// It makes no request if the upgrade cannot matter to them.
 //
 // Objects that the server will not list, or a schema that is not known yet, are
 // no error: the impact then says what was not checked. An outage is an error.
@@ -34,7 +52,7 @@ func Assess(ctx context.Context, client *cluster.Client, upgrade Upgrade) (Impac
 	if incomplete != nil || c.replaces() || kinds.Condition(upgrade.Live, "Established")["status"] != "True" {
 		return Impact{}, nil //nolint:nilerr // There is nothing to try yet.
 	}
-	a := &assessment{change: c, exempt: upgrade.Exempt, trials: c.trials(), lastWritten: map[*version]*tally{}}
+	a := &assessment{change: c, upgrade: upgrade, trials: c.trials(), lastWritten: map[*version]*tally{}}
 	for _, v := range c.liveVersions(c.stopsServing) {
 		a.lastWritten[v] = &tally{}
 	}
@@ -55,9 +73,11 @@ func withoutWarnings(ctx context.Context) context.Context {
 
 // An assessment gathers what the live objects say about a change.
 type assessment struct {
-	change change
-	exempt func(kinds.Identity) bool
-	trials []*trial
+	change  change
+	upgrade Upgrade
+	trials  []*trial
+	// release is set if there are trials.
+	release release
 
 	total int
 	// lastWritten has an entry for each version that will no longer be served.
@@ -67,6 +87,9 @@ type assessment struct {
 // run lists the objects once for each trial. The first list also counts them.
 func (a *assessment) run(ctx context.Context, client *cluster.Client) error {
 	trials := a.trials
+	if len(trials) > 0 {
+		a.release = releaseOf(ctx, client)
+	}
 	if len(trials) == 0 && (len(a.lastWritten) > 0 || a.change.rewritesAll() || len(a.byWebhook()) > 0) {
 		trials = []*trial{{source: a.change.live.nearestToStorage()}}
 	}
@@ -79,10 +102,10 @@ func (a *assessment) run(ctx context.Context, client *cluster.Client) error {
 			if i == 0 {
 				a.count(object)
 			}
-			if a.isExempt(object) {
+			if a.upgrade.deletes(object) {
 				return nil
 			}
-			return t.try(ctx, object)
+			return t.try(ctx, subject{live: object, apply: a.upgrade.applyTo(object), release: a.release})
 		})
 		if err != nil {
 			return err
@@ -92,10 +115,6 @@ func (a *assessment) run(ctx context.Context, client *cluster.Client) error {
 	return ctx.Err()
 }
 
-func (a *assessment) isExempt(object tree.Object) bool {
-	return a.exempt != nil && a.exempt(kinds.RefOf(object).Identity())
-}
-
 // byWebhook returns the versions whose objects a webhook will bring into the storage version.
 func (a *assessment) byWebhook() []*version {
 	return a.change.liveVersions(func(v *version) bool { return a.change.moves(v) && a.change.convertsByWebhook(v) })
@@ -103,10 +122,16 @@ func (a *assessment) byWebhook() []*version {
 
 func (a *assessment) count(object tree.Object) {
 	a.total++
+	if len(a.lastWritten) == 0 || a.upgrade.deletes(object) {
+		return
+	}
+	ledger := ownership.LedgerOf(object)
+	if apply := a.upgrade.applyTo(object); apply != nil {
+		// That apply has to use a version that stays.
+		ledger = ledger.Without(func(entry ownership.Entry) bool { return entry.Manager() == apply.Manager })
+	}
 	for v, written := range a.lastWritten {
-		if managers := lastWritersIn(v, ownership.LedgerOf(object)); len(managers) > 0 && !a.isExempt(object) {
-			written.add(object, managers...)
-		}
+		written.addIfAny(object, lastWritersIn(v, ledger))
 	}
 }
 

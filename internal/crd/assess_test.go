@@ -36,7 +36,12 @@ func (s *scene) says(upgrade Upgrade) []string {
 // expect wants one line for each pattern, in which "…" stands for any text.
 func (s *scene) expect(name string, planned tree.Object, patterns ...string) {
 	s.tb.Helper()
-	lines := s.says(Upgrade{Planned: planned})
+	s.expectOf(name, Upgrade{Planned: planned}, patterns...)
+}
+
+func (s *scene) expectOf(name string, upgrade Upgrade, patterns ...string) {
+	s.tb.Helper()
+	lines := s.says(upgrade)
 	if len(lines) != len(patterns) || strings.Contains(strings.Join(lines, ""), "secret") {
 		s.tb.Errorf("%s: want %q, got %q", name, patterns, lines)
 		return
@@ -94,9 +99,9 @@ func TestAssessASchema(t *testing.T) {
 		"Loss…no longer has spec.note, spec.parts[*].id,…1 Widget object (default/huge)")
 	s.expect("an unknown schema", s.crd(`v1=size: "?"`), "Unchecked…not known yet", "not checked")
 
-	exempt := func(object kinds.Identity) bool { return object.Name == "huge" && object.Kind == "Widget" }
-	if lines := s.says(Upgrade{Planned: s.crd("v1=size: {type: integer, maximum: 10}"), Exempt: exempt}); len(lines) > 0 {
-		t.Errorf("of an exempt object, got %q", lines)
+	deleted := func(object kinds.Identity) bool { return object.Name == "huge" && object.Kind == "Widget" }
+	if lines := s.says(Upgrade{Planned: s.crd("v1=size: {type: integer, maximum: 10}"), Deleted: deleted}); len(lines) > 0 {
+		t.Errorf("of a deleted object, got %q", lines)
 	}
 
 	s.put("test", s.widget("v1", "fast", "mode: fast"))
@@ -170,5 +175,59 @@ func TestAssessTellsAnOutageFromAWebhookThatIsDown(t *testing.T) {
 	_, err = Assess(cluster.WithPatience(t.Context(), time.Millisecond), s.client, Upgrade{Live: s.liveCRD(), Planned: planned})
 	if cluster.Reason(err) != cluster.Passing {
 		t.Errorf("in an outage, got %v", err)
+	}
+}
+
+func TestAssessObjectsAsTheRunLeavesThem(t *testing.T) {
+	t.Parallel()
+	const (
+		mine   = ", mine: {type: string}"
+		theirs = ", theirs: {type: string}"
+		parts  = ", parts: {type: array, items: {type: object, properties: {id: {type: string}, old: {type: string}}}}"
+		fewer  = ", parts: {type: array, items: {type: object, properties: {id: {type: string}}}}"
+		rest   = mine + theirs + parts
+	)
+	s := newScene(t)
+	s.install(s.crd("v1=" + size + rest))
+	s.put("Terraform", s.widget("v1", "one", "size: 9, mine: secret, parts: [{id: a, old: secret}]"))
+	s.put("operator", s.widget("v1", "one", "theirs: secret"))
+	hooked, _ := s.hooked(s.crd("v1="+size+parts, "v2=count: {type: integer}"))
+	in := func(version, spec string) tree.Object { return s.widget(version, "one", spec) }
+
+	for name, test := range map[string]struct {
+		planned, manifest tree.Object
+		want              []string
+	}{
+		"our fields go with the manifest's": {s.crd("v1=" + size + theirs + fewer), in("v1", "size: 1, parts: [{id: a}]"), nil},
+		"their field goes":                  {s.crd("v1=" + size + parts), in("v1", "size: 1"), []string{"Loss…no longer has spec.theirs, so"}},
+		"an unknown list":                   {s.crd("v1=" + size + theirs + fewer), in("v1", `parts: "?"`), nil},
+		"an unknown spec": {
+			s.crd("v1=" + size), with(t, in("v1", ""), "spec", `"?"`), []string{"Loss…no longer has spec.theirs, so"},
+		},
+		"another version": {
+			s.crd("v2="+size, "-v1="+size+rest), in("v2", "size: 1"),
+			[]string{"Loss…v2 no longer has spec.theirs, so", "stop serving v1, in which operator last wrote"},
+		},
+		"another version, by a webhook": {hooked, in("v2", "count: 1"), []string{"Loss…v1 no longer has spec.theirs, so"}},
+		"the manifest meets a limit":    {s.crd("v1=size: {type: integer, maximum: 5}" + rest), in("v1", `size: "5"`), nil},
+		"the manifest may meet it":      {s.crd("v1=size: {type: integer, maximum: 5}" + rest), in("v1", `size: "?"`), nil},
+		"their value breaks a rule": {
+			s.crd("v1=" + size + ", theirs: {type: string, maxLength: 1}"), in("v1", "size: 1"), []string{"become invalid…spec.theirs"},
+		},
+		"a transition rule": {
+			s.crd("v1=size: {type: integer, x-kubernetes-validations: [{rule: self >= oldSelf}]}" + rest), in("v1", "size: 1"),
+			[]string{"become invalid…self >= oldSelf"},
+		},
+		"a type changes": {
+			s.crd("v1=size: {type: string}" + rest), in("v1", "size: 1Gi"), []string{"wrong type…spec.size…(default/one)…will fail there"},
+		},
+		"a type changes under an object that stays": {
+			s.crd("v1=" + size + mine + theirs + ", parts: {type: array, items: {type: string}}"), nil,
+			[]string{"Loss…spec.parts[*].id", "wrong type…spec.parts[*],…could then not update"},
+		},
+		"an integer becomes a number": {s.crd("v1=size: {type: number}" + rest), in("v1", "size: 1.5"), nil},
+	} {
+		rewritten := func(kinds.Identity) tree.Object { return test.manifest }
+		s.expectOf(name, Upgrade{Planned: test.planned, Rewritten: rewritten, Manager: "Terraform"}, test.want...)
 	}
 }

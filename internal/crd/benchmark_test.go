@@ -33,7 +33,7 @@ func BenchmarkAssess(b *testing.B) {
 			}
 			var seen int
 			var peak uint64
-			upgrade.Exempt = func(kinds.Identity) bool {
+			upgrade.Deleted = func(kinds.Identity) bool {
 				if seen++; seen%100 == 0 {
 					peak = max(peak, liveHeap())
 				}

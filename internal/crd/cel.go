@@ -3,6 +3,7 @@ package crd
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/cel/common"
 )
 
 // celRules are the x-kubernetes-validations of one schema.
@@ -26,6 +28,9 @@ type celRules struct {
 var ruleNumber = regexp.MustCompile(`rule#(\d+)$`)
 
 func compileRules(structural *structuralschema.Structural) *celRules {
+	if structural == nil {
+		return &celRules{}
+	}
 	r := &celRules{numbered: structural.DeepCopy()}
 	number := structuralschema.Visitor{Structural: func(s *structuralschema.Structural) bool {
 		// DeepCopy shares the rules with the original.
@@ -42,11 +47,28 @@ func compileRules(structural *structuralschema.Structural) *celRules {
 	return r
 }
 
-func (r *celRules) check(ctx context.Context, w write) []violation {
+// hasTransitions reports whether a rule may look at the old object.
+func (r *celRules) hasTransitions() bool {
+	return slices.ContainsFunc(r.declared, func(rule apiextensionsv1.ValidationRule) bool {
+		return strings.Contains(rule.Rule, cel.OldScopedVarName)
+	})
+}
+
+// check ratchets unless correlated is nil.
+func (r *celRules) check(ctx context.Context, w write, correlated *common.CorrelatedObject) []violation {
 	if r.validator == nil {
 		return nil
 	}
-	errs, _ := r.validator.Validate(ctx, nil, r.numbered, w.object, w.old, celconfig.RuntimeCELCostBudget)
+	// A nil map would count as an old object.
+	var old any
+	if w.old != nil {
+		old = w.old
+	}
+	var options []cel.Option
+	if correlated != nil {
+		options = append(options, cel.WithRatcheting(correlated))
+	}
+	errs, _ := r.validator.Validate(ctx, nil, r.numbered, w.object, old, celconfig.RuntimeCELCostBudget, options...)
 	var found []violation
 	for _, err := range errs {
 		match, self := ruleNumber.FindStringSubmatch(err.Detail), locate(err.Field, w.object)

@@ -17,19 +17,15 @@ type Impact struct {
 	Loss string
 	// Unchecked says that values may be erased, and why the objects could not be asked.
 	Unchecked string
-	// Obstacle says why the apply will fail.
-	Obstacle string
+	// Obstacles say why the apply will fail.
+	Obstacles []report.Warning
 	// Warnings are all else.
 	Warnings []report.Warning
 }
 
-// Warn reports the warnings and the obstacle. What a loss means, checked or not, is for the caller to decide.
+// Warn reports the warnings and the obstacles. What a loss means, checked or not, is for the caller to decide.
 func (i Impact) Warn(ctx context.Context) {
-	warnings := i.Warnings
-	if i.Obstacle != "" {
-		warnings = append([]report.Warning{{Summary: "Stored objects cannot be migrated", Detail: i.Obstacle}}, warnings...)
-	}
-	for _, warning := range warnings {
+	for _, warning := range slices.Concat(i.Obstacles, i.Warnings) {
 		// Terraform shows only the first of the warnings that share a summary.
 		if subject := report.Subject(ctx); subject != "" {
 			warning.Summary += " (" + subject + ")"
@@ -65,11 +61,33 @@ func (a *assessment) describeTrials(impact *Impact) {
 		if t.invalid.names.Count > 0 {
 			impact.addWarning("Existing objects would become invalid",
 				"Under the planned schema of %s %s, %s would be invalid: %s. "+
-					"They stay in the cluster, but the server may refuse changes to them. Correct them, or loosen the schema.",
-				crd, names(t.targets), t.invalid.objects(kind), t.invalid.found("; "))
+					"They stay in the cluster, but %s. Correct them, or loosen the schema.",
+				crd, names(t.targets), t.invalid.objects(kind), t.invalid.found("; "), a.outlookOfInvalid())
+		}
+		switch {
+		case t.blocksApply:
+			impact.Obstacles = append(impact.Obstacles, t.describeMistyped("This run applies such an object, and will fail there."))
+		case t.mistyped.names.Count > 0:
+			impact.Warnings = append(impact.Warnings, t.describeMistyped("Terraform could then not update them."))
 		}
 	}
 	impact.Loss = strings.Join(slices.Compact(losses), " ")
+}
+
+func (a *assessment) outlookOfInvalid() string {
+	if a.release.onUpdate() == letOffUnchanged {
+		return "the server may refuse an update that changes what such a rule looks at"
+	}
+	return "this cluster's server refuses an update that leaves them invalid"
+}
+
+func (t *trial) describeMistyped(outlook string) report.Warning {
+	return report.Warning{Summary: "Stored values would have the wrong type", Detail: fmt.Sprintf(
+		"The planned schema of %s %s changes the type of %s, and the server converts no value in %s. "+
+			"It refuses every server-side apply to an object with such a value, even one that corrects it. %s\n\n"+
+			"Take two applies. In the first, give the field x-kubernetes-preserve-unknown-fields: true and no type, "+
+			"and give the objects their new values. In the second, set the new type.",
+		t.source.of.name(), names(t.targets), t.mistyped.found(", "), t.mistyped.objects(t.source.of.kind.Kind), outlook)}
 }
 
 func (a *assessment) describeVersions(impact *Impact) {
@@ -114,7 +132,8 @@ func (a *assessment) describeFailure(impact *Impact, failure error) {
 		impact.Unchecked = fmt.Sprintf("The planned schema of %s may erase values, and its objects could not be checked for any: %s", c.live.name(), cause)
 	}
 	if c.rewritesAll() && cluster.Reason(failure) == cluster.Forbidden {
-		impact.Obstacle = report.Sentence(c.needsRights(failure).Error())
+		impact.Obstacles = append(impact.Obstacles,
+			report.Warning{Summary: "Stored objects cannot be migrated", Detail: report.Sentence(c.needsRights(failure).Error())})
 	}
 }
 

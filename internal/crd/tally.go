@@ -35,6 +35,12 @@ func (t *tally) add(object tree.Object, findings ...string) {
 	}
 }
 
+func (t *tally) addIfAny(object tree.Object, findings []string) {
+	if len(findings) > 0 {
+		t.add(object, findings...)
+	}
+}
+
 // objects gives the count and the first names: "2 Widget objects (shop/a, shop/b)".
 func (t *tally) objects(kind string) string {
 	return fmt.Sprintf("%s (%s)", counted(t.names.Count, kind), &t.names)

@@ -1,6 +1,7 @@
 package crd
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -18,7 +19,9 @@ type trial struct {
 	// source version. A version that stores nothing harms no others.
 	onlyWritten bool
 
-	invalid, erased tally
+	invalid, erased, mistyped tally
+	// blocksApply means that this run applies one of the mistyped objects.
+	blocksApply bool
 }
 
 // trials returns one trial for each live version whose objects a change may harm.
@@ -63,61 +66,81 @@ func (t *trial) mayLose() bool {
 	return slices.ContainsFunc(t.targets, func(target *version) bool { return mayLose(t.source, target) })
 }
 
+// A subject is one object in a trial.
+type subject struct {
+	live tree.Object
+	// apply is nil unless this run rewrites the object.
+	apply   *Apply
+	release release
+}
+
+// A harm is what a planned schema does to one object.
+type harm struct {
+	// broken are the rules that it would newly break.
+	broken []violation
+	// erased are the values that it would lose, and mistyped the stored ones that would have the wrong type.
+	erased, mistyped tree.Paths
+}
+
 // try adds an object to the tallies of what the targets would do to it.
-func (t *trial) try(ctx context.Context, object tree.Object) error {
+func (t *trial) try(ctx context.Context, s subject) error {
 	inSource := func(entry ownership.Entry) bool { return entry["apiVersion"] == t.source.apiVersion() }
-	if t.onlyWritten && !ownership.LedgerOf(object).Has(inSource) {
+	if t.onlyWritten && !ownership.LedgerOf(s.live).Has(inSource) {
 		return nil
 	}
-	var broken, erased []string
+	var broken, erased, mistyped []string
 	for _, target := range t.targets {
-		violations, paths, err := t.harm(ctx, object, target)
+		h, err := t.harm(ctx, s, target)
 		if err != nil {
 			return err
 		}
-		for _, found := range violations {
+		for _, found := range h.broken {
 			broken = append(broken, strings.TrimSpace(found.path.Pattern().String()+" "+found.rule))
 		}
-		for _, path := range paths {
-			erased = append(erased, path.Pattern().String())
-		}
+		erased, mistyped = append(erased, patterns(h.erased)...), append(mistyped, patterns(h.mistyped)...)
 	}
-	if len(broken) > 0 {
-		t.invalid.add(object, broken...)
-	}
-	if len(erased) > 0 {
-		t.erased.add(object, erased...)
-	}
+	t.invalid.addIfAny(s.live, broken)
+	t.erased.addIfAny(s.live, erased)
+	t.mistyped.addIfAny(s.live, mistyped)
+	t.blocksApply = t.blocksApply || s.apply != nil && len(mistyped) > 0
 	return nil
 }
 
-// harm returns the rules that an object would newly break under a target, and the values that it would lose.
-func (t *trial) harm(ctx context.Context, object tree.Object, target *version) ([]violation, tree.Paths, error) {
-	before, err := t.source.checker()
-	if err != nil {
-		return nil, nil, err
+func patterns(paths tree.Paths) []string {
+	texts := make([]string, len(paths))
+	for i, path := range paths {
+		texts[i] = path.Pattern().String()
 	}
-	stored, err := t.source.of.storage().checker()
-	if err != nil {
-		return nil, nil, err
+	return texts
+}
+
+// harm tries a target on an object as the run will leave it.
+func (t *trial) harm(ctx context.Context, s subject, target *version) (harm, error) {
+	before, beforeErr := t.source.checker(s.release)
+	stored, storedErr := t.source.of.storage().checker(s.release)
+	after, afterErr := target.checker(s.release)
+	err := cmp.Or(beforeErr, storedErr, afterErr)
+	w := write{object: s.live}
+	if err == nil && s.apply != nil {
+		w.object, w.open, err = s.apply.outcome(s.live, t.source, target.of)
 	}
-	after, err := target.checker()
 	if err != nil {
-		return nil, nil, err
+		return harm{}, err
 	}
-	kept := tree.Copy(object)
-	kept["apiVersion"] = target.apiVersion()
-	after.prune(kept)
-	erased := lost(object, kept, before, stored)
+	pruned := tree.Copy(w.object)
+	after.prune(pruned)
+	w.old = after.decoded(s.live, target.apiVersion())
+	h := harm{erased: lost(w.object, pruned, before, stored), mistyped: mistyped(w.old, after.structural, nil)}
+	// A value that only the manifest has is not there to be lost.
+	h.erased = slices.DeleteFunc(h.erased, func(path tree.Path) bool { return len(path.Pattern().Expand(s.live)) == 0 })
 	if target.name != t.source.name && t.source != t.source.of.nearestToStorage() {
 		// An older version hides the fields that it lacks, so objects would only seem to miss them.
-		return nil, erased, nil
+		return h, nil
 	}
-	after.fillDefaults(kept)
-	violations := after.check(ctx, write{object: kept, old: kept})
-	if len(violations) > 0 {
-		already := before.check(ctx, write{object: object, old: object})
-		violations = slices.DeleteFunc(violations, func(v violation) bool { return slices.ContainsFunc(already, v.resembles) })
+	w.object, w.open = after.decoded(pruned, target.apiVersion()), append(w.open, h.mistyped...)
+	if h.broken = after.check(ctx, w); len(h.broken) > 0 {
+		already := before.check(ctx, write{object: s.live, old: s.live})
+		h.broken = slices.DeleteFunc(h.broken, func(v violation) bool { return slices.ContainsFunc(already, v.resembles) })
 	}
-	return violations, erased, nil
+	return h, nil
 }

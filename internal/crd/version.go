@@ -28,7 +28,9 @@ type version struct {
 	// A schema can run to a megabyte, so each of its forms is built on first use.
 	published  func() (*openapi.Schema, error)
 	structural func() (*structuralschema.Structural, error)
-	checker    func() (*checker, error)
+	rules      func() *celRules
+	// checkers has a func() (*checker, error) for each release.
+	checkers sync.Map
 }
 
 func newVersion(of *Definition, source tree.Object) *version {
@@ -42,8 +44,17 @@ func newVersion(of *Definition, source tree.Object) *version {
 	}
 	v.published = sync.OnceValues(v.publish)
 	v.structural = sync.OnceValues(v.structure)
-	v.checker = sync.OnceValues(func() (*checker, error) { return newChecker(v) })
+	v.rules = sync.OnceValue(func() *celRules {
+		// A schema that cannot be read has no checker either, which reports that.
+		structural, _ := v.structural()
+		return compileRules(structural)
+	})
 	return v
+}
+
+func (v *version) checker(r release) (*checker, error) {
+	build, _ := v.checkers.LoadOrStore(r, sync.OnceValues(func() (*checker, error) { return newChecker(v, r) }))
+	return build.(func() (*checker, error))() //nolint:forcetypeassert // Nothing else is stored.
 }
 
 func (v *version) kind() cluster.Kind {

@@ -16,20 +16,22 @@ import (
 	"terraform-provider-kubernetes/morph"
 )
 
-// Assess tries the change of a CRD on its live objects. It does nothing for any other kind.
+// Assess tries the change of a CRD on its live objects, as this run will leave them. It does nothing for any other kind.
 func (p Previewer) Assess(ctx context.Context, w *apply.Writer, live tree.Object, consent removal.Consent) error {
 	if w.Target.Kind.Rules.Defines == nil || w.Change.Policy.Ownership == intent.Patch {
 		return nil
 	}
-	exempt := func(identity kinds.Identity) bool {
-		return p.Applier.Run.Steps(identity).Deleted()
-	}
-	impact, err := crd.Assess(ctx, w.Target.Object.Client, crd.Upgrade{Live: live, Planned: w.Change.Whole(live), Exempt: exempt})
+	steps := p.Applier.Run.Steps
+	impact, err := crd.Assess(ctx, w.Target.Object.Client, crd.Upgrade{
+		Live: live, Planned: w.Change.Whole(live), Manager: intent.DefaultManager,
+		Rewritten: func(identity kinds.Identity) tree.Object { return steps(identity).Rewrite() },
+		Deleted:   func(identity kinds.Identity) bool { return steps(identity).Deleted() },
+	})
 	if err != nil {
 		return err
 	}
-	if p.Strict && impact.Obstacle != "" {
-		return errors.New(impact.Obstacle)
+	if p.Strict && len(impact.Obstacles) > 0 {
+		return errors.New(impact.Obstacles[0].Detail)
 	}
 	impact.Warn(ctx)
 	return consent.Judge(ctx, removal.Loss{Object: w.Target.Ref, What: strings.TrimSpace(impact.Loss + " " + impact.Unchecked)})
@@ -61,8 +63,14 @@ func (p Previewer) AgainstPlanned(ctx context.Context, config intent.Config) err
 	if err != nil || config.Policy.Ownership == intent.Patch {
 		return err
 	}
+	write := crd.Apply{Manifest: change.Whole(nil), Manager: config.Policy.Manager}
+	warnOfFaults(ctx, planned.Validate(ctx, p.Applier.Cluster, write))
+	return nil
+}
+
+func warnOfFaults(ctx context.Context, faults []*report.Fault) {
 	var lines []string
-	for _, fault := range planned.Validate(ctx, change.Whole(nil)) {
+	for _, fault := range faults {
 		lines = append(lines, "  "+fault.Error())
 	}
 	if len(lines) > 0 {
@@ -71,5 +79,4 @@ func (p Previewer) AgainstPlanned(ctx context.Context, config intent.Config) err
 			Detail:  strings.Join(lines, "\n") + "\n\nThe apply will fail, unless a webhook or another writer supplies what is wrong or missing.",
 		})
 	}
-	return nil
 }
