@@ -56,7 +56,7 @@ func (e *Error) Error() string {
 	}
 	if status, _ := statusOf(e.cause); strings.HasPrefix(status.Message, "failed to create typed live object") {
 		return fmt.Sprintf("%v. The stored object does not fit its CRD any more, which blocks every server-side apply. "+
-			"Correct that value with `kubectl edit`, or have the CRD admit both types until it is rewritten", e.cause)
+			"Until the value is rewritten, give its field x-kubernetes-preserve-unknown-fields: true and no type in the CRD", e.cause)
 	}
 	if status, _ := statusOf(e.cause); apierrors.IsUnexpectedServerError(e.cause) {
 		return fmt.Sprintf("%s answered %d %s when asked to %s with %s: %v. Check any proxy in front of the cluster",
