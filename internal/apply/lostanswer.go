@@ -21,7 +21,7 @@ import (
 // IsNoVerdict reports whether a request failed before the server had judged it.
 func IsNoVerdict(err error) bool {
 	reason := cluster.Reason(err)
-	return reason == cluster.Passing || reason == cluster.Interrupted
+	return reason == cluster.Transient || reason == cluster.Interrupted
 }
 
 // confirmCreate settles a create that failed after a try whose answer was lost.

@@ -33,7 +33,7 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("could not %s at %s: %v", e.action, e.host, login)
 	}
 	switch Reason(e.cause) {
-	case Passing:
+	case Transient:
 		return fmt.Sprintf("could not %s at %s, %s: %v. Check that the cluster is up and can be reached, then run again",
 			e.action, e.host, e.effort(), e.cause)
 	case NoKind:
@@ -99,7 +99,7 @@ func because(failure, explanation error) error {
 
 func mayHaveTakenEffect(err error) bool {
 	reason := Reason(err)
-	return (reason == Passing || reason == Interrupted) && !apierrors.IsTooManyRequests(err) && !errors.Is(err, syscall.ECONNREFUSED)
+	return (reason == Transient || reason == Interrupted) && !apierrors.IsTooManyRequests(err) && !errors.Is(err, syscall.ECONNREFUSED)
 }
 
 // A Failure is the reason why a request failed, as far as callers act on it.
@@ -108,7 +108,7 @@ type Failure int
 // The reasons why a request fails.
 const (
 	Other           Failure = iota
-	Passing                 // an outage, throttling or a lost connection
+	Transient               // an outage, throttling or a lost connection
 	Interrupted             // Ctrl-C or a timeout of ours
 	Unreachable             // a fault on our side that no retry cures, such as an untrusted certificate
 	Unauthorized            // the credential is not accepted
@@ -197,10 +197,10 @@ func statusReason(err error, status metav1.Status) Failure {
 	case http.StatusRequestEntityTooLarge:
 		return TooLarge
 	case http.StatusRequestTimeout, http.StatusTooManyRequests:
-		return Passing
+		return Transient
 	}
 	if status.Code >= http.StatusInternalServerError {
-		return Passing
+		return Transient
 	}
 	return Other
 }
@@ -231,7 +231,7 @@ func transportReason(err error) Failure {
 	case untrusted || hung || lastingOnOurSide.MatchString(err.Error()):
 		return Unreachable
 	case isNetworkFault(err):
-		return Passing
+		return Transient
 	}
 	return Other
 }

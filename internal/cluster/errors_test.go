@@ -35,7 +35,7 @@ func unanswered(cause error) error {
 func TestReason(t *testing.T) {
 	for want, errs := range map[Failure][]error{
 		Other: {nil, errors.New("odd"), answered(405, "not allowed")},
-		Passing: {
+		Transient: {
 			answered(500, "etcdserver: leader changed"), answered(503, ""), answered(408, ""), page(429), page(502), errStalled,
 			unanswered(syscall.ECONNREFUSED), unanswered(syscall.ECONNRESET), unanswered(io.EOF),
 			errors.New("unexpected error when reading response body. Please retry. Original error: unexpected EOF"),
@@ -93,7 +93,7 @@ func TestReason(t *testing.T) {
 func TestUncertaintyOutlivesAnExplanation(t *testing.T) {
 	for _, uncertain := range []bool{false, true} {
 		err := because(&Error{cause: page(404), uncertain: uncertain}, &Error{cause: errStalled, uncertain: !uncertain})
-		if Uncertain(err) != uncertain || Reason(err) != Passing {
+		if Uncertain(err) != uncertain || Reason(err) != Transient {
 			t.Errorf("got %v, uncertain: %t; want %t", err, Uncertain(err), uncertain)
 		}
 	}

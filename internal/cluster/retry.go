@@ -154,7 +154,7 @@ func isUnansweredWrite(err error) bool {
 // isAnswer reports whether the outcome of a try shows the server at work.
 func isAnswer(err error) bool {
 	reason := Reason(err)
-	return reason != Passing && reason != Interrupted && reason != Unreachable
+	return reason != Transient && reason != Interrupted && reason != Unreachable
 }
 
 // RetryAfter returns how long the server has asked to be left alone.
@@ -167,7 +167,7 @@ func RetryAfter(err error) time.Duration {
 func (e *Error) note(ctx context.Context, err error) {
 	e.tries++
 	e.uncertain = e.uncertain || !e.isRead() && mayHaveTakenEffect(err)
-	if Reason(err) == Passing && !apierrors.IsTooManyRequests(err) {
+	if Reason(err) == Transient && !apierrors.IsTooManyRequests(err) {
 		e.lastOutage = time.Now()
 	}
 	// When time runs out during a retry, the fault that caused the retry says more.
@@ -183,7 +183,7 @@ func (e *Error) isRead() bool {
 func (e *Error) worthRetrying() bool {
 	startingUp := time.Since(e.lastOutage) < startUpGrace
 	switch Reason(e.cause) {
-	case Passing:
+	case Transient:
 		return true
 	case Unauthorized:
 		return startingUp || e.tries < loginTries

@@ -121,7 +121,7 @@ func TestLastingFaultEndsWithThePatience(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			c, started := inContactWith(succeeding), time.Now()
 			_, err := play(WithPatience(t.Context(), time.Hour), c, fault)
-			if late := time.Since(started) - time.Hour; Reason(err) != Passing || late < 0 || late > 2*shortestTry {
+			if late := time.Since(started) - time.Hour; Reason(err) != Transient || late < 0 || late > 2*shortestTry {
 				t.Errorf("got %v, %s after the patience ended", err, late)
 			}
 		})
@@ -184,7 +184,7 @@ func failForMany(ctx context.Context, t *testing.T, c *Client, fault outcome) {
 	for range 10 {
 		workers.Go(func() {
 			for range 50 {
-				if _, err := play(ctx, c, fault); Reason(err) != Passing {
+				if _, err := play(ctx, c, fault); Reason(err) != Transient {
 					t.Errorf("got %v", err)
 				}
 			}
@@ -196,7 +196,7 @@ func failForMany(ctx context.Context, t *testing.T, c *Client, fault outcome) {
 func TestOneCallsLastingFaultDoesNotFailTheNext(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := inContactWith(succeeding)
-		if _, err := play(t.Context(), c, unavailable); Reason(err) != Passing {
+		if _, err := play(t.Context(), c, unavailable); Reason(err) != Transient {
 			t.Fatalf("got %v", err)
 		}
 		if _, err := play(t.Context(), c, unavailable, taking(time.Second)); err != nil {
@@ -257,8 +257,8 @@ func TestWriteMayTakeAsLongAsTheServerAllows(t *testing.T) {
 	}{
 		"20 s":                     {20 * time.Second, succeeding, Other, inContact.firstTry + 20*time.Second},
 		"60 s":                     {time.Minute, succeeding, Other, inContact.firstTry + time.Minute},
-		"for good":                 {time.Hour, succeeding, Passing, inContact.firstTry + longestWrite},
-		"by a server that is down": {time.Hour, refusing, Passing, inContact.patience},
+		"for good":                 {time.Hour, succeeding, Transient, inContact.firstTry + longestWrite},
+		"by a server that is down": {time.Hour, refusing, Transient, inContact.patience},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			c, started := inContactWith(test.ping), time.Now()

@@ -75,7 +75,7 @@ func readMoves(ctx context.Context, resources []*stateResource, mover Mover) (mo
 		}
 		m, err := readMove(ctx, r, mover)
 		switch cluster.Reason(err) {
-		case cluster.Passing, cluster.Interrupted, cluster.Unreachable, cluster.Unauthorized:
+		case cluster.Transient, cluster.Interrupted, cluster.Unreachable, cluster.Unauthorized:
 			return nil, nil, err
 		}
 		if err != nil {

@@ -58,7 +58,7 @@ func Assess(ctx context.Context, client *cluster.Client, upgrade Upgrade) (Impac
 	}
 	err := a.run(withoutWarnings(ctx), client)
 	switch cluster.Reason(err) {
-	case cluster.Passing, cluster.Interrupted, cluster.Unreachable, cluster.Unauthorized:
+	case cluster.Transient, cluster.Interrupted, cluster.Unreachable, cluster.Unauthorized:
 		return Impact{}, fmt.Errorf("trying the change on the %s objects: %w", c.live.kind.Kind, err)
 	}
 	return a.impact(err), nil

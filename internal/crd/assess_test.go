@@ -173,7 +173,7 @@ func TestAssessTellsAnOutageFromAWebhookThatIsDown(t *testing.T) {
 	must(t, err)
 	s.proxy.Inject(faultproxy.Rule{Fault: faultproxy.Status(http.StatusServiceUnavailable)})
 	_, err = Assess(cluster.WithPatience(t.Context(), time.Millisecond), s.client, Upgrade{Live: s.liveCRD(), Planned: planned})
-	if cluster.Reason(err) != cluster.Passing {
+	if cluster.Reason(err) != cluster.Transient {
 		t.Errorf("in an outage, got %v", err)
 	}
 }

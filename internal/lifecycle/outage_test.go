@@ -21,7 +21,7 @@ func TestOutageNeverPlansAReplacement(t *testing.T) {
 	outage := s.proxy.Inject(faultproxy.Rule{When: isApply, Skip: 1, Fault: faultproxy.Status(http.StatusServiceUnavailable)})
 
 	plan, err := s.plan(cluster.WithPatience(t.Context(), time.Millisecond), state, config)
-	if outage.Hits() == 0 || plan.Replace || cluster.Reason(err) != cluster.Passing {
+	if outage.Hits() == 0 || plan.Replace || cluster.Reason(err) != cluster.Transient {
 		t.Errorf("after %d faults, replace is %v and the error is %v", outage.Hits(), plan.Replace, err)
 	}
 }

@@ -164,7 +164,7 @@ func (e *ExistsError) warning() report.Warning {
 // done to the object must not stop that destroy. An outage stays an error.
 func NeverBlocking(ctx context.Context, err error) error {
 	switch cluster.Reason(err) {
-	case cluster.Passing, cluster.Interrupted, cluster.Unreachable, cluster.Unauthorized:
+	case cluster.Transient, cluster.Interrupted, cluster.Unreachable, cluster.Unauthorized:
 		return err
 	}
 	if err == nil {

@@ -64,7 +64,7 @@ type Sighting struct {
 // Observe reads an object, and brings o.Held up to date with what has become of it.
 func (e *Engine) Observe(ctx context.Context, o Object, find Finder) (Sighting, error) {
 	t, live, err := find(ctx, o.Held.Ref)
-	if reason := cluster.Reason(err); reason == cluster.Passing || reason == cluster.Unreachable {
+	if reason := cluster.Reason(err); reason == cluster.Transient || reason == cluster.Unreachable {
 		return Sighting{}, &report.Noted{Err: err, Note: "If the cluster is gone for good, forget its resources with `terraform state rm`."}
 	}
 	var otherCluster string

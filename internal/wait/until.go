@@ -199,7 +199,7 @@ func (w *waiter) finalState(ctx context.Context) tree.Object {
 // lasts reports whether there is no use in asking again after a failed request.
 func (w *waiter) lasts(err error) bool {
 	switch cluster.Reason(err) {
-	case cluster.Passing, cluster.WebhookDown, cluster.NoKind:
+	case cluster.Transient, cluster.WebhookDown, cluster.NoKind:
 		w.refusedSince = time.Time{}
 		return false
 	}

@@ -169,7 +169,7 @@ func TestTimeoutNamesTheLastFault(t *testing.T) {
 	live := it.set("one")
 	last, err := Until(within(t, 3*time.Second), object, live, isDone)
 	timeout, timedOut := errors.AsType[*TimeoutError](err)
-	if !timedOut || timeout.Lacks != "the end of one" || cluster.Reason(timeout.fault) != cluster.Passing || stateOf(last) != "one" {
+	if !timedOut || timeout.Lacks != "the end of one" || cluster.Reason(timeout.fault) != cluster.Transient || stateOf(last) != "one" {
 		t.Errorf("got state %q and %v", stateOf(last), err)
 	}
 }
