@@ -12,6 +12,7 @@ import (
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/spelling"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 	"terraform-provider-kubernetes/payload/stream"
@@ -43,7 +44,7 @@ func spellingsOf(r *Resource) []string {
 	var spellings []string
 	for _, secret := range r.SensitiveValues {
 		if secret != "" {
-			spellings = append(spellings, report.Spellings(secret)...)
+			spellings = append(spellings, slices.Concat(spelling.Of(secret), spelling.Lines(secret))...)
 		}
 	}
 	slices.Sort(spellings)

@@ -3,16 +3,18 @@ package report
 import (
 	"context"
 	"strings"
+
+	"terraform-provider-kubernetes/internal/spelling"
 )
 
 // RedactExcerpt hides the operation's secrets in a text that was cut out of a longer one, such as
 // the end of a log. It may therefore begin or end in the middle of a secret.
 func RedactExcerpt(ctx context.Context, text string) string {
-	head, tail := 0, 0
-	for r := from(ctx); r != nil; r = r.outer {
-		for _, secret := range r.spellings() {
+	r, head, tail := from(ctx), 0, 0
+	for _, secrets := range r.secrets() {
+		for _, secret := range secrets.all {
 			secret = strings.TrimSpace(secret)
-			if len(text) >= shortest && strings.Contains(secret, text) {
+			if len(text) >= spelling.Shortest && strings.Contains(secret, text) {
 				return Hidden
 			}
 			head, tail = max(head, overlap(secret, text)), max(tail, overlap(text, secret))
@@ -22,16 +24,12 @@ func RedactExcerpt(ctx context.Context, text string) string {
 		return Hidden
 	}
 	hiddenIf := func(length int) string { return strings.Repeat(Hidden, min(length, 1)) }
-	text = text[head : len(text)-tail]
-	for r := from(ctx); r != nil; r = r.outer {
-		text = r.Redact(text)
-	}
-	return hiddenIf(head) + text + hiddenIf(tail)
+	return hiddenIf(head) + r.Redact(text[head:len(text)-tail]) + hiddenIf(tail)
 }
 
 // overlap returns the length of the longest end of a with which b begins, or zero if that may be chance.
 func overlap(a, b string) int {
-	for length := min(len(a), len(b)); length >= shortest; length-- {
+	for length := min(len(a), len(b)); length >= spelling.Shortest; length-- {
 		if strings.HasSuffix(a, b[:length]) {
 			return length
 		}

@@ -2,103 +2,106 @@ package report
 
 import (
 	"context"
-	"encoding/base64"
-	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/internal/spelling"
 )
 
 // Hidden stands in a message where a secret was.
 const Hidden = "(sensitive value)"
 
-// shortest is the length below which a secret is hidden only where it stands
-// in quotes or as a value. Hiding every "a" would leave no message.
-const shortest = 4
+// A concealment is what one report hides.
+type concealment struct {
+	// values are the report's own secrets, and own is made from them.
+	values []string
+	own    *Secrets
+	shared []*Secrets
+	// quoted values are hidden only where they stand as a value.
+	quoted []string
+	// discreet hides every value that the server quotes.
+	discreet bool
+}
 
-// Conceal has every string and number inside values hidden in what the operation says.
-func Conceal(ctx context.Context, values ...any) {
+func conceal(ctx context.Context, change func(*concealment)) {
 	r := from(ctx)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, v := range values {
-		for _, path := range tree.Find(v, tree.IsScalar) {
-			r.secrets = append(r.secrets, path.Get(v))
-		}
+	change(&r.concealed)
+}
+
+// Conceal has every string and number inside values hidden in what the operation says.
+func Conceal(ctx context.Context, values ...any) {
+	if texts := textsOf(values); len(texts) > 0 {
+		conceal(ctx, func(c *concealment) {
+			all := append(c.values, texts...) //nolint:gocritic // Secrets that were made earlier keep their shorter slice.
+			c.values, c.own = all, NewSecrets(func() []string { return all })
+		})
 	}
+}
+
+// ConcealShared is [Conceal] for values that many reports hide.
+func ConcealShared(ctx context.Context, secrets *Secrets) {
+	conceal(ctx, func(c *concealment) {
+		if !slices.Contains(c.shared, secrets) {
+			c.shared = append(c.shared, secrets)
+		}
+	})
+}
+
+// ConcealQuoted has values hidden only where a message quotes them. It is for those that are ordinary words too.
+func ConcealQuoted(ctx context.Context, values ...any) {
+	conceal(ctx, func(c *concealment) { c.quoted = append(c.quoted, textsOf(values)...) })
 }
 
 // ConcealEchoes has every value hidden that the server's validation quotes. It
 // is for an object that may hold a secret anywhere.
 func ConcealEchoes(ctx context.Context) {
-	r := from(ctx)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.discreet = true
+	conceal(ctx, func(c *concealment) { c.discreet = true })
 }
 
 var echoed = regexp.MustCompile(`((?:Invalid|Unsupported|Duplicate) value: |Not found: )"(?:[^"\\]|\\.)*"`)
 
-// Redact hides the concealed values in text, in any of the spellings in which
-// a server or a webhook echoes a value.
+// Redact hides the concealed values in text, in any of their spellings.
 func (r *Report) Redact(text string) string {
-	r.mu.Lock()
-	if r.discreet {
+	concealed, subject := r.concealment()
+	if concealed.discreet {
 		text = echoed.ReplaceAllString(text, "${1}"+Hidden)
 	}
-	r.mu.Unlock()
-	for _, secret := range r.spellings() {
-		if len(secret) >= shortest {
-			text = strings.ReplaceAll(text, secret, Hidden)
-		} else if strings.Contains(text, secret) {
-			asValue := regexp.MustCompile(`(["']|[Vv]alue: ?)` + regexp.QuoteMeta(secret) + `(["':,}]|$)`)
-			text = asValue.ReplaceAllString(text, "${1}"+Hidden+"${2}")
-		}
+	var spans []spelling.Span
+	var short []string
+	for _, secrets := range r.secrets() {
+		spans, short = append(spans, secrets.finder.Spans(text)...), append(short, secrets.short...)
 	}
-	return text
-}
-
-// spellings puts the longest first, so that no secret is left in part.
-func (r *Report) spellings() []string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	var all []string
-	for _, secret := range r.secrets {
-		if _, isBool := secret.(bool); isBool {
-			continue
-		}
-		text, _ := tree.ScalarText(secret)
-		all = append(all, Spellings(text)...)
-		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-			all = append(all, Spellings(string(decoded))...)
-		}
+	for _, value := range concealed.quoted {
+		short = append(short, spelling.Escaped(value)...)
+	}
+	for _, secret := range short {
+		spans = append(spans, asValue(text, secret)...)
 	}
 	// The object's name stands above every message, so hiding it would only give away that it is a secret.
-	all = slices.DeleteFunc(all, func(text string) bool { return strings.Contains(r.subject, text) || !utf8.ValidString(text) })
-	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
-	return all
+	spans = slices.DeleteFunc(spans, func(s spelling.Span) bool { return strings.Contains(subject, text[s.Start:s.End]) })
+	return spelling.Replace(text, spans, Hidden)
 }
 
-// Spellings returns the ways in which a secret may stand inside a longer text.
-func Spellings(secret string) []string {
-	inJSON, _ := json.Marshal(secret) //nolint:errchkjson // A string always encodes.
-	unquote := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	spellings := []string{
-		secret,
-		base64.StdEncoding.EncodeToString([]byte(secret)),
-		unquote(strconv.Quote(secret)),
-		unquote(string(inJSON)),
-		strings.TrimSuffix(strings.TrimPrefix(fmt.Sprintf("%#v", []byte(secret)), "[]byte{"), "}"),
-	}
-	for line := range strings.Lines(secret) {
-		if line = strings.TrimSpace(line); len(line) >= 2*shortest {
-			spellings = append(spellings, line)
+func (r *Report) concealment() (_ concealment, subject string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.concealed, r.subject
+}
+
+// secrets returns those of the report, and of the operation that it is a part of.
+func (r *Report) secrets() []spelled {
+	var all []spelled
+	for ; r != nil; r = r.outer {
+		concealed, _ := r.concealment()
+		if concealed.own != nil {
+			all = append(all, concealed.own.spelled())
+		}
+		for _, secrets := range concealed.shared {
+			all = append(all, secrets.spelled())
 		}
 	}
-	return spellings
+	return all
 }

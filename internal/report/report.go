@@ -40,12 +40,10 @@ type Report struct {
 	// outer is the report of the whole operation, if this one is for one of its objects.
 	outer *Report
 
-	mu       sync.Mutex
-	subject  string
-	warnings []Warning
-	secrets  []any
-	// discreet hides every value that the server quotes.
-	discreet bool
+	mu        sync.Mutex
+	subject   string
+	warnings  []Warning
+	concealed concealment
 }
 
 type key struct{}

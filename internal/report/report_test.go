@@ -23,6 +23,8 @@ func TestSecretsAreHiddenInAnySpelling(t *testing.T) {
 		`"two\nlines \u003chere\u003e"`:              `"#"`,
 		"near lines <here>":                          "near #",
 		"[]byte{0x73, 0x65, 0x73, 0x61, 0x6d, 0x65}": "[]byte{#}",
+		"Basic dXNlcjpodW50ZXIyOm1vcmU=":             "Basic dXNlcjp#Om1vcmU=",
+		"two\n    LINES <here>, hunter2sesame":       "#, ##",
 		"zip 90210 is true":                          "zip # is true",
 		`Invalid value: "a": not a name`:             `Invalid value: "#": not a name`,
 	} {
