@@ -36,7 +36,7 @@ func (b builtIn) inputs() []input {
 	return slices.Concat(
 		mergePatchInputs(b.field+".paths", b.Paths),
 		replacementInputs(b.field+".replacements", b.Replacements),
-		generatorInputs(b.field, b.KvPairSources, (*secrets).notePairs),
+		generatorInputs(b.field, b.KvPairSources, true),
 		[]input{
 			{field: b.field, path: b.Path, text: cmp.Or(b.Patch, b.Patches, b.JSONOp), note: (*secrets).notePatch},
 			{field: b.field, path: b.TargetFilePath},

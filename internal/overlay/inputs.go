@@ -16,6 +16,8 @@ type input struct {
 	path, text string
 	// note is set if the content may hold secrets.
 	note func(s *secrets, content string) error
+	// mayBeLiteral means that the path may be a secret's key=value, put under the wrong field.
+	mayBeLiteral bool
 }
 
 // inputsOf lists every field from which kustomize loads anything, but for those of plugins.
@@ -31,10 +33,10 @@ func inputsOf(k types.Kustomization) []input {
 		[]input{{field: "openapi.path", path: k.OpenAPI["path"]}},
 	)
 	for i, generator := range k.ConfigMapGenerator {
-		all = append(all, generatorInputs(item("configMapGenerator", i), generator.KvPairSources, nil)...)
+		all = append(all, generatorInputs(item("configMapGenerator", i), generator.KvPairSources, false)...)
 	}
 	for i, generator := range k.SecretGenerator {
-		all = append(all, generatorInputs(item("secretGenerator", i), generator.KvPairSources, (*secrets).notePairs)...)
+		all = append(all, generatorInputs(item("secretGenerator", i), generator.KvPairSources, true)...)
 	}
 	return all
 }
@@ -83,17 +85,26 @@ func replacementInputs(field string, replacements []types.ReplacementField) []in
 	return inputs
 }
 
-func generatorInputs(field string, sources types.KvPairSources, note func(*secrets, string) error) []input {
+func generatorInputs(field string, sources types.KvPairSources, areSecret bool) []input {
 	var inputs []input
-	for _, source := range sources.FileSources {
-		// A source is a path, or key=path.
-		inputs = append(inputs, input{field: field, path: source[strings.Index(source, "=")+1:], note: note})
+	add := func(in input, note func(*secrets, string) error) {
+		if areSecret {
+			in.note, in.mayBeLiteral = note, in.path != ""
+		}
+		inputs = append(inputs, in)
 	}
-	for _, path := range sources.EnvSources {
-		inputs = append(inputs, input{field: field, path: path, note: note})
+	for i, source := range sources.FileSources {
+		// A source is a path, or key=path.
+		if _, path, _ := strings.Cut(source, "="); path != "" {
+			source = path
+		}
+		add(input{field: item(field+".files", i), path: source}, (*secrets).notePairs)
+	}
+	for i, path := range sources.EnvSources {
+		add(input{field: item(field+".envs", i), path: path}, (*secrets).noteEnvFile)
 	}
 	for _, literal := range sources.LiteralSources {
-		inputs = append(inputs, input{field: field, text: literal, note: note})
+		add(input{field: field, text: literal}, (*secrets).notePairs)
 	}
 	return inputs
 }

@@ -49,7 +49,8 @@ func builtIn(kind, fields string) string {
 
 func expectError(t *testing.T, err error, want string) {
 	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter") {
+	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter") ||
+		strings.Contains(err.Error(), "aHVudGVy") {
 		t.Errorf("got %v, want %q and no secret", err, want)
 	}
 }
@@ -174,6 +175,14 @@ func TestErrorsHoldNoSecret(t *testing.T) {
 		{"resources: [file]\nnamespace: b", secret + "---\n" + strings.Replace(secret, "login", "login\n  namespace: a", 1), "conflict: [Secret b/login Secret b/login]"},
 		{"secretGenerator: [{name: a, literals: [a=hunter2, hunter3]}]", "", "expected key=value"},
 		{"secretGenerator: [{name: a, envs: [file]}]", "a=hunter2\xff", "line has invalid utf8"},
+		{"secretGenerator: [{name: a, files: [a=hunter2]}]", "", "secretGenerator[0].files[0] names no file"},
+		{"secretGenerator: [{name: a, files: [file, hunter2==]}]", "", "files[1] names no file"},
+		{"secretGenerator: [{name: a, files: ['a=db://host/hunter2']}]", "", "files[0] is remote"},
+		{"secretGenerator: [{name: a, envs: [a=hunter2]}]", "", "envs[0] names no file"},
+		{"generators: [" + builtIn("SecretGenerator", "envs: [a=hunter2]") + "]", "", "move it to literals"},
+		{"secretGenerator: [{name: a, envs: [file]}]", "a=first\nhunter==\nhunter==\n", "repeats the key"},
+		{"secretGenerator: [{name: a, literals: [a=" + strings.Repeat("hunter", 20) + "]}]\nreplacements: [{source: " +
+			"{kind: Secret, fieldPath: data.a, options: {delimiter: ':', index: 1}}, targets: [{select: {}}]}]", "", "is out of bounds"},
 		{"secretGenerator: [{name: a, behavior: merge, literals: [a=hunter2]}]", "", "does not exist"},
 	} {
 		t.Run(test.want, func(t *testing.T) {

@@ -37,6 +37,15 @@ func (s *secrets) notePairs(text string) error {
 	return nil
 }
 
+// noteEnvFile notes the keys too. Kustomize knows no value of several lines, and takes each further line for a key.
+func (s *secrets) noteEnvFile(text string) error {
+	for line := range strings.Lines(text) {
+		key, _, _ := strings.Cut(line, "=")
+		*s = append(*s, strings.TrimSpace(key))
+	}
+	return s.notePairs(text)
+}
+
 // notePatch takes any patch for a Secret's, since its target decides that. It
 // refuses one whose values it cannot find.
 func (s *secrets) notePatch(text string) error {

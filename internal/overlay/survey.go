@@ -125,6 +125,9 @@ func (s *survey) parse(l *layer) error {
 
 // input checks where an input comes from, and notes the secrets in it.
 func (s *survey) input(l *layer, in input) error {
+	if in.mayBeLiteral && !s.isFile(l, in.path) {
+		return s.noFile(in.path)
+	}
 	if err := s.checkPath(in.path); err != nil {
 		return err
 	}
@@ -135,6 +138,22 @@ func (s *survey) input(l *layer, in input) error {
 		in.text = string(data)
 	}
 	return in.note(&s.secrets, in.text)
+}
+
+func (s *survey) isFile(l *layer, path string) bool {
+	return s.files.Exists(l.locate(path)) && !s.files.IsDir(l.locate(path))
+}
+
+// noFile does not quote the path, as kustomize and [survey.checkPath] would.
+func (s *survey) noFile(path string) error {
+	const orLiteral = "If it is a key=value, move it to literals"
+	switch {
+	case remote.MatchString(path):
+		return errors.New("is remote, and the provider fetches nothing. Keep a copy beside the configuration. " + orLiteral)
+	case s.inMemory:
+		return errors.New("names a file, but manifest_kustomize reads no files. Use kustomize_build. " + orLiteral)
+	}
+	return errors.New("names no file that exists. Correct the path. " + orLiteral)
 }
 
 func (s *survey) checkPath(path string) error {
