@@ -81,7 +81,7 @@ linters:
           files:
             - "!$test"
             - "**/{morph,payload}/**"
-            - "**/internal/{drift,forecast,intent,kinds,lazy,overlay,ownership,report,stages,suggest,tree}/*.go"
+            - "**/internal/{drift,forecast,intent,kinds,lazy,mask,overlay,ownership,report,spelling,stages,suggest,tree}/*.go"
           deny:
             - pkg: k8s.io/client-go
               desc: this package decides, and never talks to a cluster

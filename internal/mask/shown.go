@@ -1,0 +1,102 @@
+package mask
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+const (
+	// prefix begins each text that stands for a hidden value. A mask shows a change by a counter,
+	// because a hash would let someone test guesses at the value.
+	prefix    = "(sensitive value"
+	driftMask = prefix + ", changed outside Terraform)"
+)
+
+func numbered(revision int) string { return fmt.Sprintf("%s #%d)", prefix, revision+1) }
+
+// Revise returns the counters of the masks, by path, each raised by one if its value differs from that in
+// before. before is nil for a new object.
+func (m Masker) Revise(revisions map[string]int, before, after tree.Object) map[string]int {
+	var revised map[string]int
+	for _, place := range m.places(after) {
+		revision := revisions[place.String()]
+		if old := place.Get(before); old != nil && !tree.Equal(old, place.Get(after)) {
+			revision++
+		}
+		if revision > 0 {
+			if revised == nil {
+				revised = map[string]int{}
+			}
+			revised[place.String()] = revision
+		}
+	}
+	return revised
+}
+
+// Shown returns a manifest with its masks, and with the edits that say how the live object differs from it.
+func (m Masker) Shown(manifest tree.Object, revisions map[string]int, drift []tree.Edit) tree.Object {
+	places, shown := m.places(manifest), manifest
+	if len(places) > 0 {
+		shown = tree.Copy(manifest)
+	}
+	for _, place := range places {
+		place.Set(shown, numbered(revisions[place.String()]))
+	}
+	if len(drift) == 0 {
+		return shown
+	}
+	edits, hidesAll := make([]tree.Edit, len(drift)), m.EverMasked(manifest)
+	for i, edit := range drift {
+		edits[i] = m.maskDrift(edit, places, hidesAll)
+	}
+	return tree.Edited(shown, edits)
+}
+
+// maskDrift hides all live values if told to, and otherwise those that would be masked if they were declared.
+func (m Masker) maskDrift(edit tree.Edit, masked tree.Paths, hidesAll bool) tree.Edit {
+	isAround := func(place tree.Path) bool { return len(place) < len(edit.Path) && place.Covers(edit.Path) }
+	if at := slices.IndexFunc(masked, isAround); at >= 0 {
+		return tree.Edit{Path: masked[at], Value: driftMask}
+	}
+	if edit.Value == nil {
+		return edit
+	}
+	hidesAll = hidesAll || m.all || m.fields.Overlap(edit.Path)
+	boxed := tree.Object{"": morph.CutDeep(tree.Copy(edit.Value), len(edit.Path))}
+	isHidden := func(_ tree.Path, text string) bool { return hidesAll || m.reveals(text) }
+	for _, place := range m.find(boxed[""], tree.At(""), isHidden) {
+		place.Set(boxed, driftMask)
+	}
+	return tree.Edit{Path: edit.Path, Value: boxed[""]}
+}
+
+// Unmasked turns each mask of a shown manifest into the placeholder for a value that only the cluster holds.
+// It changes its argument, and returns it.
+func Unmasked(shown tree.Object) tree.Object {
+	isMask := func(v any) bool { text, _ := v.(string); return strings.HasPrefix(text, prefix) }
+	for _, path := range tree.Find(shown, isMask) {
+		path.Set(shown, morph.Placeholder)
+	}
+	return shown
+}
+
+func isPlaceholder(v any) bool { return v == morph.Placeholder }
+
+// holdsPlaceholder is called for every object in every refresh, so it builds no paths.
+func holdsPlaceholder(v any) bool {
+	switch v := v.(type) {
+	case tree.Object:
+		for _, child := range v {
+			if holdsPlaceholder(child) {
+				return true
+			}
+		}
+	case []any:
+		return slices.ContainsFunc(v, holdsPlaceholder)
+	}
+	return isPlaceholder(v)
+}
