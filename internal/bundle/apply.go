@@ -98,6 +98,7 @@ func (a *application) put(m *member, r record) {
 	var entry string
 	entry, r.Revisions = m.planned(a.change.isCreate)
 	r.Phase, r.Keep = m.item.phase, m.Settings.Deletion == removal.Keep
+	r.Masked = m.masker.EverMasked(m.item.manifest)
 	if r.Behind || r.WaitPending {
 		entry = withNote(entry, r.unfinished(m.Settings.Policy))
 	}

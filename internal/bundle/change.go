@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/mask"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/step"
@@ -40,20 +41,20 @@ func (e *Engine) newChange(prior, config *Resource) *change {
 		c.stamp = cmp.Or(prior.Memory.Stamp, c.stamp).InBundle(config.Name)
 		held, c.sameManifests = c.heldMembers(applied), prior.Namespace == config.Namespace && declared.declareTheSame(applied)
 	}
-	spellings := spellingsOf(config)
+	secrets := mask.NewSecrets(maskSource(config, declared), maskSource(prior, applied))
 	for _, it := range declared.items {
 		m := claim(held, it)
 		m.item, m.settled = it, applied.items[it.key] != nil && tree.Equal(applied.items[it.key].manifest, it.manifest)
 		m.Declared = &step.Declared{Manifest: it.manifest, Stamp: c.stamp, Unknown: config.Unknown.Settings, Paths: config.pathsOf(it.ref)}
 		c.configure(m, it.ref, it.manifest)
-		m.masker = newMasker(config, spellings, it.ref, m.Settings.Policy)
+		m.mask(secrets, config)
 		c.declared = append(c.declared, m)
 	}
 	for _, m := range held {
 		if !declared.partial {
 			m.Pruned, m.settled = true, applied.items[m.stored.key] == nil
 			c.configure(m, m.Held.Ref, nil)
-			m.masker = newMasker(config, spellings, m.Held.Ref, m.Held.Settings.Policy)
+			m.mask(secrets, config)
 			c.leaving = append(c.leaving, m)
 		}
 	}

@@ -26,6 +26,8 @@ type item struct {
 	phase    kinds.Phase
 	// origin says where the configuration declares it.
 	origin string
+	// text is the same for the objects of one text. An HCL object has one of its own.
+	text string
 }
 
 // The contents of a bundle are what its manifests declare.
@@ -96,8 +98,12 @@ func (r *reader) add(manifests any, origin string) {
 		for _, fault := range report.Faults(err) {
 			r.faults = append(r.faults, fmt.Errorf("in %s, %w", origin, fault))
 		}
+		earlier := len(r.found)
 		for _, document := range documents {
 			r.addObject(document.Object, fmt.Sprintf("%s, document %d, line %d", origin, document.Number, document.Line))
+		}
+		for _, found := range r.found[earlier:] {
+			found.text = origin
 		}
 	default:
 		r.faults = append(r.faults, fmt.Errorf("%s must be a YAML or JSON text, an object, or a list of these, not %s", origin, tree.Describe(v)))
@@ -131,7 +137,7 @@ func (r *reader) addObject(object tree.Object, origin string) {
 	case err != nil:
 		r.faults = append(r.faults, fmt.Errorf("in %s: %w", origin, err))
 	default:
-		r.found = append(r.found, &item{manifest: object, origin: origin})
+		r.found = append(r.found, &item{manifest: object, origin: origin, text: origin})
 	}
 }
 

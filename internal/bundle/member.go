@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/mask"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
@@ -15,7 +16,7 @@ type member struct {
 	// item is nil for an object that leaves, and stored for a new one.
 	item   *item
 	stored *stored
-	masker masker
+	masker mask.Masker
 	// limits bound the waits for this object, within the bundle's own timeouts.
 	limits step.Timeouts
 	// settled means that the configuration has not changed for this object since the manifests in state.
@@ -55,11 +56,15 @@ func (m *member) ref() kinds.Ref {
 	return ref
 }
 
-func (m *member) manifest() tree.Object {
-	if m.item == nil {
-		return m.Held.Manifest
+// manifests returns the configured manifest, and that in state, as far as the member has them.
+func (m *member) manifests() (manifests []tree.Object) {
+	if m.item != nil {
+		manifests = append(manifests, m.item.manifest)
 	}
-	return m.item.manifest
+	if m.Held != nil {
+		manifests = append(manifests, m.Held.Manifest)
+	}
+	return manifests
 }
 
 func (m *member) phase() kinds.Phase {
@@ -76,11 +81,8 @@ func (m *member) within(ctx context.Context, work func(context.Context) error) e
 		scope.Origin = m.item.origin
 	}
 	return report.Within(ctx, scope, func(ctx context.Context) error {
-		if m.item != nil {
-			m.masker.conceal(ctx, m.item.manifest)
-		}
-		if m.Held != nil {
-			m.masker.conceal(ctx, m.Held.Manifest)
+		for _, manifest := range m.manifests() {
+			m.masker.Conceal(ctx, manifest)
 		}
 		return work(ctx)
 	})
@@ -90,7 +92,7 @@ func (m *member) within(ctx context.Context, work func(context.Context) error) e
 // plans share no state, so its counters begin anew.
 func (m *member) planned(isCreate bool) (entry string, revisions map[string]int) {
 	if !isCreate && m.Held != nil {
-		revisions = m.masker.revise(m.stored.record.Revisions, m.Held.Manifest, m.item.manifest)
+		revisions = m.masker.Revise(m.stored.record.Revisions, m.Held.Manifest, m.item.manifest)
 	}
-	return entryOf(m.masker.shown(m.item.manifest, revisions, nil), ""), revisions
+	return entryOf(m.masker.Shown(m.item.manifest, revisions, nil), ""), revisions
 }

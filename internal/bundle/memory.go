@@ -54,6 +54,8 @@ type record struct {
 	Keep bool `json:"keep,omitempty"`
 	// Revisions counts, by path, how often a masked value has changed.
 	Revisions map[string]int `json:"revisions,omitempty"`
+	// Masked means that the object has had a mask at some time, so that its live values may be secrets.
+	Masked bool `json:"masked,omitempty"`
 	// Drifted means that the last refresh found the object changed.
 	Drifted bool `json:"drifted,omitempty"`
 }

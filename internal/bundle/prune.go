@@ -55,7 +55,7 @@ func (c *change) untilGone(ctx context.Context, m *member, state *tally) error {
 // contains reports whether the member is the Namespace or the CRD of an object.
 func (m *member) contains(ref kinds.Ref) bool {
 	contents := kinds.For(m.ref().GroupKind()).Contents
-	return contents != nil && contents(m.manifest()).Hold(ref.Identity())
+	return contents != nil && contents(m.manifests()[0]).Hold(ref.Identity())
 }
 
 // recallKept tells the run of the objects that earlier applies have kept inside a container that now leaves.

@@ -82,11 +82,12 @@ func (r *refresh) read(ctx context.Context, m *member) error {
 		edits, err = h.NoteDrift(t, intent.Observe(t.Kind, h.Prior(), live), drift.Difference.Edit)
 	}
 	record := m.stored.record
+	record.Masked = m.masker.EverMasked(h.Manifest)
 	record.Record, record.ID, record.UID, record.Drifted = h.Record, h.Ref.ImportID(), h.UID, len(edits) > 0
 	if note := record.unfinished(h.Settings.Policy); h.Behind {
 		r.state.put(m.stored.key, record, withNote(m.stored.entry, note))
 	} else {
-		r.state.put(m.stored.key, record, entryOf(m.masker.shown(h.Manifest, record.Revisions, edits), note))
+		r.state.put(m.stored.key, record, entryOf(m.masker.Shown(h.Manifest, record.Revisions, edits), note))
 	}
 	return err
 }

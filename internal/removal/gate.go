@@ -104,6 +104,9 @@ func (g Gate) stillHolds(ctx context.Context, request Request, live tree.Object)
 // remove returns the object if it is deleted but not gone yet.
 func (g Gate) remove(ctx context.Context, t target.Target, request Request, live tree.Object) (tree.Object, error) {
 	defer g.Applier.Run.Lock(t.Ref)()
+	if request.Conceal != nil {
+		request.Conceal(ctx, live)
+	}
 	switch holds, err := g.stillHolds(ctx, request, live); {
 	case !holds:
 		return nil, err

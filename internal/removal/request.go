@@ -46,6 +46,8 @@ type Request struct {
 	Confirm func(ctx context.Context, live tree.Object) (bool, error)
 	// Claims, unless nil, reports whether a live object is the resource's own although its stamp is another instance's.
 	Claims func(live tree.Object) bool
+	// Conceal, unless nil, keeps the secrets of the live object out of a refusal that quotes it.
+	Conceal func(ctx context.Context, live tree.Object)
 	// HeedsKeep means that an object stays if it has Helm's annotation that asks for that.
 	HeedsKeep bool
 	// OtherCluster, unless empty, says that the request is about an object of another cluster than this one.

@@ -108,6 +108,8 @@ type Object struct {
 	Pruned bool
 	// Owns is nil outside a bundle. It reports whether a live object is the bundle's, whatever state says.
 	Owns func(live tree.Object) bool
+	// Conceal, unless nil, keeps the secrets of a live object out of messages.
+	Conceal func(ctx context.Context, live tree.Object)
 }
 
 func (o Object) inBundle() bool { return o.Owns != nil }
@@ -137,7 +139,7 @@ func (o Object) removal() removal.Request {
 	h := o.Held
 	request := removal.Request{
 		Ref: h.Ref, UID: h.UID, Stamp: h.Stamp, Namesake: h.Namesake, NeverWritten: h.NeverWritten, Writing: h.Settings.Policy, Baseline: h.Baseline,
-		Deletion: o.Settings.Deletion, DataLoss: o.Settings.DataLoss, Timeout: o.Settings.Timeouts.Delete, HeedsKeep: o.Settings.HeedsKeep,
+		Deletion: o.Settings.Deletion, DataLoss: o.Settings.DataLoss, Timeout: o.Settings.Timeouts.Delete, HeedsKeep: o.Settings.HeedsKeep, Conceal: o.Conceal,
 	}
 	if h.Settings.Deletion == removal.Keep || h.AsksToStay && o.Settings.HeedsKeep {
 		request.Deletion = removal.Keep

@@ -44,6 +44,9 @@ func (e *Engine) update(ctx context.Context, o Object) (apply.Request, error) {
 	case o.inBundle() && !h.Namesake && o.Foreign(live) != "":
 		return request, errors.New(o.Foreign(live) + " Nothing was written. Plan again")
 	}
+	if o.Conceal != nil {
+		o.Conceal(ctx, live)
+	}
 	request.Prior = h.priorFrom(t, live)
 	return request, nil
 }
