@@ -81,7 +81,7 @@ linters:
           files:
             - "!$test"
             - "**/{morph,payload}/**"
-            - "**/internal/{drift,forecast,intent,kinds,lazy,mask,overlay,ownership,report,spelling,stages,suggest,tree}/*.go"
+            - "**/internal/{action,drift,forecast,hook,intent,kinds,lazy,mask,outline,overlay,ownership,report,review,spelling,stages,suggest,tree}/*.go"
           deny:
             - pkg: k8s.io/client-go
               desc: this package decides, and never talks to a cluster
