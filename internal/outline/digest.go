@@ -12,10 +12,13 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// digestBytes is enough that nobody can craft a change which keeps a digest.
-const digestBytes = 8
+const (
+	digestPrefix = "digest "
+	// digestBytes is enough that no change keeps a digest by chance.
+	digestBytes = 8
+)
 
-func digestText(sum []byte) string { return "digest " + hex.EncodeToString(sum[:digestBytes]) }
+func digestText(sum []byte) string { return digestPrefix + hex.EncodeToString(sum[:digestBytes]) }
 
 // A role says what a value is to the schema around it. Only in a schema is "description" a
 // description: it may also be the name of a field, or a key in a default.

@@ -25,11 +25,7 @@ var (
 // Of returns the outline of an entry, which must have its masks already, or a digest could be of a
 // secret. The result shares what it does not shorten with shown. An outline is its own outline.
 func Of(shown tree.Object) tree.Object {
-	for _, place := range schemasOf(shown) {
-		if schema, isObject := place.Get(shown).(tree.Object); isObject && !isSummary(schema) {
-			shown, _ = with(shown, place, summarise(schema)).(tree.Object)
-		}
-	}
+	shown = OfSchemas(shown)
 	for _, place := range tree.Find(shown, isLong) {
 		text, _ := place.Get(shown).(string)
 		sum := sha256.Sum256([]byte(text))
@@ -38,10 +34,20 @@ func Of(shown tree.Object) tree.Object {
 	return shown
 }
 
+// OfSchemas is [Of], but keeps long strings.
+func OfSchemas(shown tree.Object) tree.Object {
+	for _, place := range schemasOf(shown) {
+		if schema, isObject := place.Get(shown).(tree.Object); isObject && !IsSummary(schema) {
+			shown, _ = with(shown, place, summarise(schema)).(tree.Object)
+		}
+	}
+	return shown
+}
+
 // Expanded returns an entry with the placeholder in each place that [Of] has shortened. It does not
 // change entry, and shares the rest with it.
 func Expanded(entry tree.Object) tree.Object {
-	summaries := slices.DeleteFunc(schemasOf(entry), func(place tree.Path) bool { return !isSummary(place.Get(entry)) })
+	summaries := slices.DeleteFunc(schemasOf(entry), func(place tree.Path) bool { return !IsSummary(place.Get(entry)) })
 	for _, place := range summaries {
 		entry, _ = with(entry, place, morph.Placeholder).(tree.Object)
 	}

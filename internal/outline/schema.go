@@ -20,9 +20,16 @@ var (
 	specRequired = tree.At("properties", "spec", "required")
 )
 
-func isSummary(v any) bool {
+// IsSummary reports whether v is what an outline has in place of a schema.
+func IsSummary(v any) bool {
 	object, _ := v.(tree.Object)
 	return object[restKey] != nil && object[descriptionsKey] != nil
+}
+
+// Facts returns a line of a summary without its digest.
+func Facts(line string) string {
+	facts, _, _ := strings.Cut(line, digestPrefix)
+	return strings.TrimSuffix(facts, ", ")
 }
 
 // summarise returns a line for each field under spec, one for the rest, and one for all descriptions.
