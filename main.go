@@ -1,6 +1,6 @@
 // Command terraform-provider-kubernetes is a Terraform and OpenTofu provider for
 // Kubernetes. Started by one of them, it serves the plugin protocol; run by
-// hand, it converts manifests and states into configuration.
+// hand, it converts manifests and states into configuration, and reviews plans.
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/convert"
 	_ "terraform-provider-kubernetes/internal/gcpace" // It sets the pace before the libraries initialise.
+	"terraform-provider-kubernetes/internal/review"
 	"terraform-provider-kubernetes/provider"
 )
 
@@ -32,6 +33,8 @@ By hand:
   terraform-provider-kubernetes convert PATH...       turn YAML or JSON manifests into HCL
   terraform-provider-kubernetes convert --from-state  take over the resources of other providers
   terraform-provider-kubernetes convert --help        list the options of convert
+  terraform-provider-kubernetes review [FILE]         say what a saved plan does to each object
+  terraform-provider-kubernetes review --help         list the options of review
   terraform-provider-kubernetes --version             print the version
   terraform-provider-kubernetes -debug                serve the plugin for a debugger
 `
@@ -51,6 +54,8 @@ func run(args []string) int {
 	switch args[0] {
 	case "convert":
 		return convert.Run(args[1:], convert.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, connect)
+	case "review":
+		return review.Run(args[1:], os.Stdin, os.Stdout, os.Stderr)
 	case "-debug", "--debug":
 		return serve(provider.Options{Version: version, Debug: true})
 	case "-version", "--version", "version":

@@ -27,6 +27,8 @@ func TestByHand(t *testing.T) {
 		{"convert --help", "Usage: " + binary + " convert", 0},
 		{"convert -", `resource "kubernetes_manifest" "namespace_shop" {`, 0},
 		{"convert missing.yaml", "Error: open missing.yaml", 1},
+		{"review --help", "Usage: " + binary + " review", 0},
+		{"review", "Error: the input is not JSON", 1},
 		{"covert", `Error: unknown command "covert"`, 2},
 	} {
 		command := exec.CommandContext(t.Context(), binary, strings.Fields(test.args)...)

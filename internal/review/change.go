@@ -1,0 +1,78 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// An action is what the apply does to one object. Policies read these names, so they may never change.
+type action string
+
+const (
+	none    action = ""
+	remove  action = "delete"
+	replace action = "replace"
+	unknown action = "unknown"
+	leave   action = "leave"
+	run     action = "run"
+	update  action = "update"
+	create  action = "create"
+)
+
+// actions is in the order of a review, which leaves out the last first.
+var actions = []action{remove, replace, unknown, leave, run, update, create}
+
+func (a action) rank() int { return slices.Index(actions, a) }
+
+func (a action) destroys() bool { return a == remove || a == replace }
+
+func actionNames() string {
+	names := make([]string, len(actions))
+	for i, a := range actions {
+		names[i] = string(a)
+	}
+	return strings.Join(names, ", ")
+}
+
+const lateManifest = "its manifest is not known until apply"
+
+// A change is the fate of one object.
+type change struct {
+	Address string `json:"address"`
+	// Key is that of a bundle's objects. It is empty if the plan cannot name the object.
+	Key    string `json:"key"`
+	Action action `json:"action"`
+
+	heading, note string
+	// fields has a line for each field that changes.
+	fields []string
+}
+
+// tally counts changes by their action: 1 to delete, 2 to update.
+func tally(changes []*change) string {
+	counts := map[action]int{}
+	for _, c := range changes {
+		counts[c.Action]++
+	}
+	var parts []string
+	for _, a := range actions {
+		switch n := counts[a]; {
+		case n == 0:
+		case a == run:
+			parts = append(parts, counted(n, "hook")+" to run")
+		case a == unknown:
+			parts = append(parts, fmt.Sprint(n, " unknown"))
+		default:
+			parts = append(parts, fmt.Sprint(n, " to ", a))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
