@@ -47,10 +47,10 @@ func (p page) fitting(bound size) cut {
 	fits := func(c cut) bool {
 		return bound.characters == 0 || utf8.RuneCountInString(p.text(c)) <= bound.characters
 	}
-	// Where rows alone take up the lines, fields still get half as many.
-	lines := math.MaxInt
-	if bound.lines > 0 {
-		lines = max(bound.lines, p.lines(cut{rows: len(p.rows)})+bound.lines/2)
+	lines := cmp.Or(bound.lines, math.MaxInt)
+	// Where the rows alone take more, as many creates do, cutting fields short would gain little.
+	if bare := p.lines(cut{rows: len(p.rows)}); bare > lines {
+		lines += bare
 	}
 	most, grave := fewestFields, 0
 	for _, r := range p.rows {
@@ -59,7 +59,9 @@ func (p page) fitting(bound size) cut {
 		}
 	}
 	c := cut{rows: len(p.rows)}
-	c.fields = largest(fewestFields, most, func(n int) bool { return fits(cut{c.rows, n}) && p.lines(cut{c.rows, n}) <= lines })
+	c.fields = largest(fewestFields, most, func(n int) bool {
+		return fits(cut{c.rows, n}) && p.lines(cut{c.rows, n}) <= lines
+	})
 	c.rows = largest(grave, c.rows, func(n int) bool { return fits(cut{n, c.fields}) })
 	c.fields = largest(0, c.fields, func(n int) bool { return fits(cut{c.rows, n}) })
 	return c
