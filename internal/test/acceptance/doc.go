@@ -58,7 +58,8 @@
 //	reconnect               the provider connects as the administrator again
 //	start-vault             start a Vault, and point its CLI and provider at it
 //
-// All of testscript's own commands work too. $SERVER is the API server's URL.
+// All of testscript's own commands work too. $SERVER is the API server's URL, and
+// $PROGRAM the provider's binary.
 //
 // # Waiting
 //

@@ -77,6 +77,7 @@ func (stage Stage) beginStory(env *testscript.Env, dir string) error {
 	env.Setenv("SHORT_TIMEOUT", shortTimeout)
 	env.Setenv("TF", string(stage.CLI))
 	env.Setenv("PROVIDER", Source)
+	env.Setenv("PROGRAM", providerBinary())
 	env.Setenv("SERVER", w.Cluster.URL)
 	env.Setenv("WIDGET", w.Widgets().GroupResource().String())
 	if err := expandFiles(w); err != nil {
