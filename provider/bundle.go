@@ -30,11 +30,14 @@ func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord
 		HideValues: r.plain["hide_values"] == true, Unknown: unknownsOf(r),
 		Objects: knownTexts(r.plain["objects"]), UIDs: knownTexts(r.plain["uids"]),
 	}
-	var faults [4]error
+	var faults [5]error
 	resource.SensitiveValues, faults[0] = parseEach(r, "sensitive_values", func(text string) (string, error) { return text, nil })
 	resource.Arguments, faults[1] = argumentsOf(r)
 	resource.Overrides, faults[2] = overridesOf(r)
 	resource.Memory, faults[3] = bundle.DecodeMemory(private)
+	if r.plain["hooks"] != nil {
+		resource.Hooks, faults[4] = choiceOf(r, "hooks", bundle.HooksAsObjects, bundle.HooksRun, bundle.HooksSkip)
+	}
 	// The bundle's timeouts bound all of it, and no single object.
 	resource.Timeouts, resource.Arguments.Timeouts = resource.Arguments.Timeouts, step.Timeouts{}
 	return bundleRecord{record: r, resource: resource}, errors.Join(faults[:]...)
@@ -44,7 +47,9 @@ func knownTexts(attribute any) map[string]string {
 	entries, _ := attribute.(tree.Object)
 	texts := make(map[string]string, len(entries))
 	for key, entry := range entries {
-		texts[key], _ = entry.(string)
+		if text, isKnown := entry.(string); isKnown {
+			texts[key] = text
+		}
 	}
 	return texts
 }
@@ -54,10 +59,20 @@ func unknownsOf(r record) bundle.Unknowns {
 		return slices.ContainsFunc(names, func(name string) bool { return tree.HasUnknown(r.plain[name]) })
 	}
 	return bundle.Unknowns{
-		Keys:     anyUnknown("namespace"),
-		Masks:    anyUnknown("sensitive_values", "hide_values", "override"),
-		Settings: anyUnknown("name", "sensitive_values", "hide_values", "override", "ownership", "deletion_policy", "allow_data_loss", "replace_on_immutable", "field_manager"),
+		Keys:      anyUnknown("namespace"),
+		Selection: anyUnknown("hooks") || maySkip(r.plain["override"]),
+		Masks:     anyUnknown("sensitive_values", "hide_values", "override"),
+		Settings:  anyUnknown("name", "sensitive_values", "hide_values", "override", "ownership", "deletion_policy", "allow_data_loss", "replace_on_immutable", "field_manager"),
 	}
+}
+
+// maySkip reports whether it is not known yet which objects the overrides skip.
+func maySkip(overrides any) bool {
+	blocks, _ := overrides.([]any)
+	return tree.IsUnknown(overrides) || slices.ContainsFunc(blocks, func(block any) bool {
+		plain, _ := block.(tree.Object)
+		return tree.IsUnknown(block) || plain["skip"] != nil && tree.HasUnknown([]any{plain["skip"], plain["kind"], plain["name"], plain["namespace"]})
+	})
 }
 
 func overridesOf(r record) ([]bundle.Override, error) {
@@ -84,18 +99,20 @@ func argumentsOf(r record) (bundle.Arguments, error) {
 	var given struct {
 		ReplaceOnImmutable *bool `json:"replace_on_immutable"`
 		RunOnce            *bool `json:"run_once"`
+		Skip               *bool `json:"skip"`
+		Wave               *int  `json:"wave"`
 		FieldManager       []struct {
 			ForceConflicts    *bool `json:"force_conflicts"`
 			RevertManualEdits *bool `json:"revert_manual_edits"`
 		} `json:"field_manager"`
 		Wait []waitArguments `json:"wait"`
 	}
-	if err := r.only("replace_on_immutable", "run_once", "field_manager", "wait").bind(&given); err != nil {
+	if err := r.only("replace_on_immutable", "run_once", "skip", "wave", "field_manager", "wait").bind(&given); err != nil {
 		return bundle.Arguments{}, err
 	}
 	manager := only(given.FieldManager)
 	a := bundle.Arguments{
-		DataLoss: consentOf(r), ReplaceOnImmutable: given.ReplaceOnImmutable, RunOnce: given.RunOnce,
+		DataLoss: consentOf(r), ReplaceOnImmutable: given.ReplaceOnImmutable, RunOnce: given.RunOnce, Skip: given.Skip, Wave: given.Wave,
 		ForceConflicts: manager.ForceConflicts, RevertManualEdits: manager.RevertManualEdits,
 	}
 	var faults [8]error

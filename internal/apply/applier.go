@@ -38,6 +38,8 @@ type Request struct {
 	// Resumes, unless nil, reports whether an existing object is the resource's own, so that a create
 	// updates it.
 	Resumes func(live tree.Object) bool
+	// Repeatable means that the run may write the object more than once, as a hook and as a lasting object.
+	Repeatable bool
 	// MustExist makes a create fail unless it finds an object to go on with.
 	MustExist bool
 	// Vet, unless nil, is asked before a create writes to an object that exists.
@@ -112,7 +114,6 @@ func (a Applier) Prepare(ctx context.Context, request Request) (*Writer, error) 
 
 // Create creates an object, or makes the first write of an adoption or a patch.
 func (a Applier) Create(ctx context.Context, request Request) (Result, error) {
-	a.Run.Applying.Store(true)
 	result, err := a.write(ctx, request, func(w *Writer) (Result, error) {
 		return w.exclusively(func() (Result, error) { return w.create(ctx) })
 	})
@@ -150,6 +151,9 @@ func (w *Writer) steps() run.Steps { return w.run.Steps(w.Target.Ref.Identity())
 // same manager: each apply would then remove what the other sent.
 func (w *Writer) exclusively(send func() (Result, error)) (Result, error) {
 	defer w.run.Lock(w.Target.Ref)()
+	if w.request.Repeatable {
+		return send()
+	}
 	policy := w.Change.Policy
 	if w.steps().Wrote(func(step run.Step) bool { return step.Manager == policy.Manager }) {
 		return Result{}, fmt.Errorf("another resource of this apply has already written it as the field manager %q, "+

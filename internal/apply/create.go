@@ -110,9 +110,9 @@ func (w *Writer) TryCreate(ctx context.Context, replacing bool) error {
 		return err
 	}
 	// An apply would be judged as an update of the old object.
-	_, err := w.Target.Object.TryCreate(ctx, w.Target.Kind.Sendable(w.Change.WithoutReserved(body, body)))
+	_, err := w.Target.Object.TryCreate(ctx, w.Target.Kind.Sendable(w.Target.Kind.Rules.WithoutReserved(body, body)))
 	if cluster.Reason(err) == cluster.Forbidden {
-		_, err = w.sendNew(ctx, w.Change.WithoutReserved(body, body), true)
+		_, err = w.sendNew(ctx, w.Target.Kind.Rules.WithoutReserved(body, body), true)
 	}
 	return err
 }

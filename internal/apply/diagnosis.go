@@ -38,7 +38,7 @@ func (d diagnosis) examine(ctx context.Context) (*intent.Approach, error) {
 	if slices.ContainsFunc(causePaths(d.refusal), storedVersions.Covers) {
 		return nil, &report.Noted{Err: InServersWords(d.refusal), Note: stillStored}
 	}
-	_, createErr := d.writer.Target.Object.TryCreate(ctx, c.WithoutReserved(c.Kind.Sendable(c.Whole(d.live)), d.live))
+	_, createErr := d.writer.Target.Object.TryCreate(ctx, c.Kind.Rules.WithoutReserved(c.Kind.Sendable(c.Whole(d.live)), d.live))
 	if cluster.Reason(createErr) == cluster.Invalid {
 		return nil, createErr
 	}

@@ -37,18 +37,18 @@ type Prerequisite struct {
 const (
 	// briefly is for what another resource of the same apply provides within moments.
 	briefly = 20 * time.Second
-	// startUp is for what needs a pod to start or to stop.
-	startUp = 2 * time.Minute
+	// StartUp is for what needs a pod to start or to stop.
+	StartUp = 2 * time.Minute
 )
 
 var (
-	needsWebhook    = Prerequisite{name: "webhook", patience: startUp}
+	needsWebhook    = Prerequisite{name: "webhook", patience: StartUp}
 	needsNamespace  = Prerequisite{name: "namespace or account", patience: briefly}
 	needsDefinition = Prerequisite{name: "kind or field", patience: briefly}
 	needsCatchUp    = Prerequisite{name: "new schema", patience: run.CatchUp, fixed: true}
 	needsPatched    = Prerequisite{name: "object to patch", patience: briefly}
 	needsReferent   = Prerequisite{name: "object referred to", patience: briefly, fixed: true}
-	needsDeletion   = Prerequisite{name: "end of a deletion", patience: startUp}
+	needsDeletion   = Prerequisite{name: "end of a deletion", patience: StartUp}
 
 	// NeedsDestroy is for what another resource of the same apply may be about to delete.
 	NeedsDestroy = Prerequisite{name: "destroy of another resource", patience: 5 * time.Second, fixed: true}
@@ -93,6 +93,13 @@ func (a Applier) prerequisiteIn(err error, ref kinds.Ref) (Prerequisite, bool) {
 	return needsCatchUp, a.Run.Definition(ref).IsFresh() && (isMisfit || reason == cluster.Invalid)
 }
 
+type webhookKey struct{}
+
+// WhileWebhookIsDown returns a context in which each try that fails for want of a webhook is followed by a remedy.
+func WhileWebhookIsDown(ctx context.Context, remedy func(failure error)) context.Context {
+	return context.WithValue(ctx, webhookKey{}, remedy)
+}
+
 // Patiently repeats a step of an apply while a prerequisite is missing. Each prerequisite has its own
 // patience, counted from when it was first missed. A configured timeout replaces that patience, unless
 // it is fixed.
@@ -113,6 +120,9 @@ func (a Applier) Patiently(ctx context.Context, ref kinds.Ref, timeout time.Dura
 			report.Progress(ctx, fmt.Sprintf("Waiting to write %s: %v", ref, err))
 		}
 		last = err
+		if remedy, has := ctx.Value(webhookKey{}).(func(error)); has && prerequisite == needsWebhook {
+			remedy(err)
+		}
 		started := cmp.Or(missingSince[prerequisite], began)
 		missingSince[prerequisite] = started
 		exhausted := time.Since(started) >= prerequisite.patience && (timeout == 0 || prerequisite.fixed)

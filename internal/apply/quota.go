@@ -21,7 +21,7 @@ func (w *Writer) UnlessFreedBy(ctx context.Context, old tree.Object, refusal err
 	}
 	// If the quota refuses a dry run of a copy of the old object, its message says how much that object
 	// uses.
-	twin := w.Change.WithoutReserved(tree.WithoutNulls(w.Target.Kind.Content(old, false)), old)
+	twin := w.Target.Kind.Rules.WithoutReserved(tree.WithoutNulls(w.Target.Kind.Content(old, false)), old)
 	w.Target.Kind.DropUnwritable(twin)
 	_, err := w.Target.Object.TryCreate(report.Muted(ctx), twin)
 	asOld, _ := cluster.QuotaExcess(err)

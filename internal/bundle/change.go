@@ -2,8 +2,10 @@ package bundle
 
 import (
 	"cmp"
-	"context"
+	"iter"
+	"maps"
 	"slices"
+	"strings"
 
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/mask"
@@ -25,42 +27,83 @@ type change struct {
 	// sameManifests means that the manifests in state declare the same objects as the configured ones, so
 	// that state may keep them.
 	sameManifests bool
+	// isUpgrade means that the manifests have changed, whatever the arguments make of them.
+	isUpgrade bool
 	// isCreate means that Terraform makes a new instance, which may go on from the state of an old one.
-	isCreate bool
-	stamp    kinds.Stamp
-	// declared and leaving are in the order of an apply.
+	// isReplaced means that it destroys one that has such a successor.
+	isCreate, isReplaced bool
+	stamp                kinds.Stamp
+	// declared and leaving have the lasting objects, each in the order of their steps.
 	declared, leaving []*member
+	// hooks has those that are declared, in their order, and formerHooks those that only state has.
+	hooks, formerHooks []*member
+	// operation is decided by the plan. skipsPreDelete means that a destroy has nothing left to run those hooks on.
+	operation      operation
+	skipsPreDelete bool
 }
 
 func (e *Engine) newChange(prior, config *Resource) *change {
 	declared, faults := e.contentsOf(config)
 	c := &change{engine: e, prior: prior, config: config, contents: declared, faults: faults, stamp: kinds.NewStamp().InBundle(config.Name)}
-	applied, held := &contents{partial: true}, map[kinds.Identity]*member{}
+	applied, held := &contents{partial: true}, holdings{}
 	if prior != nil {
 		applied, _ = e.contentsOf(prior)
 		c.stamp = cmp.Or(prior.Memory.Stamp, c.stamp).InBundle(config.Name)
-		held, c.sameManifests = c.heldMembers(applied), prior.Namespace == config.Namespace && declared.declareTheSame(applied)
+		held = c.holdings(applied)
+		c.compareWith(applied)
 	}
-	secrets := mask.NewSecrets(maskSource(config, declared), maskSource(prior, applied))
 	for _, it := range declared.items {
-		m := claim(held, it)
-		m.item, m.settled = it, applied.items[it.key] != nil && tree.Equal(applied.items[it.key].manifest, it.manifest)
-		m.Declared = &step.Declared{Manifest: it.manifest, Stamp: c.stamp, Unknown: config.Unknown.Settings, Paths: config.pathsOf(it.ref)}
-		c.configure(m, it.ref, it.manifest)
-		m.mask(secrets, config)
-		c.declared = append(c.declared, m)
-	}
-	for _, m := range held {
-		if !declared.partial {
-			m.Pruned, m.settled = true, applied.items[m.stored.key] == nil
-			c.configure(m, m.Held.Ref, nil)
-			m.mask(secrets, config)
-			c.leaving = append(c.leaving, m)
+		if it.hook == nil {
+			c.declared = append(c.declared, c.declare(held.claim(it), it, applied))
 		}
 	}
+	for _, it := range declared.items {
+		if it.hook != nil {
+			c.hooks = append(c.hooks, c.declare(held.claimHook(it), it, applied))
+		}
+	}
+	if !declared.partial {
+		c.leaving, c.formerHooks = c.letGo(maps.Values(held.lasting), applied), c.letGo(maps.Values(held.hooks), applied)
+	}
+	secrets := mask.NewSecrets(maskSource(config, declared), maskSource(prior, applied))
+	for _, m := range c.members() {
+		m.mask(secrets, config)
+	}
+	c.advanceContainers()
 	slices.SortFunc(c.declared, inOrder)
-	slices.SortFunc(c.leaving, inOrder)
+	slices.SortFunc(c.hooks, hookOrder)
 	return c
+}
+
+func (c *change) members() []*member {
+	return slices.Concat(c.declared, c.leaving, c.hooks, c.formerHooks)
+}
+
+func (c *change) compareWith(applied *contents) {
+	if c.prior.hookMode() != c.config.hookMode() {
+		c.isUpgrade = c.contents.areAnUpgradeOf(applied)
+		return
+	}
+	c.sameManifests = c.prior.Namespace == c.config.Namespace && c.contents.declareTheSame(applied)
+	c.isUpgrade = !c.sameManifests && (applied.partial || !maps.EqualFunc(c.contents.items, applied.items, sameManifest))
+}
+
+func (c *change) declare(m *member, it *item, applied *contents) *member {
+	m.item, m.wave, m.settled = it, it.wave, applied.items[it.key] != nil && sameManifest(applied.items[it.key], it)
+	m.Declared = &step.Declared{Manifest: it.manifest, Stamp: c.stamp, Unknown: c.config.Unknown.Settings, Paths: c.config.pathsOf(it.ref)}
+	c.configure(m, it.ref, it.manifest)
+	return m
+}
+
+func (c *change) letGo(unclaimed iter.Seq[*member], applied *contents) []*member {
+	for m := range unclaimed {
+		m.Pruned, m.wave, m.settled = true, m.stored.record.Wave, applied.items[m.stored.key] == nil
+		c.configure(m, m.Held.Ref, nil)
+		if m.Held.Settings.Keeps() && strings.HasPrefix(m.stored.key, hookPrefix) {
+			m.Settings.Deletion = removal.Keep
+		}
+	}
+	return slices.SortedFunc(unclaimed, inDeletionOrder)
 }
 
 func (c *change) configure(m *member, ref kinds.Ref, manifest tree.Object) {
@@ -68,45 +111,6 @@ func (c *change) configure(m *member, ref kinds.Ref, manifest tree.Object) {
 	own, whole := m.Settings.Timeouts, c.config.Timeouts
 	m.limits = own
 	m.Settings.Timeouts = step.Timeouts{Create: cmp.Or(own.Create, whole.Create), Update: cmp.Or(own.Update, whole.Update), Delete: cmp.Or(own.Delete, whole.Delete)}
-}
-
-// heldMembers returns a member for each object in state.
-func (c *change) heldMembers(applied *contents) map[kinds.Identity]*member {
-	members := map[kinds.Identity]*member{}
-	confirm := func(_ context.Context, live tree.Object) (bool, error) { return c.isOwn(live), nil }
-	for key, r := range c.prior.inventory() {
-		h := &step.Held{
-			Record: r.Record, Ref: r.ref(), UID: r.UID, Stamp: c.stamp, AsApplied: true, Partial: true, Unconfirmed: r.UID == "", Confirm: confirm,
-		}
-		ref, entry := h.Ref, c.prior.Objects[key]
-		if it := applied.items[key]; it != nil && !r.Behind {
-			h.Manifest, ref = it.manifest, it.ref
-		} else {
-			h.Manifest = unmasked(entry)
-		}
-		if h.Settings = c.engine.settingsOf(c.prior, ref, h.Manifest); r.Keep {
-			h.Settings.Deletion = removal.Keep
-		}
-		members[h.Ref.Identity()] = &member{Object: step.Object{Held: h}, stored: &stored{key: key, record: r, entry: entry}}
-	}
-	return members
-}
-
-// claim takes an item's member out of those in state, or returns a new one. It also looks for the
-// object without its namespace, because a kind whose scope is not known yet is assumed to be
-// namespaced, and may not be.
-func claim(held map[kinds.Identity]*member, it *item) *member {
-	for _, identity := range []kinds.Identity{it.ref.Identity(), it.ref.Scoped(false).Identity()} {
-		if m := held[identity]; m != nil && (m.stored.key == it.key || m.Held.UID != "") {
-			delete(held, identity)
-			return m
-		}
-	}
-	return &member{}
-}
-
-func inOrder(a, b *member) int {
-	return cmp.Or(a.phase().Compare(b.phase()), cmp.Compare(a.key(), b.key()))
 }
 
 // isOwn reports whether an object bears the stamp of this bundle, or of an earlier instance of its name.

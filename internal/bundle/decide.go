@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/preview"
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/target"
 )
@@ -56,13 +56,37 @@ func (c *change) decide(ctx context.Context, when occasion) error {
 		}
 	}
 	pruning := d.decideLeaving(ctx)
-	return errors.Join(append(faults, forMembers(ctx, due, d.leniently(d.decideWrite)), pruning)...)
+	faults = append(faults, forMembers(ctx, due, d.leniently(d.decideWrite)), pruning)
+	c.warnOfHooksAsObjects(ctx, due)
+	return errors.Join(append(faults, d.decideHooks(ctx))...)
+}
+
+// decideHooks gives a step to each hook that will run, and tries its manifest out.
+func (d *decider) decideHooks(ctx context.Context) error {
+	c, steps := d.change, d.change.engine.steps
+	c.operation = c.history().operation()
+	// Without a cluster or its own name, a new bundle cannot tell whether it is installed already.
+	_, unreachable := steps.Cluster()
+	isOpen := c.prior == nil && (errors.Is(unreachable, target.ErrClusterUnknown) || c.config.Unknown.Settings)
+	for _, m := range c.hooks {
+		if m.step.Action = action.None; c.operation.runs(m.item.hook) || isOpen && upgrade.runs(m.item.hook) {
+			m.step.Action = action.Replace
+			steps.Announce(c.runOf(m), true)
+			steps.Record(m.item.ref, c.runOf(m), action.Create)
+		}
+	}
+	running := where(c.hooks, func(m *member) bool { return m.step.Action.Writes() })
+	return forMembers(ctx, running, d.leniently(func(ctx context.Context, m *member) error {
+		o := c.runOf(m)
+		_, err := steps.Plan(ctx, o, step.Circumstances{Unserved: d.lookUp(ctx, m.item.ref), Predecessor: new(kinds.RefOf(o.Declared.Manifest))})
+		return err
+	}))
 }
 
 func (d *decider) decideQuietly(ctx context.Context, m *member) error {
 	d.resolved.Store(m.ref().Identity(), m)
 	plan, err := d.change.engine.steps.Plan(ctx, m.Object, step.Circumstances{Quiet: true})
-	m.step, m.uid = plan.Step, plan.UID
+	m.plan, m.step.Step = plan, plan.Step
 	return err
 }
 
@@ -80,11 +104,17 @@ func (d *decider) decideWrite(ctx context.Context, m *member) error {
 	if err := cluster.CheckSize(m.item.manifest); err != nil {
 		return err
 	}
-	unserved := d.lookUp(ctx, m.item.ref)
-	plan, err := d.change.engine.steps.Plan(ctx, m.Object, step.Circumstances{Unserved: unserved, RerunsFailed: d.change.isCreate})
-	if m.step, m.uid = plan.Step, plan.UID; errors.Is(unserved, target.ErrClusterUnknown) {
+	c, unserved := d.change, d.lookUp(ctx, m.item.ref)
+	o, after := c.clearWay(ctx, m)
+	plan, err := c.engine.steps.Plan(ctx, o, step.Circumstances{Unserved: unserved, RerunsFailed: c.isCreate})
+	isUndefined := cluster.Reason(unserved) == cluster.NoKind && !c.engine.steps.Run.Definition(m.item.ref).Pending && m.item.phase != kinds.OwnKinds
+	m.plan, m.step = step.Plan{UID: plan.UID, Found: plan.Found, Differs: plan.Differs}, plannedStep{Step: plan.Step, IsUndefined: isUndefined, After: after}
+	if errors.Is(unserved, target.ErrClusterUnknown) {
 		// It may be a new cluster.
-		m.uid = ""
+		m.plan.UID = ""
+	}
+	if rivals := c.rivalsOf(m, plan.Failure); rivals != "" {
+		report.Warn(ctx, report.Warning{Summary: m.ref().String() + " may have to wait for a pruning", Detail: rivals})
 	}
 	if d.isSecond && plan.Action == action.Create && !m.IsNew() && len(m.Prediction().AtRisk()) == 0 {
 		return errVanished
@@ -96,7 +126,7 @@ func (d *decider) decideWrite(ctx context.Context, m *member) error {
 		}
 	}
 	plan.Warn(ctx, m.ref())
-	return err
+	return c.withRivals(m, err)
 }
 
 func (d *decider) lookUp(ctx context.Context, ref kinds.Ref) error {
@@ -110,17 +140,17 @@ func (d *decider) lookUp(ctx context.Context, ref kinds.Ref) error {
 // decideLeaving goes in the order of the deletions, so that a container knows what leaves before it.
 func (d *decider) decideLeaving(ctx context.Context) error {
 	faults := []error{d.change.recallKept(ctx)}
-	for _, phase := range slices.Backward(inPhases(d.change.leaving)) {
+	for _, phase := range inPhases(d.change.leaving) {
 		faults = append(faults, forMembers(ctx, phase, d.leniently(d.decideRemoval)))
 	}
 	return errors.Join(faults...)
 }
 
 func (d *decider) decideRemoval(ctx context.Context, m *member) error {
-	if m.step = m.Leaving(); d.change.config.Unknown.Settings {
+	if m.step.Step = m.Leaving(); d.change.config.Unknown.Settings {
 		return nil
 	}
 	plan, err := d.change.engine.steps.Plan(ctx, m.Object, step.Circumstances{Second: !d.isFirst && !d.isDestroy})
-	m.step = plan.Step
+	m.step.Step = plan.Step
 	return err
 }

@@ -1,10 +1,13 @@
 package bundle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/hook"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/note"
 	"terraform-provider-kubernetes/internal/removal"
@@ -16,8 +19,15 @@ func (e *Engine) PlanDelete(ctx context.Context, prior *Resource) (Memory, error
 	begin(ctx, prior)
 	// An apply plans a delete only for an instance that create_before_destroy has deposed.
 	prior.Memory.Succeeded = prior.Memory.Succeeded || e.steps.Run.Applying.Load()
-	d := decider{change: e.newDestroy(ctx, prior), occasion: occasion{isDestroy: true}}
-	return prior.Memory, d.decideLeaving(ctx)
+	c := e.newDestroy(ctx, prior)
+	d := decider{change: c, occasion: occasion{isDestroy: true}}
+	if err := d.decideLeaving(ctx); err != nil {
+		return prior.Memory, err
+	}
+	err := c.decideDeleteHooks(ctx)
+	memory := prior.Memory
+	memory.Steps = stepsOf(c.hooks)
+	return memory, err
 }
 
 // Delete destroys a bundle. As part of a replacement it deletes nothing, and
@@ -32,10 +42,33 @@ func (e *Engine) Delete(ctx context.Context, prior *Resource) error {
 	ctx, cancel := apply.WithTimeout(ctx, prior.Timeouts.Delete)
 	defer cancel()
 	c := e.newDestroy(report.Muted(ctx), prior)
+	c.follow(prior.Memory.Steps)
 	for _, m := range c.leaving {
-		m.step = m.Leaving()
+		m.step.Step = m.Leaving()
 	}
-	return c.prune(ctx, c.newTally())
+	if err := c.confirmDeleteHooks(ctx); err != nil {
+		return err
+	}
+	return c.destroy(c.unblocking(ctx))
+}
+
+func (c *change) destroy(ctx context.Context) error {
+	run := func(name hook.Event) error {
+		return event{change: c, name: name, store: func(*member, record) {}}.run(ctx, c.hooksAt(name))
+	}
+	if err := cmp.Or(c.recallKept(ctx), run(hook.PreDelete)); err != nil {
+		return err
+	}
+	// The hooks may need a Namespace, and what earlier ones have left.
+	isLast := func(m *member) bool { return len(c.hooks) > 0 && m.Held.Ref.GroupKind() == kinds.Namespace }
+	state := c.newTally()
+	if err := c.prune(ctx, where(c.leaving, func(m *member) bool { return !isLast(m) }), state); err != nil {
+		return err
+	}
+	if err := run(hook.PostDelete); err != nil {
+		return err
+	}
+	return c.prune(ctx, slices.Concat(c.leftovers(slices.Concat(c.hooks, c.formerHooks)), where(c.leaving, isLast)), state)
 }
 
 // newDestroy returns the change in which an instance lets go of its objects. If it has a successor that
@@ -43,31 +76,41 @@ func (e *Engine) Delete(ctx context.Context, prior *Resource) error {
 func (e *Engine) newDestroy(ctx context.Context, prior *Resource) *change {
 	if next := e.instances.successorOf(prior); next != nil {
 		c := e.newChange(prior, next)
-		c.declared = nil
+		c.isReplaced, c.hooks = true, nil
 		for _, m := range c.leaving {
 			// What the successor has stamped is its own.
 			m.Owns = c.bearsStamp
 		}
 		return c
 	}
-	emptied := *prior
-	emptied.Manifests = nil
-	c := e.newChange(prior, &emptied)
+	c := e.newChange(prior, prior)
+	c.isReplaced = prior.Memory.Succeeded
+	c.leaving, c.declared = where(slices.Concat(c.declared, c.leaving), func(m *member) bool { return m.Held != nil }), nil
+	for _, m := range c.leaving {
+		m.item, m.Declared, m.Pruned, m.wave = nil, nil, false, m.stored.record.Wave
+		c.configure(m, m.Held.Ref, m.Held.Manifest)
+	}
+	slices.SortFunc(c.leaving, inDeletionOrder)
+	if c.isReplaced {
+		c.spareData(ctx)
+	}
+	return c
+}
+
+// spareData keeps what may hold data, for an instance whose successor's rules are not known.
+func (c *change) spareData(ctx context.Context) {
 	var spared report.Names
 	for _, m := range c.leaving {
-		m.Pruned = false
-		c.configure(m, m.Held.Ref, m.Held.Manifest)
-		if rules := kinds.For(m.Held.Ref.GroupKind()); prior.Memory.Succeeded && !m.Settings.Keeps() && (rules.Sensitive != nil || rules.HoldsData(m.Held.Manifest)) {
+		if rules := kinds.For(m.Held.Ref.GroupKind()); !m.Settings.Keeps() && (rules.Sensitive != nil || rules.HoldsData(m.Held.Manifest)) {
 			m.Settings.Deletion = removal.Keep
 			spared.Add(m.Held.Ref.String())
 		}
 	}
 	if spared.Count > 0 {
 		report.Warn(ctx, report.Warning{
-			Summary: "The old instance of the bundle " + prior.Name + " leaves what may hold data",
+			Summary: "The old instance of the bundle " + c.prior.Name + " leaves what may hold data",
 			Detail: fmt.Sprintf("A later instance has taken its place, and this run cannot tell whether that one's arguments keep these: %s. "+
 				"They stay in the cluster. Delete them with kubectl once you no longer need them.", &spared),
 		})
 	}
-	return c
 }

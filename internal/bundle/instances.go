@@ -65,8 +65,8 @@ type successor struct {
 	// Name is empty and Namespace nil if they were not known.
 	Name      string  `json:"name,omitempty"`
 	Namespace *string `json:"namespace,omitempty"`
-	// UIDs has an entry for each key that was known, which is empty where the uid was not.
-	UIDs map[string]string `json:"uids,omitempty"`
+	// UIDs has an entry for each key that was known, which is nil where the uid was not.
+	UIDs map[string]*string `json:"uids,omitempty"`
 }
 
 func (in *instances) handOver(state *Resource) {

@@ -31,9 +31,10 @@ type listing struct {
 // list fetches objects with one list request for each kind and namespace that has enough of them. It
 // ignores errors, such as a missing right to list, because [listing.find] reads any object that was
 // not listed.
-func (e *Engine) list(ctx context.Context, refs []kinds.Ref) *listing {
+func (e *Engine) list(ctx context.Context, members []*member) *listing {
 	groups := map[kinds.Ref]map[string]bool{}
-	for _, ref := range refs {
+	for _, m := range members {
+		ref := m.Held.Ref
 		name := ref.Name
 		if ref.Name = ""; groups[ref] == nil {
 			groups[ref] = map[string]bool{}

@@ -17,6 +17,9 @@ type member struct {
 	item   *item
 	stored *stored
 	masker mask.Masker
+	wave   int
+	// left is what a hook has left in the cluster. Its ID is empty until it has a name.
+	left record
 	// limits bound the waits for this object, within the bundle's own timeouts.
 	limits step.Timeouts
 	// settled means that the configuration has not changed for this object since the manifests in state.
@@ -24,11 +27,20 @@ type member struct {
 
 	// fate is what a refresh has found.
 	fate step.Fate
-	// step is what the plan has decided, and uid the one that it leaves the object with, if that is known.
-	step step.Step
-	uid  string
+	// plan is what was found out about the member, and step what the apply does about it.
+	plan step.Plan
+	step plannedStep
 	// done is what the apply has made of the step.
 	done *step.Outcome
+}
+
+// A plannedStep is a step, with its place among the others where only the plan can tell that.
+type plannedStep struct {
+	step.Step
+	// IsUndefined means that nobody serves or declares the object's kind yet.
+	IsUndefined bool `json:"undefined,omitempty"`
+	// After has the keys of the leaving objects that must be gone first.
+	After []string `json:"after,omitempty"`
 }
 
 // stored is one object as it stands in state.
@@ -46,7 +58,7 @@ func (m *member) key() string {
 }
 
 func (m *member) ref() kinds.Ref {
-	if m.Held == nil {
+	if m.Held == nil || m.item != nil && m.item.hook != nil {
 		return m.item.ref
 	}
 	ref := m.Held.Ref
@@ -65,13 +77,6 @@ func (m *member) manifests() (manifests []tree.Object) {
 		manifests = append(manifests, m.Held.Manifest)
 	}
 	return manifests
-}
-
-func (m *member) phase() kinds.Phase {
-	if m.item == nil {
-		return m.stored.record.Phase
-	}
-	return m.item.phase
 }
 
 // within calls work with a context whose messages name the member and hide its secrets.

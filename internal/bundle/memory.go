@@ -31,13 +31,19 @@ type Memory struct {
 	Kept []string `json:"kept,omitempty"`
 	// Refreshed means that a refresh has followed the last apply.
 	Refreshed bool `json:"refreshed,omitempty"`
+	// Unfinished is the install or upgrade that the next apply must make, or make again.
+	Unfinished operation `json:"unfinished,omitempty"`
+	// Shared means that another resource has taken over an object since the last apply.
+	Shared bool `json:"shared,omitempty"`
 	// Succeeded means that a later instance of the same name has taken this one's place since the last apply.
 	Succeeded bool `json:"succeeded,omitempty"`
 
 	// The rest passes from a plan to the apply, and never reaches state.
 
 	// Steps has, by key, the step of each object that the apply has something to do for.
-	Steps map[string]step.Step `json:"steps,omitempty"`
+	Steps map[string]plannedStep `json:"steps,omitempty"`
+	// Operation is what the apply is to the hooks.
+	Operation operation `json:"operation,omitempty"`
 	// Successor tells the delete of a replacement that a create follows.
 	Successor *successor `json:"successor,omitempty"`
 }
@@ -50,6 +56,7 @@ type record struct {
 	// UID is empty if a create was cut short. The object is then ours only if it bears our stamp.
 	UID   string      `json:"uid,omitempty"`
 	Phase kinds.Phase `json:"phase,omitempty"`
+	Wave  int         `json:"wave,omitempty"`
 	// Keep means that the object was last applied under deletion_policy = "keep".
 	Keep bool `json:"keep,omitempty"`
 	// Revisions counts, by path, how often a masked value has changed.
@@ -159,6 +166,10 @@ func (r *Resource) inventory() map[string]record {
 	for key, entry := range r.Objects {
 		manifest := unmasked(entry)
 		ref := catalog.Place(manifest, "")
+		if ref.Name == "" {
+			// What a hook with a generated name has left cannot be found.
+			continue
+		}
 		records[key] = record{ID: ref.ImportID(), Phase: catalog.Phase(ref.GroupKind()), Record: step.Record{Behind: true}, Keep: habitsOf(ref, manifest).Deletion == removal.Keep}
 	}
 	return records

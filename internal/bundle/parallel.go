@@ -38,18 +38,6 @@ func forMembers(ctx context.Context, members []*member, work func(context.Contex
 	})
 }
 
-// inPhases cuts members that are in the order of their phases into one list for each.
-func inPhases(members []*member) [][]*member {
-	var phases [][]*member
-	for i, m := range members {
-		if i == 0 || members[i-1].phase() != m.phase() {
-			phases = append(phases, nil)
-		}
-		phases[len(phases)-1] = append(phases[len(phases)-1], m)
-	}
-	return phases
-}
-
 // mostFaults keeps an outage, which every object reports, from burying the first of them.
 const mostFaults = 50
 

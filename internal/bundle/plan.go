@@ -7,7 +7,6 @@ import (
 
 	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/note"
-	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -34,7 +33,7 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config *Resource) (Plan,
 	}
 	err := c.decide(ctx, occasion{isFirst: isFirst, isSecond: !isFirst && prior.Memory.Refreshed})
 	plan := Plan{Objects: c.plannedObjects(), UIDs: c.plannedUIDs(), SameManifests: c.sameManifests, First: isFirst, Memory: prior.Memory}
-	plan.Memory.Steps = c.steps()
+	plan.Memory.Steps, plan.Memory.Operation = stepsOf(c.members()), c.operation
 	return plan, err
 }
 
@@ -52,10 +51,13 @@ func (e *Engine) PlanCreate(ctx context.Context, config *Resource) (Plan, error)
 	}
 	if old.state != nil {
 		plan.Memory = old.state.Memory
-		note.Replaced.About(string(plan.Memory.Stamp)).Leave()
 	}
 	err := c.decide(ctx, occasion{isFirst: old.isRefreshed})
-	plan.UIDs, plan.Memory.Steps, plan.Memory.Successor = c.plannedUIDs(), c.steps(), c.asSuccessor()
+	if err == nil {
+		note.Replaced.About(string(plan.Memory.Stamp)).Say(string(c.operation))
+	}
+	plan.Memory.Steps, plan.Memory.Operation, plan.Memory.Successor = stepsOf(c.members()), c.operation, c.asSuccessor()
+	plan.UIDs = c.plannedUIDs()
 	return plan, err
 }
 
@@ -65,7 +67,7 @@ func (c *change) byKey(valueOf func(*member) any) any {
 		return tree.Unknown{}
 	}
 	values := make(tree.Object, len(c.declared))
-	for _, m := range c.declared {
+	for _, m := range slices.Concat(c.declared, c.hooks) {
 		values[m.item.key] = valueOf(m)
 	}
 	return values
@@ -82,52 +84,63 @@ func (c *change) plannedObjects() any {
 	})
 }
 
-func (c *change) plannedUIDs() any {
-	return c.byKey(func(m *member) any { return known(c.uidAfter(m)) })
+func (c *change) plannedUIDs() any { return c.byKey(c.uidAfter) }
+
+func (c *change) promisedUIDs(promised map[string]*string) any {
+	return c.byKey(func(m *member) any {
+		if uid := promised[m.item.key]; uid != nil {
+			return *uid
+		}
+		return tree.Unknown{}
+	})
 }
 
-func (c *change) promisedUIDs(promised map[string]string) any {
-	return c.byKey(func(m *member) any { return known(promised[m.item.key]) })
-}
-
-func known(uid string) any {
-	if uid == "" {
+// uidAfter returns the uid that a member has after the apply. It is unknown if the apply will or may
+// create the object. That of a hook is of its last run, if this instance has run it.
+func (c *change) uidAfter(m *member) any {
+	switch {
+	case m.item.hook != nil && !m.step.Action.Writes():
+		return c.lastRunOf(m).UID
+	case m.plan.UID == "" || m.item.hook != nil:
+		return tree.Unknown{}
+	case m.Held == nil:
+		return m.plan.UID
+	// Under create_before_destroy the second plan has no inventory, and knows only what bears the bundle's name.
+	case c.isCreate && (m.Held.Gone || m.Held.Namesake || c.prior.Name != c.config.Name), m.Held.Gone && c.config.Unknown.Settings:
 		return tree.Unknown{}
 	}
-	return uid
+	return m.plan.UID
 }
 
-// uidAfter returns the uid that a member has after the apply, or "" if the apply will or may create it.
-func (c *change) uidAfter(m *member) string {
-	if m.Held == nil {
-		return m.uid
+// lastRunOf returns the record of a hook that has not run in this apply.
+func (c *change) lastRunOf(m *member) record {
+	left := m.left
+	if c.isCreate {
+		left.UID = ""
 	}
-	// Under create_before_destroy the second plan has no inventory, and knows only what bears the bundle's name.
-	isLost := c.isCreate && (m.Held.Gone || m.Held.Namesake || c.prior.Name != c.config.Name)
-	if isLost || m.Held.Gone && c.config.Unknown.Settings {
-		return ""
-	}
-	return m.uid
+	return left
 }
 
 func (c *change) asSuccessor() *successor {
-	next := &successor{Name: c.config.Name, UIDs: map[string]string{}}
+	next := &successor{Name: c.config.Name, UIDs: map[string]*string{}}
 	if !c.config.Unknown.Keys {
 		next.Namespace = &c.config.Namespace
 	}
-	for _, m := range c.declared {
-		if next.UIDs[m.item.key] = ""; !c.contents.partial {
-			next.UIDs[m.item.key] = c.uidAfter(m)
+	for _, m := range slices.Concat(c.declared, c.hooks) {
+		if uid, isKnown := c.uidAfter(m).(string); isKnown && !c.contents.partial {
+			next.UIDs[m.item.key] = &uid
+		} else {
+			next.UIDs[m.item.key] = nil
 		}
 	}
 	return next
 }
 
-// steps returns, by key, all that the apply has to do.
-func (c *change) steps() map[string]step.Step {
-	steps := map[string]step.Step{}
-	for _, m := range slices.Concat(c.declared, c.leaving) {
-		if m.step.Action != action.None {
+// stepsOf returns, by key, all that the apply has to do for some members.
+func stepsOf(members []*member) map[string]plannedStep {
+	steps := map[string]plannedStep{}
+	for _, m := range members {
+		if m.step.Action != action.None && m.step.Action != action.Undecided {
 			steps[m.key()] = m.step
 		}
 	}
@@ -135,8 +148,9 @@ func (c *change) steps() map[string]step.Step {
 }
 
 // follow gives the members the steps that a plan has decided.
-func (c *change) follow(steps map[string]step.Step) {
-	for _, m := range slices.Concat(c.declared, c.leaving) {
-		m.step = cmp.Or(steps[m.key()], step.Step{Action: action.None})
+func (c *change) follow(steps map[string]plannedStep) {
+	for _, m := range c.members() {
+		m.step = steps[m.key()]
+		m.step.Action = cmp.Or(m.step.Action, action.None)
 	}
 }

@@ -12,21 +12,18 @@ import (
 	"terraform-provider-kubernetes/internal/target"
 )
 
-// prune takes the steps of the leaving objects, in the reverse order of an apply. It waits
-// for each phase to be gone, so that an operator outlives its objects.
-func (c *change) prune(ctx context.Context, state *tally) error {
-	if err := c.recallKept(ctx); err != nil {
-		return err
-	}
+// prune takes the steps of some leaving members. It waits for each phase to be gone, so that an
+// operator outlives its objects.
+func (c *change) prune(ctx context.Context, leaving []*member, state *tally) error {
 	// A key can change while its object stays, as when a kind moves to another API group.
-	staying := state.uidsBut(c.leaving)
-	for _, phase := range slices.Backward(inPhases(c.leaving)) {
+	staying := state.uidsOf(c.declared)
+	for _, phase := range inPhases(leaving) {
 		report.Progress(ctx, fmt.Sprintf("Bundle %s: deleting %s (%d)", c.config.Name, phase[0].phase().Contents(), len(phase)))
 		err := forMembers(ctx, phase, func(ctx context.Context, m *member) (err error) {
 			if staying[m.Held.UID] {
 				m.step.Action = action.None
 			}
-			m.done, err = c.engine.steps.Execute(ctx, m.Object, m.step)
+			m.done, err = c.engine.steps.Execute(ctx, m.Object, m.step.Step)
 			return err
 		})
 		if err == nil {

@@ -8,7 +8,6 @@ import (
 
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/intent"
-	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
@@ -26,17 +25,21 @@ func (e *Engine) Refresh(ctx context.Context, prior *Resource) (*Resource, error
 	}
 	c := e.newChange(prior, prior)
 	members := where(slices.Concat(c.declared, c.leaving), func(m *member) bool { return m.Held != nil })
-	refs := make([]kinds.Ref, len(members))
-	for i, m := range members {
-		refs[i] = m.Held.Ref
-	}
-	r := &refresh{change: c, listing: e.list(ctx, refs), state: c.newTally()}
+	r := &refresh{change: c, listing: e.list(ctx, members), state: c.newTally()}
 	if err := forMembers(ctx, members, r.read); err != nil {
 		return nil, err
 	}
-	r.forgetFinishedIfAllIsGone(members)
+	for _, m := range slices.Concat(c.hooks, c.formerHooks) {
+		if m.stored != nil {
+			// A hook has no drift.
+			r.state.put(m.stored.key, m.stored.record, m.refreshedHookEntry())
+		}
+	}
+	r.state.memory.Unfinished = prior.Memory.Unfinished
+	r.noteIfAllIsGone(members)
 	refreshed := r.state.into(prior)
-	refreshed.Memory.Refreshed, refreshed.Memory.Succeeded = true, prior.Memory.Succeeded || r.succeeded.Load()
+	memory := &refreshed.Memory
+	memory.Refreshed, memory.Succeeded, memory.Shared = true, prior.Memory.Succeeded || r.succeeded.Load(), prior.Memory.Shared || r.shared.Load()
 	e.instances.meet(refreshed, true)
 	return refreshed, nil
 }
@@ -45,13 +48,20 @@ type refresh struct {
 	change  *change
 	listing *listing
 	state   *tally
-	// succeeded means that a later instance of the bundle's name has taken an object.
-	succeeded atomic.Bool
+	// shared means that another resource has taken an object, and succeeded that it is a later instance of this bundle.
+	shared, succeeded atomic.Bool
 }
 
-// forgetFinishedIfAllIsGone makes the run_once objects due again if what they worked on has been wiped
-// out: all lasting objects, or all of those that have a namespace.
-func (r *refresh) forgetFinishedIfAllIsGone(members []*member) {
+func (m *member) refreshedHookEntry() string {
+	if m.item == nil || m.Held.Behind {
+		return m.stored.entry
+	}
+	return entryOf(m.masker.Shown(m.item.manifest, m.stored.record.Revisions, nil), "")
+}
+
+// noteIfAllIsGone makes the install and the run_once objects due again if what they worked on has been
+// wiped out: all lasting objects, or all of those that have a namespace.
+func (r *refresh) noteIfAllIsGone(members []*member) {
 	lasting := where(members, func(m *member) bool { return !m.Held.Settings.RunOnce })
 	if namespaced := where(lasting, func(m *member) bool { return m.Held.Ref.Namespace != "" }); len(namespaced) > 0 {
 		lasting = namespaced
@@ -59,6 +69,7 @@ func (r *refresh) forgetFinishedIfAllIsGone(members []*member) {
 	if len(lasting) == 0 || slices.ContainsFunc(lasting, func(m *member) bool { return m.fate != step.Gone }) {
 		return
 	}
+	r.state.memory.Unfinished = install
 	for _, m := range where(members, func(m *member) bool { return m.fate == step.Finished }) {
 		r.state.drop(m.stored.key)
 	}
@@ -69,8 +80,9 @@ func (r *refresh) read(ctx context.Context, m *member) error {
 	h := m.Held
 	seen, err := r.change.engine.steps.Observe(ctx, m.Object, r.listing.find)
 	t, live := seen.Target, seen.Live
-	if m.fate = seen.Fate; m.fate == step.Taken && r.change.isOwn(live) {
-		r.succeeded.Store(true)
+	if m.fate = seen.Fate; m.fate == step.Taken {
+		r.shared.Store(true)
+		r.succeeded.CompareAndSwap(false, r.change.isOwn(live))
 	}
 	if err != nil || m.fate == step.Gone || m.fate == step.Taken {
 		return err

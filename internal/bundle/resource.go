@@ -23,8 +23,10 @@ type Resource struct {
 	Overrides       []Override
 	SensitiveValues []string
 	HideValues      bool
-	Timeouts        step.Timeouts
-	Unknown         Unknowns
+	// Hooks is empty if it is not set.
+	Hooks    HookMode
+	Timeouts step.Timeouts
+	Unknown  Unknowns
 
 	// Objects has, in state, the JSON text of each object, by key.
 	Objects map[string]string
@@ -33,10 +35,24 @@ type Resource struct {
 	Memory Memory
 }
 
+// A HookMode is a value of the argument hooks.
+type HookMode string
+
+// What a bundle does with the hooks among its manifests.
+const (
+	HooksRun       HookMode = "run"
+	HooksSkip      HookMode = "skip"
+	HooksAsObjects HookMode = "objects"
+)
+
+func (r *Resource) hookMode() HookMode { return cmp.Or(r.Hooks, HooksAsObjects) }
+
 // Unknowns says what a plan cannot tell, because an argument other than manifests is not known yet.
 type Unknowns struct {
 	// Keys means that the objects cannot be named.
 	Keys bool
+	// Selection means that it is not known which of them are skipped or are hooks.
+	Selection bool
 	// Masks means that it is not known yet which values must be masked.
 	Masks bool
 	// Settings means that nothing can be tried out.
@@ -52,6 +68,8 @@ type Arguments struct {
 	ForceConflicts     *bool
 	RevertManualEdits  *bool
 	RunOnce            *bool
+	Skip               *bool
+	Wave               *int
 	ComputedFields     tree.Paths
 	SensitiveFields    tree.Paths
 	Wait               *wait.Spec
@@ -81,26 +99,44 @@ func (a Arguments) under(later Arguments) Arguments {
 	a.ReplaceOnImmutable, a.RunOnce = cmp.Or(later.ReplaceOnImmutable, a.ReplaceOnImmutable), cmp.Or(later.RunOnce, a.RunOnce)
 	a.ForceConflicts, a.RevertManualEdits = cmp.Or(later.ForceConflicts, a.ForceConflicts), cmp.Or(later.RevertManualEdits, a.RevertManualEdits)
 	a.Wait, a.Timeouts = cmp.Or(later.Wait, a.Wait), cmp.Or(later.Timeouts, a.Timeouts)
+	a.Skip, a.Wave = cmp.Or(later.Skip, a.Skip), cmp.Or(later.Wave, a.Wave)
 	return a
+}
+
+func isSet(flag *bool) bool { return flag != nil && *flag }
+
+// overridesOf returns what the overrides that match an object set.
+func (r *Resource) overridesOf(ref kinds.Ref) (a Arguments) {
+	for _, override := range r.Overrides {
+		if override.matches(ref) {
+			a = a.under(override.Arguments)
+		}
+	}
+	return a
+}
+
+// habitsOf returns the arguments that a manifest implies, since install files count on the habits of kubectl and Helm.
+func habitsOf(ref kinds.Ref, manifest tree.Object) (implied Arguments) {
+	if deletesItself := kinds.For(ref.GroupKind()).DeletesItself; deletesItself != nil && deletesItself(manifest) {
+		implied.RunOnce = new(true)
+	}
+	if kinds.HasKeepAnnotation(manifest) {
+		implied.Deletion = removal.Keep
+	}
+	return implied
 }
 
 // settingsOf takes the bundle's arguments, then what the manifest asks for, and then each override that matches.
 func (e *Engine) settingsOf(r *Resource, ref kinds.Ref, manifest tree.Object) step.Settings {
-	a := r.Arguments.under(habitsOf(ref, manifest))
-	heedsKeep := true
-	for _, override := range r.Overrides {
-		if override.matches(ref) {
-			a, heedsKeep = a.under(override.Arguments), heedsKeep && override.Arguments.Deletion == ""
-		}
-	}
-	isSet := func(flag *bool) bool { return flag != nil && *flag }
+	overridden := r.overridesOf(ref)
+	a := r.Arguments.under(habitsOf(ref, manifest)).under(overridden)
 	return step.Settings{
 		Policy: intent.Policy{
 			Manager: intent.DefaultManager, Ownership: cmp.Or(a.Ownership, intent.Create), Ignored: e.steps.Ignored,
 			ForceConflicts: isSet(a.ForceConflicts), RevertManualEdits: isSet(a.RevertManualEdits),
 			ComputedFields: a.ComputedFields, SensitiveFields: a.SensitiveFields, ReplaceOnImmutable: a.ReplaceOnImmutable,
 		},
-		Deletion: cmp.Or(a.Deletion, removal.Background), HeedsKeep: heedsKeep,
+		Deletion: cmp.Or(a.Deletion, removal.Background), HeedsKeep: overridden.Deletion == "",
 		DataLoss: cmp.Or(a.DataLoss, e.steps.DataLoss, removal.Guarded),
 		RunOnce:  isSet(a.RunOnce), Wait: a.Wait, Timeouts: a.Timeouts,
 	}

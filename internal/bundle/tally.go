@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -52,15 +51,12 @@ func (t *tally) into(arguments *Resource) *Resource {
 	return &state
 }
 
-// uidsBut returns the uids of all objects in the inventory other than the given members.
-func (t *tally) uidsBut(members []*member) map[string]bool {
-	others := maps.Clone(t.memory.Inventory)
-	for _, m := range members {
-		delete(others, m.stored.key)
-	}
+// uidsOf returns the uids that the inventory has for some members.
+func (t *tally) uidsOf(members []*member) map[string]bool {
 	uids := map[string]bool{}
-	for _, r := range others {
-		uids[r.UID] = r.UID != ""
+	for _, m := range members {
+		uid := t.memory.Inventory[m.key()].UID
+		uids[uid] = uid != ""
 	}
 	return uids
 }

@@ -11,7 +11,7 @@ import (
 
 func (c *change) checkNotEmptied() error {
 	list, isList := c.config.Manifests.([]any)
-	if len(c.declared) > 0 || len(c.leaving) == 0 || c.sameManifests || isList && len(list) == 0 {
+	if len(c.declared)+len(c.hooks)+len(c.contents.skipped) > 0 || len(c.leaving) == 0 || c.sameManifests || isList && len(list) == 0 {
 		return nil
 	}
 	return fmt.Errorf("manifests holds no object: it is empty, or all comments. That would delete all %d objects of the bundle. "+
@@ -19,11 +19,8 @@ func (c *change) checkNotEmptied() error {
 }
 
 func (c *change) warnOfConfiguration(ctx context.Context) {
-	if hooks := &c.contents.hooks; hooks.Count > 0 && !c.sameManifests {
-		report.Warn(ctx, report.Warning{
-			Summary: "The bundle " + c.config.Name + " leaves out Helm hooks",
-			Detail:  fmt.Sprintf("Helm runs these only on a test, a deletion or a rollback, so they are not applied: %s.", hooks),
-		})
+	if !c.sameManifests {
+		c.warnOfLeftOut(ctx)
 	}
 	if c.contents.partial && c.prior != nil && len(c.prior.Objects) > 0 {
 		report.Warn(ctx, report.Warning{
@@ -37,7 +34,9 @@ func (c *change) warnOfConfiguration(ctx context.Context) {
 		matches := func(m *member) bool {
 			return override.matches(m.ref()) || m.item != nil && override.matches(m.item.ref)
 		}
-		if !c.contents.partial && !c.config.Unknown.Settings && !slices.ContainsFunc(c.declared, matches) && !slices.ContainsFunc(c.leaving, matches) {
+		matchesItem := func(it *item) bool { return override.matches(it.ref) }
+		if !c.contents.partial && !c.config.Unknown.Settings && !slices.ContainsFunc(c.members(), matches) &&
+			!slices.ContainsFunc(slices.Concat(c.contents.skipped, c.contents.leftOut), matchesItem) {
 			idle = append(idle, fmt.Sprintf("override[%d] has kind = %q, name = %q and namespace = %q.", i, override.Kind, override.Name, override.Namespace))
 		}
 	}
@@ -45,6 +44,46 @@ func (c *change) warnOfConfiguration(ctx context.Context) {
 		report.Warn(ctx, report.Warning{
 			Summary: "An override of the bundle " + c.config.Name + " matches no object",
 			Detail:  strings.Join(idle, "\n") + "\n\nAn argument that is not set matches anything. Compare those that are set with the keys of the objects attribute, or remove the block.",
+		})
+	}
+}
+
+// warnOfLeftOut names the hooks that the bundle never applies, unless it was told to run or to skip hooks.
+func (c *change) warnOfLeftOut(ctx context.Context) {
+	var deleting, others report.Names
+	for _, it := range c.contents.leftOut {
+		if isDeleteHook(it) {
+			deleting.Add(it.ref.String())
+		} else {
+			others.Add(it.ref.String())
+		}
+	}
+	var parts []string
+	if deleting.Count > 0 {
+		parts = append(parts, fmt.Sprintf(`These run only at a deletion, and only with hooks = "run": %s.`, &deleting))
+	}
+	if others.Count > 0 {
+		parts = append(parts, fmt.Sprintf("These run only at a test, a rollback or a failure, so they are not applied: %s.", &others))
+	}
+	if len(parts) > 0 && c.config.hookMode() == HooksAsObjects {
+		report.Warn(ctx, report.Warning{Summary: "The bundle " + c.config.Name + " leaves out hooks", Detail: strings.Join(parts, " ")})
+	}
+	for _, fault := range c.contents.oddities {
+		report.Warn(ctx, report.Warning{Summary: fault.Subject + " could not run as a hook", Detail: report.Capitalised(report.Sentence(fault.Message))})
+	}
+}
+
+// warnOfHooksAsObjects names the hooks among the members that the apply writes, unless the argument is set.
+func (c *change) warnOfHooksAsObjects(ctx context.Context, written []*member) {
+	var hooks report.Names
+	for _, m := range where(written, func(m *member) bool { return m.item.annotated != nil }) {
+		hooks.Add(m.item.ref.String())
+	}
+	if hooks.Count > 0 && c.config.Hooks == "" {
+		report.Warn(ctx, report.Warning{
+			Summary: "The bundle " + c.config.Name + " writes hooks as ordinary objects",
+			Detail: fmt.Sprintf(`These are written along with all others, and not at their events: %s. Set hooks = "run" to run them as Helm and Argo CD do, `+
+				`"skip" to leave them out, or "objects" to go on like this.`, &hooks),
 		})
 	}
 }

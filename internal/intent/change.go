@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
-	"slices"
 
 	"terraform-provider-kubernetes/internal/drift"
 	"terraform-provider-kubernetes/internal/kinds"
@@ -153,23 +152,4 @@ func (c *Change) ApplyPatch(body tree.Object) tree.Object {
 		kinds.Annotations.Set(patch, tree.Object{})
 	}
 	return patch
-}
-
-// WithoutReserved leaves out of a body the values that the old object holds and that its deletion would free.
-func (c *Change) WithoutReserved(body, old tree.Object) tree.Object {
-	var held []any
-	var edits []tree.Edit
-	for _, pattern := range c.Kind.Rules.Reserved {
-		for _, place := range pattern.Expand(old) {
-			held = append(held, place.Get(old))
-		}
-	}
-	for _, pattern := range c.Kind.Rules.Reserved {
-		for _, place := range pattern.Expand(body) {
-			if slices.ContainsFunc(held, func(v any) bool { return tree.Equal(v, place.Get(body)) }) {
-				edits = append(edits, tree.Edit{Path: place})
-			}
-		}
-	}
-	return tree.Edited(body, edits)
 }

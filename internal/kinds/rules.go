@@ -61,10 +61,13 @@ type Rules struct {
 	Defines func(object tree.Object) []schema.GroupVersionKind
 }
 
+// Namespace is the kind of that name.
+var Namespace = schema.GroupKind{Kind: "Namespace"}
+
 var table = map[schema.GroupKind]Rules{
 	{Kind: "ConfigMap"}:             {Phase: Configuration, Immutable: frozenData},
 	{Kind: "LimitRange"}:            {Phase: Configuration, Admits: true},
-	{Kind: "Namespace"}:             {Phase: Definitions, HoldsData: always, Contents: claimsIn, Admits: true, Permanent: []string{"default", "kube-public", "kube-system"}},
+	Namespace:                       {Phase: Definitions, HoldsData: always, Contents: claimsIn, Admits: true, Permanent: []string{"default", "kube-public", "kube-system"}},
 	{Kind: "PersistentVolume"}:      {Phase: Configuration, HoldsData: always, Immutable: fields("spec")},
 	{Kind: "PersistentVolumeClaim"}: {Phase: Configuration, HoldsData: always, Immutable: fields("spec")},
 	{Kind: "Pod"}:                   {Refers: podClasses, Immutable: fields("spec")},
@@ -81,6 +84,7 @@ var table = map[schema.GroupKind]Rules{
 		Lacks:     tokenLacks,
 	},
 	{Kind: "Service"}: {
+		Phase:     Configuration,
 		Reserved:  paths("spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[*].nodePort"),
 		Immutable: fields("spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ipFamilies", "spec.loadBalancerClass"),
 		OnlyAnew:  stopsBeingHeadless,
@@ -99,16 +103,19 @@ var table = map[schema.GroupKind]Rules{
 		DeletesItself: func(job tree.Object) bool { return tree.At("spec", "ttlSecondsAfterFinished").Get(job) != nil },
 	},
 	{Group: "discovery.k8s.io", Kind: "EndpointSlice"}:  {Immutable: fields("addressType")},
-	{Group: "networking.k8s.io", Kind: "IngressClass"}:  {Immutable: fields("spec.controller")},
+	{Group: "networking.k8s.io", Kind: "IngressClass"}:  {Phase: Configuration, Immutable: fields("spec.controller")},
+	{Group: "networking.k8s.io", Kind: "NetworkPolicy"}: {Phase: Configuration},
+	{Group: "policy", Kind: "PodDisruptionBudget"}:      {Phase: Configuration},
+	{Group: "resource.k8s.io", Kind: "DeviceClass"}:     {Phase: Configuration},
 	{Group: "node.k8s.io", Kind: "RuntimeClass"}:        {Phase: Configuration, Immutable: fields("handler")},
 	{Group: "scheduling.k8s.io", Kind: "PriorityClass"}: {Phase: Configuration, Immutable: fields("preemptionPolicy", "value"), Reserved: paths("globalDefault")},
-	{Group: storage, Kind: "CSIDriver"}:                 {Immutable: fields("spec.attachRequired", "spec.volumeLifecycleModes")},
+	{Group: storage, Kind: "CSIDriver"}:                 {Phase: Accounts, Immutable: fields("spec.attachRequired", "spec.volumeLifecycleModes")},
 	{Group: storage, Kind: "StorageClass"}: {
 		Phase:     Accounts,
 		Unsent:    emptyParameters,
 		Immutable: fields("parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"),
 	},
-	{Group: storage, Kind: "VolumeAttributesClass"}: {Immutable: fields("driverName", "parameters")},
+	{Group: storage, Kind: "VolumeAttributesClass"}: {Phase: Accounts, Immutable: fields("driverName", "parameters")},
 	{Group: rbac, Kind: "Role"}:                     {Phase: Accounts},
 	{Group: rbac, Kind: "ClusterRole"}:              {Phase: Accounts, Unsent: aggregatedRules},
 	{Group: rbac, Kind: "ClusterRoleBinding"}:       {Phase: Configuration, Immutable: fields("roleRef"), Refers: boundRole},

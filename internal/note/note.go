@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A Topic is what a note says. It names a folder, and so may never change.
@@ -22,11 +23,11 @@ const (
 	Wanted Topic = "kubernetes-wanted"
 	// Held says that one resource gives up the object of a uid, and that another has it in state too.
 	Held Topic = "kubernetes-held"
-	// Replaced says that the bundle of a stamp is replaced by a new instance.
+	// Replaced says that the bundle of a stamp is replaced by a new instance, and what that is to its hooks.
 	Replaced Topic = "kubernetes-replaced"
 )
 
-// A Note is one fact. It holds no value but the id in its name.
+// A Note is one fact. It holds no value of any object.
 type Note struct {
 	topic Topic
 	id    string
@@ -39,15 +40,23 @@ func (n Note) path() string {
 	return filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), string(n.topic), url.PathEscape(n.id))
 }
 
-// Leave writes the note, if it can. The file is not empty, since CI systems drop empty folders and some drop empty files.
-func (n Note) Leave() {
-	if n.id == "" {
-		return
+// preamble keeps a note from being empty, since CI systems drop empty folders and some drop empty files.
+const preamble = "A plan of the Kubernetes provider has left this for its apply.\n"
+
+// Leave writes the note, if it can.
+func (n Note) Leave() { n.Say("") }
+
+// Say writes the note with a word in it.
+func (n Note) Say(word string) {
+	if n.Remove(); n.id != "" && os.MkdirAll(filepath.Dir(n.path()), 0o750) == nil {
+		_ = os.WriteFile(n.path(), []byte(preamble+word), 0o600)
 	}
-	n.Remove()
-	if os.MkdirAll(filepath.Dir(n.path()), 0o750) == nil {
-		_ = os.WriteFile(n.path(), []byte("A plan of the Kubernetes provider has left this for its apply.\n"), 0o600)
-	}
+}
+
+// Read returns what the note says.
+func (n Note) Read() (word string, exists bool) {
+	text, err := os.ReadFile(n.path())
+	return strings.TrimPrefix(string(text), preamble), err == nil
 }
 
 // Remove takes the note away.

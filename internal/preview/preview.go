@@ -119,7 +119,7 @@ func (p Previewer) unlessFreed(ctx context.Context, creation Creation, refusal e
 	if old == nil {
 		return ofDryRun(refusal)
 	}
-	if whole := w.Change.Whole(nil); !tree.Equal(whole, w.Change.WithoutReserved(whole, old)) {
+	if whole := w.Change.Whole(nil); !tree.Equal(whole, w.Target.Kind.Rules.WithoutReserved(whole, old)) {
 		if refusal = w.TryCreate(ctx, true); refusal == nil {
 			return nil
 		}

@@ -15,16 +15,16 @@ import (
 
 // A Takeover is a create that writes to an object which exists.
 type Takeover struct {
-	// Change is nil if the manifest could not be fitted, and Answer if there was no dry run.
-	Change       *intent.Change
-	Live, Answer tree.Object
+	Ref kinds.Ref
+	// Fields are those that it changes.
+	Fields []string
 	// From, unless empty, says whom the object is taken from without ownership = "adopt".
 	From string
 }
 
 // WarnOfTakeover names the live fields that a create changes, since Terraform shows only a new resource.
 func (p Previewer) WarnOfTakeover(ctx context.Context, t Takeover) error {
-	ref, fields := kinds.RefOf(t.Live), t.fields()
+	ref, fields := t.Ref, t.Fields
 	const adoption = `If this configuration is to take it over, set ownership = "adopt".`
 	switch {
 	case t.From != "" && p.Strict:
@@ -43,17 +43,19 @@ func (p Previewer) WarnOfTakeover(ctx context.Context, t Takeover) error {
 // bookkeeping changes in every takeover.
 var bookkeeping = slices.Concat(kinds.ServerSet, tree.Paths{kinds.Status, kinds.StampPath, kinds.LastApplied})
 
-func (t Takeover) fields() []string {
-	if t.Change == nil {
+// ChangedFields names the fields of a live object that a write changes. The change is nil if the manifest
+// could not be fitted, and the answer if there was no dry run.
+func ChangedFields(change *intent.Change, live, answer tree.Object) []string {
+	if change == nil {
 		return nil
 	}
 	var paths tree.Paths
-	if schema := t.Change.Kind.Schema; t.Answer != nil {
-		for _, change := range drift.Changes(withoutBookkeeping(t.Live), withoutBookkeeping(t.Answer), schema) {
-			paths = append(paths, change.Path)
+	if schema := change.Kind.Schema; answer != nil {
+		for _, changed := range drift.Changes(withoutBookkeeping(live), withoutBookkeeping(answer), schema) {
+			paths = append(paths, changed.Path)
 		}
 	} else {
-		for _, difference := range drift.Compare(withoutBookkeeping(t.Change.Whole(t.Live)), t.Live, schema) {
+		for _, difference := range drift.Compare(withoutBookkeeping(change.Whole(live)), live, schema) {
 			if difference.Declared != nil && (difference.Live != nil || !tree.IsZero(difference.Declared)) {
 				paths = append(paths, difference.Path)
 			}

@@ -75,7 +75,8 @@ func bundleChanges(r, current resourceChange) []*change {
 	}
 	var changes []*change
 	for key := range before {
-		if _, stays := after[key]; !stays {
+		// An object that becomes a hook is not pruned.
+		if after[key] == nil && after[hookPrefix+key] == nil {
 			changes = append(changes, &change{Key: key, Action: b.leaving(key)})
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 // A Run is safe for concurrent use, and its zero value has seen nothing yet.
 type Run struct {
-	// Applying is set by the first create. From then on, each plan is followed at once by its apply.
+	// Applying is set by the first step that is taken. From then on, each plan is followed at once by its apply.
 	Applying atomic.Bool
 	// Handovers holds the objects that replacements have left to their creates.
 	Handovers Handovers

@@ -5,10 +5,12 @@ package stages
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"terraform-provider-kubernetes/internal/hook"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
@@ -21,7 +23,8 @@ type Bundle struct {
 }
 
 // Split reads a YAML or JSON stream into stages. Objects that name no namespace
-// get the given one, unless it is empty or their kind is known to have none.
+// get the given one, unless it is empty or their kind is known to have none. A hook that
+// runs only at a test, a rollback, a failure or a deletion is left out.
 func Split(text, namespace string) (Bundle, error) {
 	if err := CheckNamespace(namespace); err != nil {
 		return Bundle{}, err
@@ -30,6 +33,10 @@ func Split(text, namespace string) (Bundle, error) {
 	if err != nil {
 		return Bundle{}, err
 	}
+	documents = slices.DeleteFunc(documents, func(document stream.Document) bool {
+		h, _ := hook.Of(document.Object, true)
+		return h.IsIdle()
+	})
 	catalog := kinds.Catalog{}
 	for _, document := range documents {
 		if err := Check(document.Object); err != nil {

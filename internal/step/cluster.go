@@ -40,3 +40,9 @@ func (e *Engine) warnOfOtherCluster(ctx context.Context, difference string) {
 		})
 	})
 }
+
+// IsElsewhere reports whether a record is of another cluster than the one at hand.
+func (e *Engine) IsElsewhere(ctx context.Context, r Record) bool {
+	difference, _ := e.otherCluster(ctx, &Held{Record: r})
+	return difference != ""
+}

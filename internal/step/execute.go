@@ -18,6 +18,7 @@ import (
 // Execute takes a step, and returns without waiting for the object to be ready or gone. The outcome is
 // never nil: after an error it says what may have happened all the same.
 func (e *Engine) Execute(ctx context.Context, o Object, s Step) (*Outcome, error) {
+	e.Run.Applying.Store(true)
 	switch {
 	case s.Action == action.None || s.Action == action.Leave && o.Held.Gone:
 		return &Outcome{}, nil
@@ -86,14 +87,13 @@ func (e *Engine) change(ctx context.Context, o Object, s Step) (*Outcome, error)
 func (e *Engine) create(ctx context.Context, o Object, s Step) (*Outcome, error) {
 	request := e.creation(o)
 	request.MustExist = s.Action == action.Update && o.Settings.Policy.Ownership == intent.Create
-	if s.Action == action.Create {
+	if s.Action == action.Create || o.IsHook {
 		// The plan may not have seen the object that this meets.
 		request.Vet = func(ctx context.Context, w *apply.Writer, live tree.Object) error {
 			return e.previewer.Assess(ctx, w, live, o.Settings.DataLoss)
 		}
-	} else {
-		request.LikelyAbsent = false
 	}
+	request.LikelyAbsent = request.LikelyAbsent && s.Action == action.Create
 	result, err := e.applier.Create(ctx, request)
 	outcome := e.created(o, result, err)
 	if _, isImmutable := errors.AsType[*apply.ImmutableError](err); !isImmutable || !result.HandedOver {
@@ -120,7 +120,7 @@ func (e *Engine) rerun(ctx context.Context, o Object) (*Outcome, error) {
 	switch {
 	case err != nil:
 		return &Outcome{}, err
-	case live != nil && e.resumes(o, live):
+	case live != nil && (e.resumes(o, live) || o.IsHook && o.Settings.Policy.Ownership == intent.Adopt):
 		return e.replace(ctx, o.holding(live))
 	}
 	return e.create(ctx, o, Step{Action: action.Create})

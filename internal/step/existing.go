@@ -27,15 +27,15 @@ func (p *planner) tryCreate(ctx context.Context, w *apply.Writer) error {
 		ownership.StampOf(exists.Live).Bundle() != "" && e.awaitGiver(ctx, exists.Live, exists.Manager) {
 		result, err = e.previewer.Create(ctx, creation)
 	}
-	p.found, p.plan.DryRun = result.Before, result
+	p.plan.Found, p.plan.DryRun = result.Before, result
 	immutable, isImmutable := errors.AsType[*apply.ImmutableError](err)
 	if p.plan.Tried = err == nil || isImmutable; !isImmutable || !result.HandedOver {
 		return err
 	}
-	if err := p.planReplacement(ctx, p.object.holding(p.found), p.found, immutable); err != nil {
+	if err := p.planReplacement(ctx, p.object.holding(p.plan.Found), p.plan.Found, immutable); err != nil {
 		return err
 	}
-	if !p.object.inBundle() && !c.PredecessorStays && !e.isGivenUp(p.found, w.Change.Policy.Manager) {
+	if !p.object.inBundle() && !c.PredecessorStays && !e.isGivenUp(p.plan.Found, w.Change.Policy.Manager) {
 		// Terraform shows only a create, so nothing may be deleted.
 		p.plan.Immutable, p.facts.Trial = nil, action.Passes
 		report.Warn(ctx, report.Warning{Summary: p.ref.String() + " needs two applies", Detail: apply.WithRemedy(immutable, twoApplies).Error()})
@@ -55,7 +55,7 @@ func (p *planner) look(ctx context.Context) error {
 	case policy.Ownership == intent.Create && !p.engine.resumes(p.object, live) && !p.engine.awaitGiver(ctx, live, policy.Manager) && !p.object.Declared.Unknown:
 		return refuseExisting(&preview.ExistsError{Live: live, Ref: t.Ref})
 	}
-	p.found = live
+	p.plan.Found = live
 	return nil
 }
 
@@ -90,7 +90,8 @@ func (p *planner) meet(ctx context.Context, live tree.Object) error {
 	if isSuccessor || policy.Ownership == intent.Patch || p.circumstances.Second {
 		return nil
 	}
-	takeover := preview.Takeover{Change: p.plan.Change, Live: live, Answer: p.plan.DryRun.After}
+	takeover := preview.Takeover{Ref: kinds.RefOf(live), Fields: preview.ChangedFields(p.plan.Change, live, p.plan.DryRun.After)}
+	p.plan.Differs = len(takeover.Fields) > 0 || !p.plan.Tried
 	if isOthers && policy.Ownership == intent.Create {
 		takeover.From = fmt.Sprintf("It bears the stamp %q, so another state may manage it, or this one has lost it.", stamp)
 	}

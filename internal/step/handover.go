@@ -17,6 +17,7 @@ import (
 // HandOver takes the place of a deletion that a create follows. The object stays, until that create
 // has turned out not to want it.
 func (e *Engine) HandOver(ctx context.Context, o Object, successor run.Successor) error {
+	e.Run.Applying.Store(true)
 	request, err := e.removal(ctx, o)
 	if err != nil {
 		return err
@@ -54,6 +55,11 @@ func (e *Engine) matchHandover(ctx context.Context, ref kinds.Ref) {
 		note.Wanted.About(giver.UID).Leave()
 	}
 	report.Warn(ctx, report.Warning{Summary: ref.String() + " moves to another resource", Detail: detail})
+}
+
+// IsHandedOver reports whether another resource takes over an object that leaves.
+func (e *Engine) IsHandedOver(o Object) bool {
+	return isPromised(o.Held.UID) || e.Run.Steps(o.Held.Ref.Identity()).Declared()
 }
 
 func isPromised(uid string) bool {

@@ -104,6 +104,8 @@ type Object struct {
 	Declared *Declared
 	// Settings are those of the newest configuration, also for an object that leaves.
 	Settings Settings
+	// IsHook means that the object is written for one event, and is then no part of what the bundle holds.
+	IsHook bool
 	// Pruned means that the object leaves a bundle that goes on.
 	Pruned bool
 	// Owns is nil outside a bundle. It reports whether a live object is the bundle's, whatever state says.

@@ -31,6 +31,11 @@ type Plan struct {
 	Target target.Target
 	// Tried means that the server has judged the change, or that there is nothing to send.
 	Tried bool
+	// Failure is why the server has not accepted the change yet, if that is only a warning.
+	Failure error
+	// Found is the object that a create meets, or nil. Differs means that the create changes it, or may.
+	Found   tree.Object
+	Differs bool
 	// DryRun is the server's answer to an update.
 	DryRun apply.Result
 	// Immutable is the refusal of an update that needs a new object.
@@ -109,7 +114,7 @@ func (e *Engine) Plan(ctx context.Context, o Object, c Circumstances) (Plan, err
 	switch {
 	case p.plan.Action == action.Create || p.plan.Action == action.Replace:
 		p.plan.UID = ""
-	case p.found == nil:
+	case p.plan.Found == nil:
 		p.plan.UID = o.Held.UID
 	}
 	if c.Quiet {
@@ -129,7 +134,7 @@ func (p *planner) publish(ctx context.Context) error {
 	case o.Held != nil:
 		ref = o.Held.Ref
 	}
-	if e.Record(ref, o, p.plan.Action); o.Settings.Policy.Ownership == intent.Patch {
+	if e.Record(ref, o, p.plan.Action); o.IsHook || o.Settings.Policy.Ownership == intent.Patch {
 		return nil
 	}
 	e.matchHandover(ctx, ref)

@@ -20,7 +20,7 @@ func (e *Engine) creation(o Object) apply.Request {
 	d := o.Declared
 	return apply.Request{
 		Config:  intent.Config{Policy: o.Settings.Policy, Manifest: d.Manifest, WriteOnly: d.WriteOnly, WriteOnlyDue: true, Stamp: d.Stamp},
-		Timeout: o.Settings.Timeouts.Create, PostponeMigration: o.inBundle(),
+		Timeout: o.Settings.Timeouts.Create, PostponeMigration: o.inBundle() && !o.IsHook, Repeatable: o.IsHook,
 		Resumes:      func(live tree.Object) bool { return e.resumes(o, live) },
 		LikelyAbsent: o.inBundle() && o.Held == nil && o.Settings.Policy.Ownership == intent.Create,
 	}

@@ -20,9 +20,7 @@ type planner struct {
 	object        Object
 	circumstances Circumstances
 	// ref has empty parts where the manifest is unknown.
-	ref kinds.Ref
-	// found is the object that a create has met, or nil.
-	found tree.Object
+	ref   kinds.Ref
 	facts action.Facts
 	plan  Plan
 }
@@ -35,17 +33,20 @@ func (p *planner) try(ctx context.Context) error {
 		}
 	}
 	o, live := p.object, p.plan.DryRun.Before
-	if p.found != nil {
-		if err := p.meet(ctx, p.found); err != nil {
+	if o.IsHook {
+		return nil
+	}
+	if p.plan.Found != nil {
+		if err := p.meet(ctx, p.plan.Found); err != nil {
 			return err
 		}
-		o, live = o.holding(p.found), p.found
+		o, live = o.holding(p.plan.Found), p.plan.Found
 	}
 	if !p.facts.Exists {
 		return nil
 	}
-	p.facts.Kept = o.Settings.Keeps() || !o.removal().Deletes() || p.found != nil && !p.engine.resumes(p.object, p.found)
-	if p.circumstances.RerunsFailed && (o.Held.Failed || p.found != nil) {
+	p.facts.Kept = o.Settings.Keeps() || !o.removal().Deletes() || p.plan.Found != nil && !p.engine.resumes(p.object, p.plan.Found)
+	if p.circumstances.RerunsFailed && (o.Held.Failed || p.plan.Found != nil) {
 		if live == nil {
 			_, live, _ = p.engine.Cluster.Find(ctx, o.Held.Ref)
 		}
@@ -71,9 +72,10 @@ func (p *planner) ask(ctx context.Context) error {
 	if err := previewer.UnlessCurable(ctx, failure, o.Declared.Manifest, p.circumstances.MakesWay); err != nil {
 		return err
 	}
+	p.plan.Failure = failure
 	absence, notServed := errors.AsType[*cluster.NotServedError](failure)
 	isAbsent := cluster.Reason(failure) == cluster.NoNamespace || notServed && len(absence.Served) == 0
-	if o.inBundle() && !p.facts.Exists && !p.plan.Tried && p.found == nil && !isAbsent {
+	if o.inBundle() && !p.facts.Exists && (!p.plan.Tried || o.IsHook) && p.plan.Found == nil && !isAbsent {
 		return p.look(ctx)
 	}
 	return nil

@@ -22,7 +22,7 @@ func Failed(err error) bool {
 // HasFailed reports whether an object is a Job or a Pod that has run, and has failed for good.
 func HasFailed(live tree.Object) bool { return runsToAnEnd(live) && failureOf(live) != nil }
 
-func runsToAnEnd(live tree.Object) bool { return rulesOf(live).completed != nil }
+func runsToAnEnd(live tree.Object) bool { return RunsToAnEnd(kinds.RefOf(live)) }
 
 func hasCompleted(live tree.Object) bool {
 	return runsToAnEnd(live) && rulesOf(live).completed(live) == ""
@@ -57,3 +57,6 @@ func jobFailed(job tree.Object) *failure {
 	}
 	return nil
 }
+
+// RunsToAnEnd reports whether an object is a Job or a Pod, which runs once when it is created.
+func RunsToAnEnd(ref kinds.Ref) bool { return table[ref.GroupKind()].completed != nil }

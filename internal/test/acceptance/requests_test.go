@@ -23,6 +23,9 @@ func wantRequests(t *testing.T, requests faultproxy.Requests, want []string) {
 	}
 }
 
+// clusterIDPath is read once in a run, for the cluster's id.
+const clusterIDPath = "/api/v1/namespaces/kube-system"
+
 func TestEmptyPlanReadsEachObjectOnce(t *testing.T) {
 	t.Parallel()
 	w := NewWorkspace(t, Terraform, SharedCluster(t))
@@ -33,7 +36,7 @@ resource "kubernetes_manifest" "it" {
   manifest = { apiVersion = "v1", kind = ["ConfigMap", "Secret"][count.index % 2], metadata = { name = "it-${count.index}", namespace = var.ns } }
 }`)
 	w.Apply()
-	want := []string{"GET /api/v1", "GET /openapi/v3/api/v1"}
+	want := []string{"GET /api/v1", "GET /openapi/v3/api/v1", "GET " + clusterIDPath}
 	for i := range 20 {
 		want = append(want, fmt.Sprintf("GET /api/v1/namespaces/%s/%s/it-%d", w.Namespace, []string{"configmaps", "secrets"}[i%2], i))
 	}

@@ -1,0 +1,75 @@
+package bundle
+
+import (
+	"slices"
+
+	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/hook"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/note"
+	"terraform-provider-kubernetes/internal/ownership"
+)
+
+// An operation is what an apply is to the hooks of its bundle. State holds its name.
+type operation string
+
+// A repair only undoes drift or takes new arguments, and runs no hook.
+const (
+	repair  operation = ""
+	install operation = "install"
+	upgrade operation = "upgrade"
+)
+
+// events returns those before the objects are written, and after they are ready and the others pruned.
+func (o operation) events() (pre, post hook.Event) {
+	if o == install {
+		return hook.PreInstall, hook.PostInstall
+	}
+	return hook.PreUpgrade, hook.PostUpgrade
+}
+
+func (o operation) runs(h *hook.Hook) bool {
+	pre, post := o.events()
+	return o != repair && h.RunsAt(pre, hook.Sync, post)
+}
+
+// A history is all that the operation depends on.
+type history struct {
+	// unfinished is the operation that an earlier apply has begun, or that a refresh has found to be needed again.
+	unfinished operation
+	// isInstalled means that the bundle is in state, or has found its software in the cluster.
+	isInstalled bool
+	// changes means that the manifests have changed, or that an object is created or created again.
+	changes bool
+}
+
+func (h history) operation() operation {
+	switch {
+	case h.unfinished != repair:
+		return h.unfinished
+	case !h.isInstalled:
+		return install
+	case h.changes:
+		return upgrade
+	}
+	return repair
+}
+
+// history needs the steps of the lasting members.
+func (c *change) history() history {
+	isMade := func(m *member) bool { return m.step.Action == action.Create || m.step.Action == action.Replace }
+	if c.prior != nil {
+		return history{unfinished: c.prior.Memory.Unfinished, isInstalled: true, changes: c.isUpgrade || slices.ContainsFunc(c.declared, isMade)}
+	}
+	h := history{changes: slices.ContainsFunc(c.declared, func(m *member) bool { return isMade(m) || m.plan.Differs })}
+	for _, m := range where(c.declared, func(m *member) bool { return m.plan.Found != nil }) {
+		// Under create_before_destroy the second plan has no state, and takes the first one's word.
+		if said, exists := note.Replaced.About(string(ownership.StampOf(m.plan.Found))).Read(); exists {
+			return history{unfinished: operation(said), isInstalled: true}
+		}
+		// A Namespace, a CRD and what is kept outlive an uninstall, and an adopted account may be the cluster's own.
+		outlives := m.Settings.Keeps() || m.phase() == kinds.Definitions
+		h.isInstalled = h.isInstalled || !h.changes || !outlives && (c.isOwn(m.plan.Found) || m.phase() == kinds.Workloads)
+	}
+	return h
+}
