@@ -30,6 +30,10 @@ func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord
 		HideValues: r.plain["hide_values"] == true, Unknown: unknownsOf(r),
 		Objects: knownTexts(r.plain["objects"]), UIDs: knownTexts(r.plain["uids"]),
 	}
+	if outline, isSet := r.plain["outline"].(bool); isSet {
+		resource.Outline = &outline
+	}
+	resource.Live, _ = r.plain["live"].(tree.Object)
 	var faults [5]error
 	resource.SensitiveValues, faults[0] = parseEach(r, "sensitive_values", func(text string) (string, error) { return text, nil })
 	resource.Arguments, faults[1] = argumentsOf(r)
@@ -60,18 +64,20 @@ func unknownsOf(r record) bundle.Unknowns {
 	}
 	return bundle.Unknowns{
 		Keys:      anyUnknown("namespace"),
-		Selection: anyUnknown("hooks") || maySkip(r.plain["override"]),
-		Masks:     anyUnknown("sensitive_values", "hide_values", "override"),
+		Selection: anyUnknown("hooks") || hidesOverride(r, "skip"),
+		Live:      hidesOverride(r, "object_fields"),
+		Restart:   anyUnknown("restart_on_config_change") || hidesOverride(r, "restart_on_config_change"),
+		Masks:     anyUnknown("sensitive_values", "hide_values", "outline", "override"),
 		Settings:  anyUnknown("name", "sensitive_values", "hide_values", "override", "ownership", "deletion_policy", "allow_data_loss", "replace_on_immutable", "field_manager"),
 	}
 }
 
-// maySkip reports whether it is not known yet which objects the overrides skip.
-func maySkip(overrides any) bool {
-	blocks, _ := overrides.([]any)
-	return tree.IsUnknown(overrides) || slices.ContainsFunc(blocks, func(block any) bool {
+// hidesOverride reports whether it is not known yet which objects the overrides give which value of an argument.
+func hidesOverride(r record, argument string) bool {
+	blocks, _ := r.plain["override"].([]any)
+	return tree.IsUnknown(r.plain["override"]) || slices.ContainsFunc(blocks, func(block any) bool {
 		plain, _ := block.(tree.Object)
-		return tree.IsUnknown(block) || plain["skip"] != nil && tree.HasUnknown([]any{plain["skip"], plain["kind"], plain["name"], plain["namespace"]})
+		return tree.IsUnknown(block) || plain[argument] != nil && tree.HasUnknown([]any{plain[argument], plain["kind"], plain["name"], plain["namespace"]})
 	})
 }
 
@@ -99,6 +105,7 @@ func argumentsOf(r record) (bundle.Arguments, error) {
 	var given struct {
 		ReplaceOnImmutable *bool `json:"replace_on_immutable"`
 		RunOnce            *bool `json:"run_once"`
+		Restart            *bool `json:"restart_on_config_change"`
 		Skip               *bool `json:"skip"`
 		Wave               *int  `json:"wave"`
 		FieldManager       []struct {
@@ -107,15 +114,15 @@ func argumentsOf(r record) (bundle.Arguments, error) {
 		} `json:"field_manager"`
 		Wait []waitArguments `json:"wait"`
 	}
-	if err := r.only("replace_on_immutable", "run_once", "skip", "wave", "field_manager", "wait").bind(&given); err != nil {
+	if err := r.only("replace_on_immutable", "run_once", "restart_on_config_change", "skip", "wave", "field_manager", "wait").bind(&given); err != nil {
 		return bundle.Arguments{}, err
 	}
 	manager := only(given.FieldManager)
 	a := bundle.Arguments{
-		DataLoss: consentOf(r), ReplaceOnImmutable: given.ReplaceOnImmutable, RunOnce: given.RunOnce, Skip: given.Skip, Wave: given.Wave,
+		DataLoss: consentOf(r), ReplaceOnImmutable: given.ReplaceOnImmutable, RunOnce: given.RunOnce, Restart: given.Restart, Skip: given.Skip, Wave: given.Wave,
 		ForceConflicts: manager.ForceConflicts, RevertManualEdits: manager.RevertManualEdits,
 	}
-	var faults [8]error
+	var faults [9]error
 	a.ComputedFields, faults[0] = parseEach(r, "computed_fields", tree.ParsePath)
 	a.SensitiveFields, faults[1] = parseEach(r, "sensitive_fields", tree.ParsePath)
 	if r.plain["ownership"] != nil {
@@ -128,6 +135,7 @@ func argumentsOf(r record) (bundle.Arguments, error) {
 	a.Timeouts.Create, faults[5] = timeoutOf(r, "create")
 	a.Timeouts.Update, faults[6] = timeoutOf(r, "update")
 	a.Timeouts.Delete, faults[7] = timeoutOf(r, "delete")
+	a.ObjectFields, faults[8] = parseEach(r, "object_fields", tree.ParsePath)
 	return a, errors.Join(faults[:]...)
 }
 
@@ -135,5 +143,6 @@ func argumentsOf(r record) (bundle.Arguments, error) {
 func (b bundleRecord) holding(state *bundle.Resource) *tfprotov6.DynamicValue {
 	b.set("objects", textObject(state.Objects))
 	b.set("uids", textObject(state.UIDs))
+	b.set("live", orNull(state.Live))
 	return b.encode()
 }

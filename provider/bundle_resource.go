@@ -82,6 +82,7 @@ func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceCha
 func (b bundleRecord) planned(prior bundleRecord, plan bundle.Plan) bundleRecord {
 	b.set("objects", plan.Objects)
 	b.set("uids", plan.UIDs)
+	b.set("live", plan.Live)
 	if prior.isNull() {
 		return b
 	}

@@ -23,18 +23,23 @@ var bundleSchema = newSchema(bundleStateVersion,
 		optional("namespace", tftypes.String, "The namespace of the objects that name none. The default is `default`."),
 		optional("sensitive_values", stringList, "Strings that no plan may print. A field that holds one is masked in `objects`.").sensitive(),
 		optional("hide_values", tftypes.Bool, "Whether to mask all values, so that a plan shows only which objects and fields change."),
+		optional("outline", tftypes.Bool, outlineHelp+" If this is not set, the provider's argument applies."),
 		optional("hooks", tftypes.String,
 			"What to do with the hooks of Helm and Argo CD: `run` them at their events, `skip` them, or write those of an install or upgrade as ordinary `objects`, which is the default."),
 		computed("objects", stringMap,
 			"The JSON text of each object as configured, with the keys of `manifest_bundle` and with sensitive values masked. A plan shows its changes, and drift, field by field."),
 		computed("uids", stringMap,
 			"The uid of each object, with the keys of `objects`. A plan leaves one unknown exactly if the apply will or may create that object, or create it again, or run that hook."),
+		computed("live", dynamic,
+			"The fields that `override { object_fields = [...] }` selects, as the cluster has them, with the keys of `objects`. It is null without a selection."),
 		block("wait", "What to wait for, once the objects of a wave are written.",
 			optional("ready", tftypes.Bool, "Wait until each object that the apply has written is ready, such as a Deployment that has rolled out or a Job that has completed."),
 			waitLogs),
 		block("timeouts", "How long each operation on the whole bundle may take, waits included: a duration such as `90s` or `15m`.", timeoutMembers...),
 		overrideBlock,
 	}, perObjectMembers)...)
+
+const outlineHelp = "Whether to shorten CRD schemas and texts over 4 KiB to digests in a bundle's `objects`, so that a plan fits a review. Every change still shows."
 
 // perObjectMembers stand both in a bundle and in its overrides.
 var perObjectMembers = []member{
@@ -44,6 +49,7 @@ var perObjectMembers = []member{
 		"Whether a change may destroy data: a claim or volume that leaves the bundle, what others made in a deleted Namespace or CRD, or values that a CRD's new schema drops. "+
 			"If this is not set, the provider's argument applies. If neither is set, such a change is an error."),
 	optional("replace_on_immutable", tftypes.Bool, replaceOnImmutableHelp),
+	optional("restart_on_config_change", tftypes.Bool, "Whether to roll a workload when a ConfigMap or Secret of the bundle changes that its pods mount or read."),
 	block("field_manager", "How the bundle shares its objects with other writers.", forceConflicts, revertManualEdits),
 }
 
@@ -57,6 +63,7 @@ var overrideBlock = block("override",
 		optional("sensitive_fields", stringList, "Paths that are masked in `objects` and hidden in errors. A Secret's data always is."),
 		optional("run_once", tftypes.Bool,
 			"Whether an object that is gone is created again only when its manifest changes. The default is true for a Job with `ttlSecondsAfterFinished`."),
+		optional("object_fields", stringList, "The paths that `live` holds of these objects, besides their names and uids. A masked path cannot be selected."),
 		optional("wave", tftypes.Number,
 			"The objects' wave, or the hooks' weight. A wave is written and waited for before the next begins. The default is the annotation `argocd.argoproj.io/sync-wave`, or 0."),
 		optional("skip", tftypes.Bool, "Whether to leave the objects or hooks out, as if `manifests` lacked them."),

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
@@ -137,6 +138,10 @@ func insecure(configured *bool, variable string) (bool, error) {
 // engineOptions reads the arguments that are not about the connection.
 func engineOptions(config record) (options, error) {
 	options := options{Options: step.Options{DataLoss: consentOf(config), StrictPlans: config.plain["strict_plans"] == true}}
+	options.Defaults = intent.Defaults{"labels": config.plain["default_labels"], "annotations": config.plain["default_annotations"]}.For(nil)
+	if !tree.IsUnknown(config.plain["outline"]) {
+		options.bundles.Outline = new(config.plain["outline"] == true)
+	}
 	var faults [3]error
 	options.Ignored.Annotations, faults[0] = parseEach(config, "ignore_annotations", regexp.Compile)
 	options.Ignored.Labels, faults[1] = parseEach(config, "ignore_labels", regexp.Compile)

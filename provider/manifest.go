@@ -37,6 +37,7 @@ func decodeManifest(encoded *tfprotov6.DynamicValue, private []byte) (manifest, 
 		Outputs:          forecast.Outputs{Object: r.plain["object"], SensitiveObject: r.plain["sensitive_object"]},
 	}
 	_, resource.IsText = r.plain["manifest"].(string)
+	resource.Defaults, _ = r.plain["default_metadata"].(tree.Object)
 	var faults [4]error
 	resource.Settings, faults[0] = settingsOf(r)
 	resource.Manifest, faults[1] = documentOf(r, "manifest")

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // plan starts from the configuration. The proposed state adds only the prior
@@ -61,6 +62,10 @@ func (m manifest) planned(prior manifest, plan lifecycle.Plan) manifest {
 		}.settle("manifest", prior.note(), m.record, prior.record)
 	}
 	m.setOutputs(plan.Outputs)
+	if m.set("default_metadata", orNull(plan.Defaults)); tree.HasUnknown(tree.Object(plan.Defaults)) {
+		// Even its keys may not be known.
+		m.set("default_metadata", tree.Unknown{})
+	}
 	return m
 }
 

@@ -33,6 +33,7 @@ func (r manifestResource) read(ctx context.Context, req *tfprotov6.ReadResourceR
 
 func (m manifest) refresh(refreshed *lifecycle.Refreshed) error {
 	m.setOutputs(refreshed.State.Outputs)
+	m.set("default_metadata", orNull(refreshed.State.Defaults))
 	if m.plain["manifest"] == nil {
 		m.set("manifest", refreshed.State.Manifest)
 	}

@@ -151,3 +151,11 @@ func only[T any](blocks []T) T {
 	}
 	return blocks[0]
 }
+
+// orNull returns nil in place of an empty object.
+func orNull(object tree.Object) any {
+	if len(object) == 0 {
+		return nil
+	}
+	return object
+}

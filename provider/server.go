@@ -44,11 +44,12 @@ func clusterUnknown() (*cluster.Client, error) { return nil, target.ErrClusterUn
 type options struct {
 	step.Options
 	objectFields forecast.Selection
+	bundles      bundle.Options
 }
 
 func (s *server) start(options options) {
 	steps := step.New(options.Options)
-	s.session.Store(&session{steps: steps, engine: lifecycle.New(steps, options.objectFields), bundles: bundle.New(steps)})
+	s.session.Store(&session{steps: steps, engine: lifecycle.New(steps, options.objectFields), bundles: bundle.New(steps, options.bundles)})
 }
 
 var capabilities = &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true, PlanDestroy: true}

@@ -31,7 +31,7 @@ func newApplication(c *change) *application {
 			a.put(m, m.stored.record)
 		default:
 			behind := m.stored.record
-			behind.Behind = true
+			behind.Behind, behind.Restarts = true, m.restarts
 			a.state.put(m.stored.key, behind, withNote(m.stored.entry, behind.unfinished(m.Settings.Policy)))
 		}
 	}
@@ -48,7 +48,7 @@ func (a *application) put(m *member, r record) {
 	var entry string
 	entry, r.Revisions = m.planned(a.change.isCreate)
 	r.Phase, r.Wave, r.Keep = m.item.phase, m.wave, m.Settings.Deletion == removal.Keep
-	r.Masked = m.masker.EverMasked(m.item.manifest)
+	r.Masked, r.Restarts = m.masker.EverMasked(m.item.manifest), m.restarts
 	if r.Behind || r.WaitPending {
 		entry = withNote(entry, r.unfinished(m.Settings.Policy))
 	}
@@ -135,4 +135,12 @@ func (a *application) pruneAll(ctx context.Context) error {
 		a.state.drop(m.key())
 	}
 	return nil
+}
+
+// result returns the state as it is now.
+func (a *application) result() *Resource {
+	for _, m := range where(a.change.declared, (*member).selects) {
+		a.state.putLive(m.key(), a.change.liveAfter(m))
+	}
+	return a.state.into(a.change.config)
 }

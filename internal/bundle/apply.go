@@ -33,7 +33,7 @@ func (e *Engine) Create(ctx context.Context, planned *Resource) (*Resource, erro
 	if err == nil {
 		err = a.run(ctx)
 	}
-	state := a.state.into(planned)
+	state := a.result()
 	if err != nil && len(state.Objects) == 0 {
 		return nil, err
 	}
@@ -64,5 +64,5 @@ func (e *Engine) Update(ctx context.Context, prior, planned *Resource) (*Resourc
 	c.follow(planned.Memory.Steps)
 	a := newApplication(c)
 	err := a.run(ctx)
-	return a.state.into(planned), err
+	return a.result(), err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/mask"
 	"terraform-provider-kubernetes/internal/ownership"
@@ -33,6 +34,8 @@ type change struct {
 	// isReplaced means that it destroys one that has such a successor.
 	isCreate, isReplaced bool
 	stamp                kinds.Stamp
+	// defaults are the provider's labels and annotations.
+	defaults intent.Defaults
 	// declared and leaving have the lasting objects, each in the order of their steps.
 	declared, leaving []*member
 	// hooks has those that are declared, in their order, and formerHooks those that only state has.
@@ -46,6 +49,9 @@ func (e *Engine) newChange(prior, config *Resource) *change {
 	declared, faults := e.contentsOf(config)
 	c := &change{engine: e, prior: prior, config: config, contents: declared, faults: faults, stamp: kinds.NewStamp().InBundle(config.Name)}
 	applied, held := &contents{partial: true}, holdings{}
+	if c.defaults = e.steps.Defaults; prior == config {
+		c.defaults = prior.Memory.Defaults
+	}
 	if prior != nil {
 		applied, _ = e.contentsOf(prior)
 		c.stamp = cmp.Or(prior.Memory.Stamp, c.stamp).InBundle(config.Name)
@@ -65,9 +71,11 @@ func (e *Engine) newChange(prior, config *Resource) *change {
 	if !declared.partial {
 		c.leaving, c.formerHooks = c.letGo(maps.Values(held.lasting), applied), c.letGo(maps.Values(held.hooks), applied)
 	}
+	c.countRestarts(applied)
 	secrets := mask.NewSecrets(maskSource(config, declared), maskSource(prior, applied))
 	for _, m := range c.members() {
 		m.mask(secrets, config)
+		m.isOutlined = isSet(cmp.Or(config.Outline, e.options.Outline))
 	}
 	c.advanceContainers()
 	slices.SortFunc(c.declared, inOrder)
@@ -89,7 +97,10 @@ func (c *change) compareWith(applied *contents) {
 }
 
 func (c *change) declare(m *member, it *item, applied *contents) *member {
-	m.item, m.wave, m.settled = it, it.wave, applied.items[it.key] != nil && sameManifest(applied.items[it.key], it)
+	m.wave, m.settled = it.wave, applied.items[it.key] != nil && sameManifest(applied.items[it.key], it)
+	// The item is copied, since the contents stay as the configuration has them.
+	it = new(*it)
+	m.item, it.manifest, m.selection = it, c.defaults.In(it.manifest), c.config.overridesOf(it.ref).ObjectFields
 	m.Declared = &step.Declared{Manifest: it.manifest, Stamp: c.stamp, Unknown: c.config.Unknown.Settings, Paths: c.config.pathsOf(it.ref)}
 	c.configure(m, it.ref, it.manifest)
 	return m
@@ -129,11 +140,12 @@ func (c *change) bearsStamp(live tree.Object) bool {
 // isDue reports whether an apply has anything to do for a declared member. If not, no request is made for it.
 func (c *change) isDue(m *member) bool {
 	switch h := m.Held; {
-	case h == nil || h.Behind || !tree.Equal(h.Manifest, m.item.manifest):
+	case h == nil || h.Behind:
 		return true
 	case h.Gone:
-		return !m.Settings.RunOnce
-	case h.Failed && c.isCreate:
+		// New default labels are no reason to run it again.
+		return !m.Settings.RunOnce || !m.settled
+	case h.Failed && c.isCreate, !tree.Equal(h.Manifest, m.item.manifest), c.hasNewSelection(m), c.isCreate && m.selects():
 		return true
 	}
 	return m.stored.record.Drifted || m.IsDue() || c.stamp != c.prior.Memory.Stamp || m.Settings.Wait != nil && m.WaitIsDue()

@@ -19,7 +19,7 @@ const (
 )
 
 func read(manifests any) (*contents, error) {
-	return New(step.New(step.Options{})).contentsOf(&Resource{Namespace: "shop", Manifests: manifests})
+	return New(step.New(step.Options{}), Options{}).contentsOf(&Resource{Namespace: "shop", Manifests: manifests})
 }
 
 func TestEachFormDeclaresTheSame(t *testing.T) {
@@ -86,7 +86,7 @@ func TestTheLastMatchingOverrideWins(t *testing.T) {
 		"the later one":                 {[]Override{{Name: "web", Arguments: orphan}, {Arguments: foreground}}, removal.Foreground},
 		"argument by argument":          {[]Override{{Name: "web", Arguments: orphan}, {Arguments: Arguments{RunOnce: new(true)}}}, removal.Orphan},
 	} {
-		got := New(step.New(step.Options{})).settingsOf(&Resource{Arguments: foreground, Overrides: c.overrides}, kinds.RefOf(kept), kept)
+		got := New(step.New(step.Options{}), Options{}).settingsOf(&Resource{Arguments: foreground, Overrides: c.overrides}, kinds.RefOf(kept), kept)
 		if got.Deletion != c.want || got.DataLoss != removal.Guarded {
 			t.Errorf("%s: got %+v, want %s", name, got, c.want)
 		}

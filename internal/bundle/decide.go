@@ -38,7 +38,7 @@ type decider struct {
 
 // decide gives each member its step, and reports all faults together. It makes no request if nothing changes.
 func (c *change) decide(ctx context.Context, when occasion) error {
-	if err := cmp.Or(c.faults, c.checkNotEmptied()); err != nil {
+	if err := cmp.Or(c.faults, c.checkNotEmptied(), c.checkSelections(ctx)); err != nil {
 		return err
 	}
 	c.warnOfConfiguration(ctx)

@@ -12,9 +12,16 @@ import (
 	"terraform-provider-kubernetes/internal/step"
 )
 
+// Options are the provider's arguments that only bundles have.
+type Options struct {
+	// Outline is the default for the bundles that do not set their own. It is nil while it is unknown.
+	Outline *bool
+}
+
 // An Engine serves the bundles of one run. It is safe for concurrent use.
 type Engine struct {
-	steps *step.Engine
+	steps   *step.Engine
+	options Options
 
 	// texts caches the parsed documents of each text, since Terraform sends the same text with every RPC.
 	texts     sync.Map // string to func() ([]stream.Document, error)
@@ -22,7 +29,7 @@ type Engine struct {
 }
 
 // New returns an engine that has seen nothing yet.
-func New(steps *step.Engine) *Engine { return &Engine{steps: steps} }
+func New(steps *step.Engine, options Options) *Engine { return &Engine{steps: steps, options: options} }
 
 // begin makes the bundle the subject of an operation's messages, and hides its sensitive values in
 // them.

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"terraform-provider-kubernetes/internal/mask"
+	"terraform-provider-kubernetes/internal/outline"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
@@ -39,6 +40,16 @@ func (m *member) mask(secrets *mask.Secrets, config *Resource) {
 	m.Conceal = func(ctx context.Context, live tree.Object) { m.masker.ConcealLive(ctx, live, m.manifests()...) }
 }
 
+// shown returns a manifest as its entry has it, with the edits that say how the live object differs.
+// Masks come first, so that no digest is of a secret.
+func (m *member) shown(manifest tree.Object, revisions map[string]int, drift []tree.Edit) tree.Object {
+	masked := m.masker.Shown(manifest, revisions, drift)
+	if m.isOutlined {
+		return outline.Of(masked)
+	}
+	return masked
+}
+
 // entryOf returns the JSON text of a masked manifest, with the note unless that is empty.
 func entryOf(shown tree.Object, note string) string {
 	if note != "" {
@@ -59,4 +70,4 @@ func decodeEntry(entry string) tree.Object {
 func withNote(entry, note string) string { return entryOf(decodeEntry(entry), note) }
 
 // unmasked returns the manifest behind an entry, with the placeholder for each value that only the cluster holds.
-func unmasked(entry string) tree.Object { return mask.Unmasked(decodeEntry(entry)) }
+func unmasked(entry string) tree.Object { return outline.Expanded(mask.Unmasked(decodeEntry(entry))) }

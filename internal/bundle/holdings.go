@@ -25,7 +25,7 @@ func (c *change) holdings(applied *contents) holdings {
 		}
 		ref, entry := h.Ref, c.prior.Objects[key]
 		if it := applied.items[key]; it != nil && !r.Behind {
-			h.Manifest, ref = it.manifest, it.ref
+			h.Manifest, ref = withRestarts(c.prior.Memory.Defaults.In(it.manifest), r.Restarts), it.ref
 		} else {
 			h.Manifest = unmasked(entry)
 		}

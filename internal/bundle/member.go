@@ -3,6 +3,7 @@ package bundle
 import (
 	"context"
 
+	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/mask"
 	"terraform-provider-kubernetes/internal/report"
@@ -17,7 +18,13 @@ type member struct {
 	item   *item
 	stored *stored
 	masker mask.Masker
-	wave   int
+	// isOutlined means that its entry is shortened.
+	isOutlined bool
+	selection  forecast.Selection
+	// restarts is the counter in its pod template, and withoutCounter its manifest before that was put in.
+	withoutCounter tree.Object
+	restarts       int
+	wave           int
 	// left is what a hook has left in the cluster. Its ID is empty until it has a name.
 	left record
 	// limits bound the waits for this object, within the bundle's own timeouts.
@@ -96,8 +103,11 @@ func (m *member) within(ctx context.Context, work func(context.Context) error) e
 // planned returns a member's entry once it is applied, and the counters of its masks. A create's two
 // plans share no state, so its counters begin anew.
 func (m *member) planned(isCreate bool) (entry string, revisions map[string]int) {
+	if isCreate && m.withoutCounter != nil {
+		return entryOf(m.shown(m.withoutCounter, nil, nil), ""), nil
+	}
 	if !isCreate && m.Held != nil {
 		revisions = m.masker.Revise(m.stored.record.Revisions, m.Held.Manifest, m.item.manifest)
 	}
-	return entryOf(m.masker.Shown(m.item.manifest, revisions, nil), ""), revisions
+	return entryOf(m.shown(m.item.manifest, revisions, nil), ""), revisions
 }

@@ -27,6 +27,8 @@ type Memory struct {
 	Inventory map[string]record `json:"inventory,omitempty"`
 	// Cluster is the id that most records share. They are stored without it.
 	Cluster string `json:"cluster,omitempty"`
+	// Defaults are the provider's labels and annotations as the last apply had them.
+	Defaults intent.Defaults `json:"defaults,omitempty"`
 	// Kept has the import IDs of the objects that have left the bundle, and were kept inside its Namespaces or CRDs.
 	Kept []string `json:"kept,omitempty"`
 	// Refreshed means that a refresh has followed the last apply.
@@ -61,6 +63,8 @@ type record struct {
 	Keep bool `json:"keep,omitempty"`
 	// Revisions counts, by path, how often a masked value has changed.
 	Revisions map[string]int `json:"revisions,omitempty"`
+	// Restarts is the counter in a workload's pod template, or the one that it is owed if it is behind.
+	Restarts int `json:"restarts,omitempty"`
 	// Masked means that the object has had a mask at some time, so that its live values may be secrets.
 	Masked bool `json:"masked,omitempty"`
 	// Drifted means that the last refresh found the object changed.

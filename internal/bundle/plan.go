@@ -14,6 +14,8 @@ import (
 type Plan struct {
 	// Objects and UIDs are maps of texts. They, or any of their entries, may be unknown.
 	Objects, UIDs any
+	// Live is nil, unknown, or an object with unknown entries.
+	Live any
 	// SameManifests means that the manifests in state declare the same as the configured ones.
 	SameManifests bool
 	// First means that this is surely the first of Terraform's two plans.
@@ -32,7 +34,7 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config *Resource) (Plan,
 		note.Replaced.About(string(prior.Memory.Stamp)).Remove()
 	}
 	err := c.decide(ctx, occasion{isFirst: isFirst, isSecond: !isFirst && prior.Memory.Refreshed})
-	plan := Plan{Objects: c.plannedObjects(), UIDs: c.plannedUIDs(), SameManifests: c.sameManifests, First: isFirst, Memory: prior.Memory}
+	plan := Plan{Objects: c.plannedObjects(), UIDs: c.plannedUIDs(), Live: c.plannedLive(), SameManifests: c.sameManifests, First: isFirst, Memory: prior.Memory}
 	plan.Memory.Steps, plan.Memory.Operation = stepsOf(c.members()), c.operation
 	return plan, err
 }
@@ -43,7 +45,7 @@ func (e *Engine) PlanCreate(ctx context.Context, config *Resource) (Plan, error)
 	begin(ctx, old.state, config)
 	c := e.newChange(old.state, config)
 	c.isCreate = true
-	plan := Plan{Objects: c.plannedObjects(), Memory: config.Memory}
+	plan := Plan{Objects: c.plannedObjects(), Live: c.plannedLive(), Memory: config.Memory}
 	if handed := e.instances.handoverFor(config, c.contents, false); handed != nil {
 		// Terraform has dropped that from state, so an error before the create would lose its inventory.
 		plan.UIDs = c.promisedUIDs(handed.Memory.Successor.UIDs)
@@ -76,7 +78,7 @@ func (c *change) byKey(valueOf func(*member) any) any {
 // plannedObjects comes from the configuration alone, and on update from the counters in state.
 func (c *change) plannedObjects() any {
 	return c.byKey(func(m *member) any {
-		if c.config.Unknown.Masks || tree.HasUnknown(m.item.manifest) {
+		if c.config.Unknown.Masks || cmp.Or(c.config.Outline, c.engine.options.Outline) == nil || tree.HasUnknown(m.item.manifest) {
 			return tree.Unknown{}
 		}
 		entry, _ := m.planned(c.isCreate)

@@ -56,7 +56,7 @@ func (m *member) refreshedHookEntry() string {
 	if m.item == nil || m.Held.Behind {
 		return m.stored.entry
 	}
-	return entryOf(m.masker.Shown(m.item.manifest, m.stored.record.Revisions, nil), "")
+	return entryOf(m.shown(m.item.manifest, m.stored.record.Revisions, nil), "")
 }
 
 // noteIfAllIsGone makes the install and the run_once objects due again if what they worked on has been
@@ -93,13 +93,18 @@ func (r *refresh) read(ctx context.Context, m *member) error {
 	} else if !h.Behind {
 		edits, err = h.NoteDrift(t, intent.Observe(t.Kind, h.Prior(), live), drift.Difference.Edit)
 	}
+	if m.selects() && live != nil {
+		r.state.putLive(m.key(), m.liveOf(t.Kind, live))
+	} else if m.selects() {
+		r.state.putLive(m.key(), r.change.prior.Live[m.key()])
+	}
 	record := m.stored.record
 	record.Masked = m.masker.EverMasked(h.Manifest)
 	record.Record, record.ID, record.UID, record.Drifted = h.Record, h.Ref.ImportID(), h.UID, len(edits) > 0
 	if note := record.unfinished(h.Settings.Policy); h.Behind {
 		r.state.put(m.stored.key, record, withNote(m.stored.entry, note))
 	} else {
-		r.state.put(m.stored.key, record, entryOf(m.masker.Shown(h.Manifest, record.Revisions, edits), note))
+		r.state.put(m.stored.key, record, entryOf(m.shown(h.Manifest, record.Revisions, edits), note))
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package bundle
 import (
 	"cmp"
 
+	"terraform-provider-kubernetes/internal/forecast"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/preview"
@@ -23,6 +24,8 @@ type Resource struct {
 	Overrides       []Override
 	SensitiveValues []string
 	HideValues      bool
+	// Outline is nil if it is not set.
+	Outline *bool
 	// Hooks is empty if it is not set.
 	Hooks    HookMode
 	Timeouts step.Timeouts
@@ -31,7 +34,9 @@ type Resource struct {
 	// Objects has, in state, the JSON text of each object, by key.
 	Objects map[string]string
 	// UIDs has the known uids by the same keys.
-	UIDs   map[string]string
+	UIDs map[string]string
+	// Live has the selected fields by key, and is nil without a selection.
+	Live   tree.Object
 	Memory Memory
 }
 
@@ -55,6 +60,8 @@ type Unknowns struct {
 	Selection bool
 	// Masks means that it is not known yet which values must be masked.
 	Masks bool
+	// Live means that it is not known which fields are selected, and Restart which workloads are restarted.
+	Live, Restart bool
 	// Settings means that nothing can be tried out.
 	Settings bool
 }
@@ -68,6 +75,8 @@ type Arguments struct {
 	ForceConflicts     *bool
 	RevertManualEdits  *bool
 	RunOnce            *bool
+	Restart            *bool
+	ObjectFields       forecast.Selection
 	Skip               *bool
 	Wave               *int
 	ComputedFields     tree.Paths
@@ -95,11 +104,14 @@ func (a Arguments) under(later Arguments) Arguments {
 	if later.SensitiveFields != nil {
 		a.SensitiveFields = later.SensitiveFields
 	}
+	if later.ObjectFields != nil {
+		a.ObjectFields = later.ObjectFields
+	}
 	a.Ownership, a.Deletion, a.DataLoss = cmp.Or(later.Ownership, a.Ownership), cmp.Or(later.Deletion, a.Deletion), cmp.Or(later.DataLoss, a.DataLoss)
 	a.ReplaceOnImmutable, a.RunOnce = cmp.Or(later.ReplaceOnImmutable, a.ReplaceOnImmutable), cmp.Or(later.RunOnce, a.RunOnce)
 	a.ForceConflicts, a.RevertManualEdits = cmp.Or(later.ForceConflicts, a.ForceConflicts), cmp.Or(later.RevertManualEdits, a.RevertManualEdits)
 	a.Wait, a.Timeouts = cmp.Or(later.Wait, a.Wait), cmp.Or(later.Timeouts, a.Timeouts)
-	a.Skip, a.Wave = cmp.Or(later.Skip, a.Skip), cmp.Or(later.Wave, a.Wave)
+	a.Skip, a.Wave, a.Restart = cmp.Or(later.Skip, a.Skip), cmp.Or(later.Wave, a.Wave), cmp.Or(later.Restart, a.Restart)
 	return a
 }
 
@@ -149,7 +161,8 @@ func (r *Resource) pathsOf(ref kinds.Ref) []preview.NamedPaths {
 	for _, override := range r.Overrides {
 		if a := override.Arguments; override.Kind != "" && override.matches(ref) {
 			named = append(named, preview.NamedPaths{Argument: "computed_fields", Paths: a.ComputedFields},
-				preview.NamedPaths{Argument: "sensitive_fields", Paths: a.SensitiveFields}, preview.NamedPaths{Argument: "wait.fields", Paths: a.Wait.Paths()})
+				preview.NamedPaths{Argument: "sensitive_fields", Paths: a.SensitiveFields}, preview.NamedPaths{Argument: "wait.fields", Paths: a.Wait.Paths()},
+				preview.NamedPaths{Argument: "object_fields", Paths: tree.Paths(a.ObjectFields)})
 		}
 	}
 	return named

@@ -5,17 +5,19 @@ import (
 	"sync"
 
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A tally collects a bundle's next state. It is safe for concurrent use.
 type tally struct {
 	mu      sync.Mutex
 	objects map[string]string
+	live    tree.Object
 	memory  Memory
 }
 
 func (c *change) newTally() *tally {
-	t := &tally{objects: map[string]string{}, memory: Memory{Format: memoryFormat, Stamp: c.stamp, Inventory: map[string]record{}}}
+	t := &tally{objects: map[string]string{}, memory: Memory{Format: memoryFormat, Stamp: c.stamp, Defaults: c.defaults, Inventory: map[string]record{}}}
 	if c.prior != nil {
 		t.memory.Kept = slices.Clone(c.prior.Memory.Kept)
 	}
@@ -37,17 +39,27 @@ func (t *tally) put(key string, r record, entry string) {
 	t.memory.Kept = slices.DeleteFunc(t.memory.Kept, func(id string) bool { return id == r.ID })
 }
 
+func (t *tally) putLive(key string, entry any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.live == nil {
+		t.live = tree.Object{}
+	}
+	t.live[key] = entry
+}
+
 func (t *tally) drop(key string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.memory.Inventory, key)
 	delete(t.objects, key)
+	delete(t.live, key)
 }
 
 // into returns a resource with the given one's arguments and the tally's objects.
 func (t *tally) into(arguments *Resource) *Resource {
 	state := *arguments
-	state.Objects, state.Memory, state.UIDs = t.objects, t.memory, t.memory.uids()
+	state.Objects, state.Memory, state.UIDs, state.Live = t.objects, t.memory, t.memory.uids(), t.live
 	return &state
 }
 

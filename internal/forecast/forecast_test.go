@@ -20,7 +20,7 @@ func TestSelection(t *testing.T) {
 		"spec.ports[*].name": `{ports: [{name: a}, {name: b}]}`,
 	} {
 		t.Run(path, func(t *testing.T) {
-			if got := Selection(schematest.Paths(path)).of(schematest.Object(t, object))["spec"]; !isSame(got, schematest.Object(t, want)) {
+			if got := Selection(schematest.Paths(path)).Of(schematest.Object(t, object))["spec"]; !isSame(got, schematest.Object(t, want)) {
 				t.Errorf("got %v", got)
 			}
 		})

@@ -22,9 +22,9 @@ func (s Selection) Equal(other Selection) bool {
 	return (s == nil) == (other == nil) && slices.EqualFunc(s, other, slices.Equal)
 }
 
-// of returns the selected part of a shaped object. Each selected field is there,
+// Of returns the selected part of a shaped object. Each selected field is there,
 // as null if need be, so that a plan knows the keys before it knows the values.
-func (s Selection) of(shaped tree.Object) tree.Object {
+func (s Selection) Of(shaped tree.Object) tree.Object {
 	if s == nil {
 		return shaped
 	}

@@ -103,7 +103,7 @@ func (v View) split(shaped tree.Object) Outputs {
 	for _, path := range morph.Placeholders(v.WriteOnly) {
 		morph.Blank(shaped, v.writeOnlyIn(shaped, path))
 	}
-	public, sensitive := morph.Split(v.Fields.of(shaped), v.sensitiveIn(shaped))
+	public, sensitive := morph.Split(v.Fields.Of(shaped), v.sensitiveIn(shaped))
 	return Outputs{Object: public, SensitiveObject: sensitive}
 }
 

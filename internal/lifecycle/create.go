@@ -72,7 +72,7 @@ func settleCreate(ctx context.Context, planned *Resource, done *step.Outcome, er
 
 // outcomeOf fills the planned outputs from the object as it was last seen.
 func outcomeOf(planned *Resource, done *step.Outcome, stamp kinds.Stamp) *Outcome {
-	memory := Memory{Format: memoryFormat, Record: done.Record, Stamp: stamp, Applied: intent.Fingerprint(planned.manifest())}
+	memory := Memory{Format: memoryFormat, Record: done.Record, Stamp: stamp, Applied: intent.Fingerprint(planned.whole())}
 	memory.setSelection(planned.ObjectFields)
 	return &Outcome{Outputs: planned.viewOf(done.Change).Fill(planned.Outputs, done.Live), Memory: memory}
 }

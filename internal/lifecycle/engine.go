@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/apply"
 	"terraform-provider-kubernetes/internal/forecast"
+	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/report"
@@ -45,6 +46,13 @@ func (e *Engine) complete(resources ...*Resource) {
 		if r.ownObjectFields = tree.Paths(r.ObjectFields); r.ObjectFields == nil {
 			r.ObjectFields = e.objectFields
 		}
+	}
+}
+
+// addDefaults gives a configuration the provider's labels and annotations.
+func (e *Engine) addDefaults(config *Resource) {
+	if config.Policy.Ownership != intent.Patch {
+		config.Defaults = e.steps.Defaults.For(config.Manifest)
 	}
 }
 

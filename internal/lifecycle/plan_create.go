@@ -16,6 +16,7 @@ import (
 // PlanCreate plans a new object. Its dry run gives only errors and warnings, and no planned value.
 func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) {
 	e.complete(&config)
+	e.addDefaults(&config)
 	config.conceal(ctx)
 	p := createPlanner{engine: e, config: &config, replaces: config.Memory.Replaces, memory: config.Memory, successor: successorOf(&config)}
 	e.steps.Run.Handovers.Plan(config.manifest())
@@ -27,7 +28,7 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 	p.successor.Untried, p.successor.Uninformed = !plan.Tried, p.memory.Format == 0
 	p.successor.Create.Alike = e.countAlike(ctx, p.successor)
 	p.memory.Format, p.memory.Replaces, p.memory.Successor = memoryFormat, nil, p.successor
-	return Plan{Outputs: p.outputs(plan.Change), Memory: p.memory}, err
+	return Plan{Outputs: p.outputs(plan.Change), Defaults: config.Defaults, Memory: p.memory}, err
 }
 
 type createPlanner struct {

@@ -20,8 +20,9 @@ import (
 
 // A Plan is what can be promised about a change.
 type Plan struct {
-	Outputs forecast.Outputs
-	Replace bool
+	Outputs  forecast.Outputs
+	Defaults intent.Defaults
+	Replace  bool
 	// Memory is the planned private state.
 	Memory Memory
 	// Guarded means that the manifest may hold secrets. If its form changes, state must take the new form,
@@ -41,6 +42,7 @@ var errPatchBecomesOwner = errors.New(`this resource has only patched it, and wi
 // PlanUpdate plans the change from a refreshed state to a configuration.
 func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, error) {
 	e.complete(&prior, &config)
+	e.addDefaults(&config)
 	prior.conceal(ctx)
 	config.conceal(ctx)
 	p := updatePlanner{engine: e, prior: &prior, config: &config, object: e.change(&prior, &config), ref: prior.Ref()}
@@ -52,7 +54,7 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, 
 		p.step.Action = action.Update
 		plan, err = p.promising(p.coarse()), preview.NeverBlocking(ctx, err)
 	}
-	plan.Guarded, plan.First = config.isGuarded() || prior.isGuarded(), p.isFirst
+	plan.Guarded, plan.First, plan.Defaults = config.isGuarded() || prior.isGuarded(), p.isFirst, config.Defaults
 	return plan, err
 }
 
@@ -98,7 +100,8 @@ func (p *updatePlanner) isQuiet() bool {
 		return config.RunOnce && (isAsLastApplied(prior, config) || prior.HasManifest(config) && !o.Declared.WriteOnlyDue)
 	}
 	return !config.Unknown && !o.IsDue() && !o.WaitIsDue() && prior.Memory.selection().Equal(config.ObjectFields) &&
-		reflect.DeepEqual(prior.Policy.SensitiveFields, config.Policy.SensitiveFields) && prior.HasManifest(config)
+		reflect.DeepEqual(prior.Policy.SensitiveFields, config.Policy.SensitiveFields) &&
+		prior.HasManifest(config) && tree.Equal(tree.Object(prior.Defaults), tree.Object(config.Defaults))
 }
 
 // planRunningAgain plans a run_once resource whose object is gone, and whose manifest changes or may.

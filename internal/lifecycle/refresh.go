@@ -62,7 +62,7 @@ func (r *refresh) result() (*Refreshed, error) {
 		state.Memory = Memory{Format: memoryFormat, Stamp: h.Stamp}
 	}
 	if state.Memory.Applied == "" && len(state.Memory.Overwritten) == 0 {
-		state.Memory.Applied = intent.Fingerprint(state.manifest())
+		state.Memory.Applied = intent.Fingerprint(state.whole())
 	}
 	observation := intent.Observe(kind, h.Prior(), r.live)
 	edits, err := h.NoteDrift(r.target, observation, func(d drift.Difference) tree.Edit { return r.editFor(d, observation.Declared) })
@@ -72,7 +72,24 @@ func (r *refresh) result() (*Refreshed, error) {
 	}
 	state.Memory.setSelection(state.ObjectFields)
 	state.Outputs, state.Memory.Record = outputs, h.Record
+	edits = state.takeDriftOfDefaults(edits)
 	return &Refreshed{State: *state, Drift: edits}, err
+}
+
+// takeDriftOfDefaults makes the edits that are about the defaults, and returns the others.
+func (r *Resource) takeDriftOfDefaults(edits []tree.Edit) (others []tree.Edit) {
+	var own []tree.Edit
+	for _, edit := range edits {
+		if r.Defaults.Has(edit.Path) {
+			own = append(own, tree.Edit{Path: edit.Path[1:], Value: edit.Value})
+		} else {
+			others = append(others, edit)
+		}
+	}
+	if len(own) > 0 {
+		r.Defaults = tree.Edited(r.Defaults, own)
+	}
+	return others
 }
 
 // editFor returns the edit that writes one difference into the manifest in state. The edit moves no
@@ -89,6 +106,9 @@ func (r *refresh) editFor(d drift.Difference, declared tree.Object) tree.Edit {
 			edit.Value = maskMoved(edit, declared, unit)
 		}
 		return edit
+	}
+	if r.state.Defaults.Has(d.Path) {
+		return tree.Edit{Path: d.Path}
 	}
 	if !r.state.IsText {
 		edit.Path = d.Path

@@ -33,6 +33,8 @@ type Resource struct {
 	// Manifest is an object or unknown. In state that has just come from another
 	// provider it may be nil, for the first refresh to fill.
 	Manifest any
+	// Defaults are those of the provider that the object gets. In state they have its drift, as the manifest has.
+	Defaults intent.Defaults
 	// IsText means that the manifest was read from YAML or JSON.
 	IsText bool
 	// NewForm means, in a configuration, that Terraform reaches the manifest's values
@@ -56,6 +58,9 @@ func (r *Resource) manifest() tree.Object {
 	manifest, _ := r.Manifest.(tree.Object)
 	return manifest
 }
+
+// whole returns the manifest with the defaults.
+func (r *Resource) whole() tree.Object { return r.Defaults.In(r.manifest()) }
 
 // Ref names the object that a state stands for.
 func (r *Resource) Ref() kinds.Ref {
@@ -83,7 +88,7 @@ func (r *Resource) held(config *Resource) *step.Held {
 	seen := r.Outputs.Joined()
 	return &step.Held{
 		Record: r.Memory.Record, Settings: r.Settings.Settings, Ref: r.Ref(), UID: kinds.UID(seen), Stamp: r.Memory.Stamp,
-		Manifest: r.manifest(), Seen: seen, Partial: r.Memory.ObjectFields != nil, HasStatus: config.showsStatus(),
+		Manifest: r.whole(), Seen: seen, Partial: r.Memory.ObjectFields != nil, HasStatus: config.showsStatus(),
 		// Private state cannot mark that, because Terraform may send none to the delete of a tainted resource.
 		Unconfirmed: kinds.UIDPath.Get(seen) == "",
 	}
@@ -92,7 +97,7 @@ func (r *Resource) held(config *Resource) *step.Held {
 // declared returns what a configuration asks for. Prior is nil on create.
 func (r *Resource) declared(prior *Resource) *step.Declared {
 	return &step.Declared{
-		Manifest: r.manifest(), WriteOnly: r.WriteOnly, WriteOnlyDue: writeOnlyIsDue(prior, r), Unknown: r.Unknown || tree.HasUnknown(r.WriteOnlyVersion),
+		Manifest: r.whole(), WriteOnly: r.WriteOnly, WriteOnlyDue: writeOnlyIsDue(prior, r), Unknown: r.Unknown || tree.HasUnknown(r.WriteOnlyVersion),
 		Paths: []preview.NamedPaths{
 			{Argument: "computed_fields", Paths: r.Policy.ComputedFields}, {Argument: "sensitive_fields", Paths: r.Policy.SensitiveFields},
 			{Argument: "object_fields", Paths: r.ownObjectFields}, {Argument: "wait.fields", Paths: r.Wait.Paths()},
@@ -137,6 +142,6 @@ func writeOnlyIsDue(prior, config *Resource) bool {
 // isAsLastApplied reports whether the configuration is the one that was last applied, so that an
 // update would only undo drift.
 func isAsLastApplied(prior, config *Resource) bool {
-	return prior.Memory.Applied != "" && prior.Memory.Applied == intent.Fingerprint(config.manifest()) &&
+	return prior.Memory.Applied != "" && prior.Memory.Applied == intent.Fingerprint(config.whole()) &&
 		prior.Policy.Manager == config.Policy.Manager && prior.Policy.Ownership == config.Policy.Ownership && !writeOnlyIsDue(prior, config)
 }

@@ -19,6 +19,8 @@ import (
 type Options struct {
 	Cluster target.Cluster
 	Ignored intent.Ignored
+	// Defaults go into each object that is not just patched.
+	Defaults intent.Defaults
 	// DataLoss is the default for the resources that do not set their own.
 	DataLoss    removal.Consent
 	StrictPlans bool
