@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -53,6 +54,8 @@ var commands = map[string]command{
 	"login":             {minArgs: 1, maxArgs: 1, run: func(s *story, args []string) { s.connectAs(s.Token(args[0])) }},
 	"disconnect":        {run: (*story).disconnect},
 	"reconnect":         {run: func(s *story, _ []string) { s.connectAs("") }},
+	"kubelet":           {maxArgs: 1, run: func(s *story, args []string) { s.kubelet = s.StartKubelet(cmp.Or(strings.Join(args, ""), s.Namespace)) }},
+	"ran":               {maxArgs: many, run: func(s *story, args []string) { s.equal(strings.Join(s.kubelet.Ran(), " "), strings.Join(args, " ")) }},
 	"start-vault":       {run: func(s *story, _ []string) { s.StartVault() }},
 }
 

@@ -56,6 +56,8 @@
 //	login ACCOUNT           the provider connects as that service account of $NS
 //	disconnect              the provider connects to $NOWHERE, where nothing listens
 //	reconnect               the provider connects as the administrator again
+//	kubelet [NAMESPACE]     start a [Kubelet], which ends the Pods of Jobs and readies the others
+//	ran [JOB@IMAGE...]      exactly these have run since the last ran, see [Kubelet.Ran]
 //	start-vault             start a Vault, and point its CLI and provider at it
 //
 // All of testscript's own commands work too. $SERVER is the API server's URL, and

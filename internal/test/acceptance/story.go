@@ -25,6 +25,7 @@ type story struct {
 	last *Result
 	// unexplained holds from a command that failed until the story names the cause.
 	unexplained bool
+	kubelet     *Kubelet
 	// seen is the latest output that the story's own commands know of.
 	seen Result
 }
