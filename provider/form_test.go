@@ -36,3 +36,22 @@ func TestSameForm(t *testing.T) {
 		})
 	}
 }
+
+func TestFormChoice(t *testing.T) {
+	for name, c := range map[string]struct {
+		choice              formChoice
+		keepsState, hasNote bool
+	}{
+		"a change":                                 {formChoice{}, false, false},
+		"the same bytes end an old note":           {formChoice{isIdentical: true, meansTheSame: true, hasNote: true}, false, false},
+		"another form":                             {formChoice{meansTheSame: true}, true, false},
+		"an unknown text":                          {formChoice{isUnknown: true, isFirst: true}, false, true},
+		"an unknown value in an object that fits":  {formChoice{isUnknown: true, mayFit: true, isFirst: true}, false, false},
+		"the second plan after an unknown text":    {formChoice{meansTheSame: true, hasNote: true}, false, true},
+		"a first plan after one that was not used": {formChoice{meansTheSame: true, hasNote: true, isFirst: true}, true, false},
+	} {
+		if keepsState, hasNote := c.choice.decide(); keepsState != c.keepsState || hasNote != c.hasNote {
+			t.Errorf("%s: keeps state %t, has a note %t", name, keepsState, hasNote)
+		}
+	}
+}

@@ -37,15 +37,8 @@ const (
 )
 
 var (
-	asBundle = contender{
-		name: "bundle", title: "`kubernetes_bundle`", provider: ours,
-		configuration: fmt.Sprintf(`
-			resource "kubernetes_bundle" "all" {
-			  name      = "all"
-			  manifests = file(%q)
-			}`, installFile),
-	}
-	asText = contender{
+	asBundle = contender{name: "bundle", title: "`kubernetes_bundle`", provider: ours, configuration: bundleOf("outline = true")}
+	asText   = contender{
 		name: "text", title: "`kubernetes_manifest`, text", provider: ours,
 		configuration: forEach("kubernetes_manifest", "manifest = each.value"),
 	}
@@ -57,7 +50,8 @@ var (
 		name: "objects", title: "`kubernetes_manifest`, HCL objects", provider: ours,
 		configuration: forEach("kubernetes_manifest", "manifest = jsondecode(each.value)"),
 	}
-	baseline = contender{name: "baseline", provider: earlier, configuration: asText.configuration}
+	baseline       = contender{name: "baseline", provider: earlier, configuration: asText.configuration}
+	baselineBundle = contender{name: "baseline-bundle", provider: earlier, configuration: bundleOf("")}
 
 	hashicorp = contender{
 		name: "hashicorp", title: "hashicorp/kubernetes", configuration: asObjects.configuration,
@@ -77,6 +71,15 @@ var (
 
 func (c contender) isKubectl() bool {
 	return c.configuration == ""
+}
+
+func bundleOf(arguments string) string {
+	return fmt.Sprintf(`
+		resource "kubernetes_bundle" "all" {
+		  name      = "all"
+		  manifests = file(%q)
+		  %s
+		}`, installFile, arguments)
 }
 
 // forEach manages each file of objectsFolder, whose text is each.value in the arguments.

@@ -24,10 +24,10 @@ const onRequest = 0
 var contests = []contest{
 	{apps, []entry{
 		{asBundle, 2}, {kubectl, 2}, {concurrentKubectl, 1}, {asLeanText, 2}, {kubectlManifest, 2},
-		{asText, 2}, {baseline, 2}, {asObjects, 1}, {hashicorp, 1},
+		{asText, 2}, {baseline, 2}, {baselineBundle, 2}, {asObjects, 1}, {hashicorp, 1},
 	}},
 	{custom, []entry{{asBundle, 2}, {kubectl, 2}, {asLeanText, 2}, {kubectlManifest, 2}, {asObjects, onRequest}, {hashicorp, onRequest}}},
-	{crds, []entry{{asBundle, 1}, {kubectl, 1}, {kubectlManifest, 1}, {asText, 1}, {baseline, 1}, {asObjects, onRequest}, {hashicorp, onRequest}}},
+	{crds, []entry{{asBundle, 2}, {baselineBundle, 2}, {kubectl, 2}, {kubectlManifest, 1}, {asText, 1}, {baseline, 1}, {asObjects, onRequest}, {hashicorp, onRequest}}},
 	{tenfoldApps, []entry{{asBundle, 1}, {kubectl, 1}, {asLeanText, onRequest}}},
 }
 

@@ -10,12 +10,13 @@
 //
 // The workloads apps, custom, crds and apps-tenfold are contests between:
 //
-//	bundle               kubernetes_bundle, given one YAML file
+//	bundle               kubernetes_bundle with outline, given one YAML file
 //	kubectl              kubectl diff and apply, server-side, given the same file
 //	kubectl-concurrent   the same, with diff --concurrency=16
 //	text, objects        kubernetes_manifest, given JSON text or HCL objects
 //	lean                 text with object_fields = []
 //	baseline             text with the binary BASELINE
+//	baseline-bundle      bundle with that binary, and without outline
 //	kubectl_manifest     that resource, with server-side apply and no waits
 //	hashicorp            kubernetes_manifest of hashicorp/kubernetes
 //

@@ -38,7 +38,8 @@ var (
 var targets = []target{
 	{planTime, "apps/kubectl", "apps/bundle", atLeast(2)},
 	{planTime, "custom/kubectl", "custom/bundle", atLeast(2)},
-	{planTime, "crds/kubectl", "crds/bundle", atLeast(2)},
+	{planTime, "crds/kubectl", "crds/bundle", atLeast(3)},
+	{size, "crds/bundle", "", atMost(1)},
 	{planTime, "apps-tenfold/kubectl", "apps-tenfold/bundle", atLeast(2)},
 	{applyTime, "apps/kubectl", "apps/bundle", atLeast(1)},
 	{applyTime, "custom/kubectl", "custom/bundle", atLeast(1)},
@@ -66,8 +67,12 @@ var targets = []target{
 
 	{planTime, "apps/text", "apps/baseline", atMost(noise)},
 	{applyTime, "apps/text", "apps/baseline", atMost(noise)},
-	{planRequests, "apps/text", "apps/baseline", atMost(1)},
-	{planRequests, "crds/text", "crds/baseline", atMost(1)},
+	{planTime, "apps/bundle", "apps/baseline-bundle", atMost(noise)},
+	{applyTime, "apps/bundle", "apps/baseline-bundle", atMost(noise)},
+	{applyTime, "crds/bundle", "crds/baseline-bundle", atMost(0.67)},
+	// One request more is for the cluster's id.
+	{planRequests, "apps/text", "", atMost(305)},
+	{planRequests, "crds/text", "", atMost(6)},
 	{startTime, "start/provider", "start/baseline", atMost(1.3)},
 
 	{planTime, crdCheckCell(10_000), crdCheckCell(1_000), atMost(11)},

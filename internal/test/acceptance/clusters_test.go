@@ -1,0 +1,74 @@
+package acceptance
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const twoClustersConfig = `
+variable "pin" { default = null }
+variable "ownership" { default = "create" }
+provider "kubernetes" { cluster_id = var.pin }
+locals {
+  objects = { for name in ["alone", "bundled"] :
+    name => { apiVersion = "v1", kind = "ConfigMap", metadata = { name = name, namespace = var.ns }, data = { from = "state" } }
+  }
+}
+resource "kubernetes_manifest" "it" {
+  manifest  = local.objects.alone
+  ownership = var.ownership
+}
+resource "kubernetes_bundle" "it" {
+  name      = var.ns
+  manifests = local.objects.bundled
+  ownership = var.ownership
+}`
+
+// TestStateStaysWithItsCluster gives one state the kubeconfig of another cluster.
+func TestStateStaysWithItsCluster(t *testing.T) {
+	t.Parallel()
+	w, other := NewWorkspace(t, Terraform, SharedCluster(t)), NewWorkspace(t, Terraform, FreshCluster(t))
+	homeID, otherID := w.Live("namespace/kube-system", ".metadata.uid"), other.Live("namespace/kube-system", ".metadata.uid")
+	other.createNamespace(w.Namespace)
+	other.pointKubectlAt(w.Namespace)
+	wantNamesakes := func(want string) {
+		t.Helper()
+		if got := other.Live("configmap/alone", ".data.from") + " " + other.Live("configmap/bundled", ".data.from"); got != want {
+			t.Fatalf("the other cluster's objects are from %q, want %q", got, want)
+		}
+	}
+	wantBothRefused := func(pattern string, args ...string) {
+		t.Helper()
+		result := w.Fail(args...)
+		wantError(t, result, "alone", pattern)
+		wantError(t, result, "bundled", pattern)
+	}
+	w.Config(twoClustersConfig)
+	w.Apply()
+
+	w.Setenv("KUBE_CONFIG_PATH", other.Cluster.Kubeconfig)
+	if plan := w.HasChanges().Printed(); strings.Count(plan, "This is another cluster") != 1 || strings.Contains(plan, "similar warning") {
+		t.Errorf("want one warning for objects that are absent:\n%s", plan)
+	}
+	for _, name := range []string{"alone", "bundled"} {
+		other.Kubectl("create", "configmap", name, "--from-literal=from=them")
+	}
+	wayOut := fmt.Sprintf("set cluster_id = %q", otherID)
+	wantBothRefused(homeID+".*"+wayOut, "apply", "-auto-approve")
+	wantBothRefused("is not deleted.*"+wayOut, "destroy", "-auto-approve", "-refresh=false")
+	w.Var("pin", homeID)
+	wantBothRefused("cluster_id is "+homeID+".*"+otherID, "plan")
+	wantNamesakes("them them")
+
+	w.Var("pin", otherID)
+	w.Converge()
+	wantNamesakes("state state")
+
+	// An adoption goes on in the first cluster again, but deletes nothing there that it has not written.
+	w.Var("ownership", "adopt")
+	w.Apply()
+	w.Config(strings.Replace(twoClustersConfig, "cluster_id = var.pin", "", 1))
+	w.Setenv("KUBE_CONFIG_PATH", w.Cluster.Kubeconfig)
+	wantBothRefused("is not deleted", "destroy", "-auto-approve")
+}
