@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 
 	"terraform-provider-kubernetes/internal/cluster"
@@ -36,14 +37,20 @@ func NewMover(kubeconfig, kubeContext string) (*Mover, error) {
 }
 
 // Move takes the type and the state of another provider's resource. It returns
-// the manifest that the resource would have after a move, and its object's uid.
-func (m *Mover) Move(ctx context.Context, sourceType string, state []byte) (manifest tree.Object, uid string, err error) {
-	ref, err := movedRef(sourceType, state)
+// the manifest that the resource would have after a move.
+func (m *Mover) Move(ctx context.Context, sourceType string, state []byte) (tree.Object, error) {
+	ref, uid, err := movedObject(sourceType, state)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	resource, err := m.engine.Import(ctx, ref)
-	manifest, _ = resource.Manifest.(tree.Object)
-	object, _ := resource.Outputs.Object.(tree.Object)
-	return manifest, kinds.UID(object), err
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", ref, err)
+	}
+	if object, _ := resource.Outputs.Object.(tree.Object); uid != "" && uid != kinds.UID(object) {
+		return nil, fmt.Errorf("%s has another uid in the cluster than in state. If it lives in another cluster, "+
+			"choose that one with --kubeconfig or --context. If it was recreated, apply first", ref)
+	}
+	manifest, _ := resource.Manifest.(tree.Object)
+	return manifest, nil
 }

@@ -29,13 +29,12 @@ type quotedMover struct{}
 
 func connect(string, string) (convert.Mover, error) { return quotedMover{}, nil }
 
-func (quotedMover) Move(_ context.Context, _ string, state []byte) (tree.Object, string, error) {
+func (quotedMover) Move(_ context.Context, _ string, state []byte) (tree.Object, error) {
 	var values struct{ Live string }
 	if err := json.Unmarshal(state, &values); err != nil || values.Live == "" {
-		return nil, "", errors.New("it does not exist")
+		return nil, errors.New("it does not exist")
 	}
-	manifest, err := stream.ReadObject(values.Live)
-	return manifest, "", err
+	return stream.ReadObject(values.Live)
 }
 
 func TestCommand(t *testing.T) {

@@ -22,8 +22,8 @@ const rootModule = "root"
 // State alone would not do: it lacks the defaults that the resource has sent, and
 // a manifest without them would change the object.
 type Mover interface {
-	// Move returns the manifest that an import would give, and the object's uid.
-	Move(ctx context.Context, sourceType string, state []byte) (manifest tree.Object, uid string, err error)
+	// Move returns the manifest that an import would give. It refuses an object that is not the one in state.
+	Move(ctx context.Context, sourceType string, state []byte) (tree.Object, error)
 }
 
 // A move is one resource of another provider on its way to a kubernetes_manifest.
@@ -116,7 +116,7 @@ func readMove(ctx context.Context, r *stateResource, mover Mover) (*move, error)
 }
 
 func (m *move) add(ctx context.Context, instance stateInstance, mover Mover) error {
-	manifest, uid, err := mover.Move(ctx, instance.Type, instance.Values)
+	manifest, err := mover.Move(ctx, instance.Type, instance.Values)
 	if err != nil {
 		return err
 	}
@@ -126,10 +126,6 @@ func (m *move) add(ctx context.Context, instance stateInstance, mover Mover) err
 		return fmt.Errorf("its state cannot be read: %w", err)
 	}
 	ref := kinds.RefOf(manifest)
-	if known := values.uid(); known != "" && known != uid {
-		return fmt.Errorf("%s has another uid in the cluster than in state. "+
-			"If it lives in another cluster, choose that one with --kubeconfig or --context. If it was recreated, apply first", ref)
-	}
 	m.arguments.keep = m.arguments.keep || values.ApplyOnly
 	m.arguments.computed = append(m.arguments.computed, dottedPlaces(manifest, values.IgnoreFields)...)
 	m.hide(manifest, texts, dottedPlaces(manifest, values.SensitiveFields))

@@ -39,24 +39,11 @@ type stateInstance struct {
 	DeposedKey string   `json:"deposed_key"`
 }
 
-// stateValues are the attributes that matter to a move, besides the object's name.
+// stateValues are the arguments of kubectl_manifest that have a counterpart here.
 type stateValues struct {
-	// A typed resource has the uid in its metadata block.
-	Metadata []struct {
-		UID string `json:"uid"`
-	} `json:"metadata"`
-	// The rest are those of kubectl_manifest.
-	UID             string   `json:"uid"`
 	ApplyOnly       bool     `json:"apply_only"`
 	IgnoreFields    []string `json:"ignore_fields"`
 	SensitiveFields []string `json:"sensitive_fields"`
-}
-
-func (v stateValues) uid() string {
-	if len(v.Metadata) > 0 {
-		return v.Metadata[0].UID
-	}
-	return v.UID
 }
 
 // A stateResource is one resource block in one instance of a module.
