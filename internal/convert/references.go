@@ -74,13 +74,13 @@ func endsIn(path, pattern tree.Path) bool {
 }
 
 // referToOthers puts a reference in place of each name that belongs to an object
-// of the input, unless that would make a cycle. It refers to the manifest, which
-// unlike the object is known in every plan and under a mock provider.
+// of the input, unless that would make a cycle. It refers to the object, which
+// keeps its shape when someone rewrites the manifest as text.
 func (r *resource) referToOthers(objects directory) {
 	for _, mention := range r.mentions() {
 		target := cmp.Or(objects[mention.entry], objects[entry{kind: mention.kind, name: mention.name}])
-		if target != nil && !target.mustBeText() && target.rules.Defines == nil && !target.reaches(r, map[*resource]bool{}) {
-			r.expressions[mention.path.String()] = target.address() + ".manifest.metadata.name"
+		if target != nil && !target.reaches(r, map[*resource]bool{}) {
+			r.expressions[mention.path.String()] = target.address() + ".object.metadata.name"
 			r.refersTo = append(r.refersTo, target)
 		}
 	}
