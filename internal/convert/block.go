@@ -34,6 +34,9 @@ func resourceBlock[T addressed](name string, body []string, dependsOn []T) []str
 
 // manifest returns the object as an expression that starts at that depth of indentation.
 func (r *resource) manifest(depth int) (string, error) {
+	if r.file != "" {
+		return `file("${path.module}/` + r.file + `")`, nil
+	}
 	if r.mustBeText() {
 		text, err := stream.EncodeYAML(r.Object)
 		if r.holdsSecrets() {

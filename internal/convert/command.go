@@ -37,6 +37,8 @@ required_providers block must name this provider as "kubernetes".
 With --tidy, names of other objects become references, a Secret's values become
 variables, replicas are left to an autoscaler, and addresses lose kustomize's hash.
 
+With --split, a large CRD stays YAML, in a file beside the .tf that reads it.
+
 With --from-state, FILE or standard input is the output of "terraform show -json".
 Each typed resource of hashicorp/kubernetes and each kubectl_manifest becomes a
 kubernetes_manifest and a moved block. The objects are read from the cluster,
@@ -74,7 +76,7 @@ type command struct {
 	help  bool
 
 	output, varFile string
-	split, force    bool
+	force           bool
 
 	fromState                       bool
 	module, kubeconfig, kubeContext string
@@ -105,7 +107,7 @@ func (c *command) flags() *pflag.FlagSet {
 	flags.BoolVar(&c.Import, "import", false, "add an import block for each object")
 	flags.BoolVar(&c.Tidy, "tidy", false, "write references and variables where a person would")
 	flags.StringVar(&c.varFile, "var-file", "", "with --tidy, write the values of the variables to `FILE`")
-	flags.BoolVar(&c.split, "split", false, "write one .tf for each input file, into the folder that -o names")
+	flags.BoolVar(&c.Split, "split", false, "write one .tf for each input file, into the folder that -o names")
 	flags.BoolVar(&c.fromState, "from-state", false, "convert the resources of other providers in a state")
 	flags.StringVar(&c.module, "module", "", "with --from-state, convert only the module at `ADDRESS`, or \"root\"")
 	flags.StringVar(&c.kubeconfig, "kubeconfig", "", "with --from-state, read the cluster that `FILE` names")
@@ -151,7 +153,7 @@ func (c *command) check(flags *pflag.FlagSet) error {
 	case c.module != withoutKeys(c.module):
 		return errors.New("--module cannot name an instance, because all instances of a module share its files. " +
 			"Without --module, their resources move into the root module")
-	case c.split && c.printsOutput():
+	case c.Split && c.printsOutput():
 		return errors.New("--split needs a folder to write to: add -o FOLDER")
 	case c.varFile != "" && !c.Tidy:
 		return errors.New("--var-file needs --tidy")
@@ -209,11 +211,11 @@ func (c *command) convert(stdin io.Reader, connect Connect) (Result, error) {
 func (c *command) write(result Result, stdout io.Writer) error {
 	var files []output
 	switch {
-	case c.split:
+	case c.Split:
 		if err := os.MkdirAll(c.output, 0o777); err != nil {
 			return err
 		}
-		files = splitInto(c.output, result.Parts)
+		files = splitInto(c.output, result)
 	case !c.printsOutput():
 		files = []output{{path: c.output, content: result.HCL, private: result.HoldsSecrets}}
 	}

@@ -27,6 +27,8 @@ type Options struct {
 	Import bool
 	// Tidy writes references and variables where a person would.
 	Tidy bool
+	// Split leaves large CRDs as YAML, in files that must lie beside the configuration.
+	Split bool
 }
 
 // A Result is a finished conversion.
@@ -38,6 +40,8 @@ type Result struct {
 	Warnings []string
 	// Parts has the same blocks as HCL, by the source that they came from.
 	Parts []Part
+	// Files has the text of each file that HCL reads, by its name.
+	Files map[string]string
 	// Values gives each variable of HCL the value that it replaces, in the syntax of a .tfvars file.
 	Values []byte
 }
@@ -60,6 +64,8 @@ type resource struct {
 	arguments arguments
 	// unordered means that the object comes from the cluster, and has no author's order of keys.
 	unordered bool
+	// file is the name of the file that holds the manifest, if the block does not.
+	file string
 
 	// expressions take the place of the scalars at their paths. It is nil unless the resource is tidied.
 	expressions map[string]string
@@ -135,9 +141,12 @@ func place(resources []*resource, catalog kinds.Catalog, namespace string) (map[
 }
 
 func write(resources []*resource, catalog kinds.Catalog, options Options) (Result, error) {
-	var result Result
+	result := Result{Files: map[string]string{}}
 	var values []string
 	for _, r := range resources {
+		if options.Split {
+			r.keepLargeCRDIn(result.Files)
+		}
 		block, err := r.block()
 		if err != nil {
 			return Result{}, fmt.Errorf("%s: %w", r.position(), err)

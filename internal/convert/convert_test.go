@@ -2,6 +2,8 @@ package convert_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -18,6 +20,7 @@ import (
 	"terraform-provider-kubernetes/internal/convert"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/test/proptest"
+	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
@@ -117,6 +120,28 @@ func TestDependsOnGrowsWithTheObjectsNotWithTheirPairs(t *testing.T) {
 	// Each object names its namespace, the first hook each object, and the other hooks the first.
 	if got, want := strings.Count(string(converted(t, text.String())), "kubernetes_manifest."), 2*objects+hooks-1; got != want {
 		t.Errorf("got %d references, want %d", got, want)
+	}
+}
+
+func TestSplitKeepsOnlyLargeCRDsAsYAML(t *testing.T) {
+	const crd = "apiextensions.k8s.io/v1, kind: CustomResourceDefinition"
+	long := "[" + strings.Repeat("a, ", 300) + "]"
+	large := "{apiVersion: " + crd + ", metadata: {name: large.one.io}, spec: " + long + "}"
+	folder := t.TempDir()
+	var said strings.Builder
+	status := convert.Run([]string{"--split", "-o", folder, "-"}, convert.Streams{Err: &said, In: strings.NewReader(
+		large + "\n---\n{apiVersion: " + crd + ", metadata: {name: small.one.io}}" +
+			"\n---\n{apiVersion: one.io/v1, kind: Large, metadata: {name: a}, spec: " + long + "}")}, nil)
+	if files, _ := os.ReadDir(folder); status != convert.ExitOK || len(files) != 2 {
+		t.Fatalf("got status %d, the files %v and %q", status, files, &said)
+	}
+	config, _ := os.ReadFile(filepath.Join(folder, "standard_input.tf"))
+	if !strings.Contains(string(config), `manifest = file("${path.module}/crd_large.yaml")`) {
+		t.Errorf("the file is not read in\n%s", config)
+	}
+	text, _ := os.ReadFile(filepath.Join(folder, "crd_large.yaml"))
+	if got, err := stream.ReadObject(string(text)); err != nil || !tree.Equal(got, schematest.Object(t, large)) {
+		t.Errorf("got %q, %v", text, err)
 	}
 }
 

@@ -1,9 +1,12 @@
 package convert
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // fileNames returns a name for the .tf of each part. It is that of the source,
@@ -39,10 +42,28 @@ func stemsOf(source string) []string {
 	return stems
 }
 
-func splitInto(folder string, parts []Part) []output {
-	outputs := make([]output, len(parts))
-	for i, name := range fileNames(parts) {
-		outputs[i] = output{path: filepath.Join(folder, name), content: parts[i].HCL, private: parts[i].HoldsSecrets}
+// mostCRDLines is the length of YAML up to which a CRD does not bury the other resources of its file.
+const mostCRDLines = 200
+
+// keepLargeCRDIn moves the manifest into a file of its own, if it is a large CRD.
+func (r *resource) keepLargeCRDIn(files map[string]string) {
+	if r.rules.Defines == nil {
+		return
+	}
+	if text, err := stream.EncodeYAML(r.Object); err == nil && strings.Count(text, "\n") > mostCRDLines {
+		r.file = r.name + ".yaml"
+		files[r.file] = text
+	}
+}
+
+func splitInto(folder string, result Result) []output {
+	var outputs []output
+	for i, name := range fileNames(result.Parts) {
+		part := result.Parts[i]
+		outputs = append(outputs, output{path: filepath.Join(folder, name), content: part.HCL, private: part.HoldsSecrets})
+	}
+	for _, name := range slices.Sorted(maps.Keys(result.Files)) {
+		outputs = append(outputs, output{path: filepath.Join(folder, name), content: []byte(result.Files[name])})
 	}
 	return outputs
 }
