@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,23 +14,36 @@ import (
 
 const resourceType = "kubernetes_manifest"
 
-// block returns the resource block, with the document's own comments around it.
-func (r *resource) block() ([]byte, error) {
+// A block is one resource block. It has one object, or several under count or for_each.
+type block struct {
+	name      string
+	objects   []*resource
+	arguments arguments
+	dependsOn []*block
+	// refersTo are the blocks that its expressions name.
+	refersTo []*block
+}
+
+func (b *block) address() string {
+	return resourceType + "." + b.name
+}
+
+// lines returns the block around a body, which gives the manifest.
+func (b *block) lines(body ...string) []string {
+	body = append(body, b.arguments.lines()...)
+	if len(b.dependsOn) > 0 {
+		body = append(body, "", "depends_on = "+addresses(b.dependsOn))
+	}
+	return slices.Concat([]string{"resource " + quote(resourceType) + " " + quote(b.name) + " {"}, body, []string{"}"})
+}
+
+// hcl returns the block of a single object, with the document's own comments around it.
+func (r *resource) hcl() ([]byte, error) {
 	manifest, err := r.manifest(1)
 	if err != nil {
 		return nil, err
 	}
-	block := resourceBlock(r.name, append([]string{"manifest = " + manifest}, r.arguments.lines()...), r.dependsOn)
-	return format(slices.Concat(r.Outline.Above, r.Outline.Beside, block, r.Outline.Below)...), nil
-}
-
-type addressed interface{ address() string }
-
-func resourceBlock[T addressed](name string, body []string, dependsOn []T) []string {
-	if len(dependsOn) > 0 {
-		body = append(body, "", "depends_on = "+addresses(dependsOn))
-	}
-	return slices.Concat([]string{"resource " + quote(resourceType) + " " + quote(name) + " {"}, body, []string{"}"})
+	return format(slices.Concat(r.Outline.Above, r.Outline.Beside, r.lines("manifest = "+manifest), r.Outline.Below)...), nil
 }
 
 // manifest returns the object as an expression that starts at that depth of indentation.
@@ -44,7 +58,7 @@ func (r *resource) manifest(depth int) (string, error) {
 		}
 		return stringExpression(text, depth), err
 	}
-	object := literal{of: r, value: r.Object, outline: r.Outline, depth: depth}.expression()
+	object := r.literal(depth).expression()
 	if r.rules.Defines != nil && survivesJSONEncode(r.Object) {
 		// Terraform's cost grows with the type of a value, and a schema's is huge.
 		return call("jsonencode", object), nil
@@ -72,17 +86,31 @@ func (r *resource) importBlock(catalog kinds.Catalog) []byte {
 	return format("import {", "to = "+r.address(), "id = "+quote(ref.ImportID()), "}")
 }
 
-func (r *resource) address() string {
-	return resourceType + "." + r.name
+func (r *resource) instanceAddress() string {
+	switch key := r.key.(type) {
+	case string:
+		return r.address() + "[" + quote(key) + "]"
+	case float64:
+		return fmt.Sprintf("%s[%d]", r.address(), int(key))
+	}
+	return r.address()
 }
 
-func addresses[T addressed](resources []T) string {
-	if len(resources) == 1 {
-		return "[" + resources[0].address() + "]"
+// nesting is the depth that the map of for_each, or the list of count, adds to the manifest.
+func (r *resource) nesting() int {
+	if r.key == nil {
+		return 0
+	}
+	return 1
+}
+
+func addresses(blocks []*block) string {
+	if len(blocks) == 1 {
+		return "[" + blocks[0].address() + "]"
 	}
 	var list strings.Builder
-	for _, r := range resources {
-		list.WriteString(r.address() + ",\n")
+	for _, b := range blocks {
+		list.WriteString(b.address() + ",\n")
 	}
 	return "[\n" + list.String() + "]"
 }

@@ -43,6 +43,8 @@ With --from-state, FILE or standard input is the output of "terraform show -json
 Each typed resource of hashicorp/kubernetes and each kubectl_manifest becomes a
 kubernetes_manifest and a moved block. The objects are read from the cluster,
 which --kubeconfig or the provider's variables, such as KUBE_CONFIG_PATH, name.
+A comment on each resource says what it has lost. Run the command in the root
+module, whose files show what state does not record.
 
 Options:
 %s
@@ -65,7 +67,7 @@ type Connect func(kubeconfig, kubeContext string) (Mover, error)
 
 // The flags that suit only one kind of input.
 var (
-	manifestFlags = []string{"namespace", "import", "tidy", "var-file", "split"}
+	manifestFlags = []string{"namespace", "import", "var-file", "split"}
 	stateFlags    = []string{"module", "kubeconfig", "context"}
 )
 
@@ -151,8 +153,8 @@ func (c *command) check(flags *pflag.FlagSet) error {
 	case c.fromState && len(c.paths) > 1:
 		return errors.New("--from-state reads one state: name one file, or none for standard input")
 	case c.module != withoutKeys(c.module):
-		return errors.New("--module cannot name an instance, because all instances of a module share its files. " +
-			"Without --module, their resources move into the root module")
+		return fmt.Errorf("--module cannot name an instance, because all instances of a module share its files. "+
+			"Write --module %s, which converts them all", withoutKeys(c.module))
 	case c.Split && c.printsOutput():
 		return errors.New("--split needs a folder to write to: add -o FOLDER")
 	case c.varFile != "" && !c.Tidy:
@@ -205,7 +207,7 @@ func (c *command) convert(stdin io.Reader, connect Connect) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return FromState(context.Background(), state, c.module, mover)
+	return FromState(context.Background(), state, StateOptions{Module: c.module, Tidy: c.Tidy, Folder: "."}, mover)
 }
 
 func (c *command) write(result Result, stdout io.Writer) error {

@@ -56,20 +56,24 @@ type Part struct {
 // A resource is one object on its way to a block.
 type resource struct {
 	stream.Document
-	source    string
-	ref       kinds.Ref
-	rules     kinds.Rules
-	name      string
-	dependsOn []*resource
-	arguments arguments
+	*block
+	// key is a string under for_each, a number under count, and otherwise nil.
+	key any
+	// module is the instance of a module that holds it. All instances share the block.
+	module string
+	// isOptional means that another instance has no object of this key. A reference would fail there.
+	isOptional bool
+
+	source string
+	ref    kinds.Ref
+	rules  kinds.Rules
 	// unordered means that the object comes from the cluster, and has no author's order of keys.
 	unordered bool
 	// file is the name of the file that holds the manifest, if the block does not.
 	file string
 
-	// expressions take the place of the scalars at their paths. It is nil unless the resource is tidied.
+	// expressions take the place of the values at their paths. It is nil unless there can be any.
 	expressions map[string]string
-	refersTo    []*resource
 	// declarations are the blocks of the variables and local values that it brings in.
 	declarations [][]byte
 	// values are the lines that set those variables.
@@ -96,6 +100,7 @@ func Convert(sources []Source, options Options) (Result, error) {
 	if options.Tidy {
 		assignNames(resources, (*resource).lastingCandidates)
 		tidy(resources)
+		shareNamespaces(resources)
 	} else {
 		assignNames(resources, (*resource).candidates)
 	}
@@ -112,6 +117,7 @@ func read(sources []Source) ([]*resource, kinds.Catalog, error) {
 		}
 		for _, document := range documents {
 			r := &resource{Document: document, source: source.Name}
+			r.block = &block{objects: []*resource{r}}
 			if err := stages.Check(r.Object); err != nil {
 				return nil, nil, fmt.Errorf("%s: %w", r.position(), err)
 			}
@@ -147,7 +153,7 @@ func write(resources []*resource, catalog kinds.Catalog, options Options) (Resul
 		if options.Split {
 			r.keepLargeCRDIn(result.Files)
 		}
-		block, err := r.block()
+		block, err := r.hcl()
 		if err != nil {
 			return Result{}, fmt.Errorf("%s: %w", r.position(), err)
 		}

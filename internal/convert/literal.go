@@ -25,6 +25,10 @@ type literal struct {
 	depth   int // of the line on which the expression starts
 }
 
+func (r *resource) literal(depth int) literal {
+	return literal{of: r, value: r.Object, outline: r.Outline, depth: depth}
+}
+
 func (l literal) child(step tree.Step) literal {
 	return literal{
 		of:      l.of,
@@ -36,6 +40,11 @@ func (l literal) child(step tree.Step) literal {
 }
 
 func (l literal) expression() string {
+	if len(l.of.expressions) > 0 {
+		if expression := l.of.expressions[l.path.String()]; expression != "" {
+			return expression
+		}
+	}
 	switch value := l.value.(type) {
 	case nil:
 		return "null"
@@ -43,9 +52,6 @@ func (l literal) expression() string {
 		return l.object(value)
 	case []any:
 		return l.list(value)
-	}
-	if expression := l.of.expressions[l.path.String()]; expression != "" {
-		return expression
 	}
 	if l.of.rules.Sensitive.Cover(l.path) {
 		return call("sensitive", l.scalar())

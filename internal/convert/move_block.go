@@ -2,23 +2,25 @@ package convert
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
 // nameMoves keeps each resource's name, behind its module and its kind.
-func nameMoves(moves []*move, resources []*stateResource, home string) {
+func nameMoves(moves []*move, home *home) {
 	names := nameSet{}
-	for _, r := range resources {
-		if r.resourceType == resourceType && r.module == home {
+	for _, r := range home.resources {
+		if r.resourceType == resourceType && r.module == home.instanceOf(r) {
 			names.claim(r.name)
 		}
 	}
 	for _, m := range moves {
-		module, kind := strings.ReplaceAll(strings.TrimPrefix(m.from.module, home), "module.", ""), ""
-		if strings.HasPrefix(m.from.resourceType, "kubernetes_") {
+		from := m.from[0]
+		module, kind := strings.ReplaceAll(strings.TrimPrefix(from.module, home.instanceOf(from)), "module.", ""), ""
+		if strings.HasPrefix(from.resourceType, "kubernetes_") {
 			kind = m.objects[0].shortKind()
 		}
-		m.name = names.claim(identifier(module, kind, m.from.name))
+		m.name = names.claim(identifier(module, kind, from.name))
 	}
 }
 
@@ -26,80 +28,122 @@ func nameMoves(moves []*move, resources []*stateResource, home string) {
 func orderMoves(moves []*move) {
 	byAddress := map[string][]*move{}
 	for _, m := range moves {
-		address := withoutKeys(m.from.addressIn(""))
+		address := withoutKeys(m.from[0].addressIn(""))
 		byAddress[address] = append(byAddress[address], m)
 	}
-	needs := map[*move][]*move{}
+	needs := map[*block][]*block{}
 	for _, m := range moves {
-		for _, address := range m.from.instances[0].DependsOn {
+		for _, address := range m.from[0].instances[0].DependsOn {
 			for _, needed := range byAddress[address] {
-				isInSibling := needed.from.module != m.from.module && withoutKeys(needed.from.module) == withoutKeys(m.from.module)
-				if needed != m && !isInSibling {
-					needs[m] = append(needs[m], needed)
+				if needed != m && !needed.isInSiblingOf(m) {
+					needs[&m.block] = append(needs[&m.block], &needed.block)
 				}
 			}
 		}
 	}
 	for _, m := range moves {
 		// State also lists what is needed only indirectly.
-		m.dependsOn = leaves(needs[m], func(needed *move) []*move { return needs[needed] })
+		m.dependsOn = leaves(needs[&m.block], func(needed *block) []*block { return needs[needed] })
 	}
 }
 
-func writeMoves(moves []*move, home string) (Result, error) {
+// isInSiblingOf reports whether two moves take their resources out of different instances of one module.
+func (m *move) isInSiblingOf(other *move) bool {
+	a, b := m.from[0].module, other.from[0].module
+	return a != m.objects[0].module && a != b && withoutKeys(a) == withoutKeys(b)
+}
+
+func writeMoves(moves []*move, home *home) (Result, error) {
 	var result Result
-	var emptied []string
 	for _, m := range moves {
-		block, err := m.block()
+		body, err := m.body(home)
 		if err != nil {
-			return Result{}, fmt.Errorf("%s: %w", m.from.addressIn(""), err)
+			return Result{}, fmt.Errorf("%s: %w", home.nameOf(m.from[0]), err)
 		}
-		result.HCL = appendBlocks(result.HCL, block, format("moved {", "from = "+m.from.addressIn(home), "to = "+m.address(), "}"))
-		if m.from.module != home {
-			emptied = append(emptied, withoutKeys(m.from.module))
+		for _, object := range m.objects {
+			result.HCL = appendBlocks(result.HCL, object.declarations...)
 		}
-		if hidden := m.arguments.sensitive; len(hidden) > 0 {
-			result.Warnings = append(result.Warnings, fmt.Sprintf("%s has a placeholder where %s had a sensitive value. "+
-				"Put your own expression at the places in its sensitive_fields before you plan, or the plan prints the values", m.address(), m.from.addressIn("")))
-		}
+		from := m.from[0].addressIn(m.objects[0].module)
+		result.HCL = appendBlocks(result.HCL, format(append(m.lost.comment(from), m.lines(body...)...)...),
+			format("moved {", "from = "+from, "to = "+m.address(), "}"))
 	}
-	if len(emptied) > 0 {
-		result.Warnings = append(result.Warnings, fmt.Sprintf("the output moves resources from %s into the root module. "+
-			"To keep a module's resources in it, convert it on its own with --module", strings.Join(distinct(emptied), ", ")))
+	result.Warnings = moveWarnings(moves, home)
+	if home.needsKey {
+		result.HCL = appendBlocks(home.keyVariable(), result.HCL)
+		result.Warnings = append(result.Warnings, home.keyAdvice())
 	}
 	return result, nil
 }
 
-func (m *move) address() string { return resourceType + "." + m.name }
-
-// block keeps count and for_each, so that each instance keeps its key.
-func (m *move) block() ([]byte, error) {
-	depth := 2
-	if m.from.instances[0].Index == nil {
-		depth = 1
+func moveWarnings(moves []*move, home *home) []string {
+	var warnings, emptied []string
+	for _, m := range moves {
+		if from := m.from[0]; from.module != home.instanceOf(from) {
+			emptied = append(emptied, withoutKeys(from.module))
+		}
+		if len(m.arguments.sensitive) > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s has a placeholder where %s had a sensitive value. "+
+				"Put your own expression at the places in its sensitive_fields before you plan, or the plan prints the values",
+				m.address(), home.nameOf(m.from[0])))
+		}
 	}
-	var entries []string
-	for i, object := range m.objects {
-		manifest, err := object.manifest(depth)
-		if err != nil {
+	if len(emptied) > 0 {
+		warnings = append(warnings, fmt.Sprintf("the output moves resources from %s into the root module. "+
+			"To keep a module's resources in it, convert it on its own with --module", strings.Join(distinct(emptied), ", ")))
+	}
+	if !every(moves, func(m *move) bool { return m.lost.isEmpty() }) {
+		warnings = append(warnings, "some settings and expressions are not carried over. A comment on each resource names them")
+	}
+	return warnings
+}
+
+// body keeps count and for_each, so that each instance keeps its key.
+func (m *move) body(home *home) ([]string, error) {
+	groups := home.merged(m.objects)
+	manifests, counts := make([]string, len(groups)), make([]string, len(groups))
+	for i, objects := range groups {
+		var err error
+		if manifests[i], err = m.manifests(objects, min(len(groups), 2)); err != nil {
 			return nil, err
 		}
-		switch key := m.from.instances[i].Index.(type) {
-		case string:
-			manifest = keyExpression(key) + " = " + manifest
-		case float64:
-			manifest = withComma(manifest, i == len(m.objects)-1)
-		}
-		entries = append(entries, manifest)
+		counts[i] = strconv.Itoa(len(objects))
 	}
-	var body []string
-	switch all := strings.Join(entries, "\n"); m.from.instances[0].Index.(type) {
+	switch all := home.choice(manifests); m.key().(type) {
 	case string:
-		body = []string{"for_each = {", all, "}", "", "manifest = each.value"}
+		return []string{"for_each = " + all, "", "manifest = each.value"}, nil
 	case float64:
-		body = []string{fmt.Sprint("count = ", len(entries)), "", "manifest = [", all, "][count.index]"}
+		return []string{"count = " + home.choice(counts), "", "manifest = " + all + "[count.index]"}, nil
 	default:
-		body = []string{"manifest = " + all}
+		return []string{"manifest = " + all}, nil
 	}
-	return format(resourceBlock(m.name, append(body, m.arguments.lines()...), m.dependsOn)...), nil
+}
+
+// key is a string under for_each, a number under count, and otherwise nil.
+func (m *move) key() any { return m.from[0].instances[0].Index }
+
+// manifests returns the objects of one instance of the module: as a map, as a list, or the only one.
+func (m *move) manifests(objects []*resource, depth int) (string, error) {
+	entries := make([]string, len(objects))
+	for i, object := range objects {
+		manifest, err := object.manifest(depth + object.nesting())
+		if err != nil {
+			return "", err
+		}
+		switch key := object.key.(type) {
+		case string:
+			entries[i] = keyExpression(key) + " = " + manifest + "\n"
+		case float64:
+			entries[i] = withComma(manifest, i == len(objects)-1) + "\n"
+		default:
+			return manifest, nil
+		}
+	}
+	brackets := "{}"
+	if _, isCounted := m.key().(float64); isCounted {
+		brackets = "[]"
+	}
+	if len(entries) == 0 {
+		return brackets, nil
+	}
+	return brackets[:1] + "\n" + strings.Join(entries, "") + brackets[1:], nil
 }

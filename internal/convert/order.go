@@ -9,16 +9,16 @@ import (
 // assignOrder fills in depends_on so that one apply works: an object follows
 // its namespace, its CRD and what else it needs, and hooks follow everything.
 func assignOrder(resources []*resource, index map[kinds.Identity]*resource, catalog kinds.Catalog) {
-	var hooks, others []*resource
+	var hooks, others []*block
 	for _, r := range resources {
 		if r.rules.Phase == kinds.Interceptors {
-			hooks = append(hooks, r)
+			hooks = append(hooks, r.block)
 			continue
 		}
-		others = append(others, r)
+		others = append(others, r.block)
 		for _, ref := range r.prerequisites(catalog) {
 			if needed := index[ref.Identity()]; needed != nil && needed != r {
-				r.dependsOn = append(r.dependsOn, needed)
+				r.dependsOn = append(r.dependsOn, needed.block)
 			}
 		}
 	}
@@ -26,7 +26,7 @@ func assignOrder(resources []*resource, index map[kinds.Identity]*resource, cata
 		return
 	}
 	// The long list is written once, and the other hooks follow the one that has it.
-	hooks[0].dependsOn = leaves(others, (*resource).follows)
+	hooks[0].dependsOn = leaves(others, (*block).follows)
 	for _, hook := range hooks[1:] {
 		hook.dependsOn = hooks[:1]
 	}
@@ -44,12 +44,26 @@ func (r *resource) prerequisites(catalog kinds.Catalog) []kinds.Ref {
 	return refs
 }
 
-// leaves returns the members that no other follows. To follow them is to follow all.
-func leaves[T comparable](members []T, follows func(T) []T) []T {
-	var followed []T
-	for _, member := range members {
-		followed = append(followed, follows(member)...)
+// follows returns what Terraform applies before the block.
+func (b *block) follows() []*block {
+	return slices.Concat(b.dependsOn, b.refersTo)
+}
+
+// reaches reports whether b is other, or follows it however indirectly.
+func (b *block) reaches(other *block, visited map[*block]bool) bool {
+	if b == other || visited[b] {
+		return b == other
+	}
+	visited[b] = true
+	return slices.ContainsFunc(b.follows(), func(next *block) bool { return next.reaches(other, visited) })
+}
+
+// leaves returns the blocks that no other follows. To follow them is to follow all.
+func leaves(blocks []*block, follows func(*block) []*block) []*block {
+	var followed []*block
+	for _, b := range blocks {
+		followed = append(followed, follows(b)...)
 	}
 	isFollowed := setOf(followed)
-	return slices.DeleteFunc(slices.Clone(members), func(member T) bool { return isFollowed[member] })
+	return slices.DeleteFunc(slices.Clone(blocks), func(b *block) bool { return isFollowed[b] })
 }

@@ -50,7 +50,8 @@ func (r *resource) mentions() []mention {
 		}
 		parent := path[:len(path)-1].Get(r.Object)
 		if kind := kindNamedAt(path, parent); kind != "" {
-			mentions = append(mentions, mention{path, entry{kind, cmp.Or(tree.Text(parent, "namespace"), r.ref.Namespace), name}})
+			namespace := cmp.Or(tree.Text(parent, "namespace"), r.ref.Namespace)
+			mentions = append(mentions, mention{path, entry{r.module, kind, namespace, name}})
 		}
 	}
 	return mentions
@@ -78,24 +79,10 @@ func endsIn(path, pattern tree.Path) bool {
 // keeps its shape when someone rewrites the manifest as text.
 func (r *resource) referToOthers(objects directory) {
 	for _, mention := range r.mentions() {
-		target := cmp.Or(objects[mention.entry], objects[entry{kind: mention.kind, name: mention.name}])
-		if target != nil && !target.reaches(r, map[*resource]bool{}) {
-			r.expressions[mention.path.String()] = target.address() + ".object.metadata.name"
-			r.refersTo = append(r.refersTo, target)
+		target := objects.find(mention.entry)
+		if target != nil && !target.isOptional && !target.reaches(r.block, map[*block]bool{}) {
+			r.expressions[mention.path.String()] = target.instanceAddress() + ".object.metadata.name"
+			r.refersTo = append(r.refersTo, target.block)
 		}
 	}
-}
-
-// follows returns what Terraform applies before the resource.
-func (r *resource) follows() []*resource {
-	return slices.Concat(r.dependsOn, r.refersTo)
-}
-
-// reaches reports whether r is other, or follows it however indirectly.
-func (r *resource) reaches(other *resource, visited map[*resource]bool) bool {
-	if r == other || visited[r] {
-		return r == other
-	}
-	visited[r] = true
-	return slices.ContainsFunc(r.follows(), func(next *resource) bool { return next.reaches(other, visited) })
 }

@@ -39,11 +39,21 @@ type stateInstance struct {
 	DeposedKey string   `json:"deposed_key"`
 }
 
-// stateValues are the arguments of kubectl_manifest that have a counterpart here.
+// stateValues are the arguments that say how a resource treats its object.
 type stateValues struct {
-	ApplyOnly       bool     `json:"apply_only"`
-	IgnoreFields    []string `json:"ignore_fields"`
-	SensitiveFields []string `json:"sensitive_fields"`
+	Timeouts            map[string]string `json:"timeouts"`
+	WaitForRollout      bool              `json:"wait_for_rollout"`
+	WaitForCompletion   bool              `json:"wait_for_completion"`
+	WaitForLoadBalancer bool              `json:"wait_for_load_balancer"`
+	WaitUntilBound      bool              `json:"wait_until_bound"`
+	WaitForAccount      bool              `json:"wait_for_default_service_account"`
+	// The rest are those of kubectl_manifest.
+	WaitFor         []struct{} `json:"wait_for"`
+	ForceNew        bool       `json:"force_new"`
+	ForceConflicts  bool       `json:"force_conflicts"`
+	ApplyOnly       bool       `json:"apply_only"`
+	IgnoreFields    []string   `json:"ignore_fields"`
+	SensitiveFields []string   `json:"sensitive_fields"`
 }
 
 // A stateResource is one resource block in one instance of a module.

@@ -24,32 +24,38 @@ var (
 // as long as the variables are given the values that they replace.
 func tidy(resources []*resource) {
 	objects, variables := newDirectory(resources), nameSet{}
+	autoscaled := map[*resource]bool{}
 	for _, r := range resources {
-		r.leaveReplicasToAutoscaler(objects)
-		// Its name changes with its content, and pods need the old one until they have moved on.
-		r.arguments.createBeforeDestroy = r.nameWithoutHash() != r.ref.Name
+		autoscaled[r.scaled(objects)] = true
+		// Text has no place for expressions, and a CRD's schema holds names that refer to nothing.
+		if !r.mustBeText() && r.rules.Defines == nil {
+			r.expressions = map[string]string{}
+			r.extractSecrets(variables)
+			r.referToOthers(objects)
+		}
 	}
-	// Text has no place for expressions, and a CRD's schema holds names that refer to nothing.
-	editable := slices.DeleteFunc(slices.Clone(resources), func(r *resource) bool { return r.mustBeText() || r.rules.Defines != nil })
-	for _, r := range editable {
-		r.expressions = map[string]string{}
-		r.extractSecrets(variables)
-		r.referToOthers(objects)
-	}
-	shareNamespaces(editable)
 	for _, r := range resources {
-		r.dropImpliedOrder()
+		if r == r.objects[0] {
+			r.tidyArguments(autoscaled)
+		}
 	}
 }
 
-// leaveReplicasToAutoscaler acts on the target of a HorizontalPodAutoscaler, or of KEDA's ScaledObject.
-func (r *resource) leaveReplicasToAutoscaler(objects directory) {
+// scaled returns the target of a HorizontalPodAutoscaler, or of KEDA's ScaledObject.
+func (r *resource) scaled(objects directory) *resource {
 	ref := scaleTarget.Get(r.Object)
 	// KEDA lets the kind be left out.
-	target := objects[entry{cmp.Or(tree.Text(ref, "kind"), "Deployment"), r.ref.Namespace, tree.Text(ref, "name")}]
-	if target != nil && replicas.Get(target.Object) != nil {
-		target.arguments.computed = tree.Paths{replicas}
+	return objects[entry{r.module, cmp.Or(tree.Text(ref, "kind"), "Deployment"), r.ref.Namespace, tree.Text(ref, "name")}]
+}
+
+// tidyArguments sets what suits all objects of the block.
+func (b *block) tidyArguments(autoscaled map[*resource]bool) {
+	if every(b.objects, func(r *resource) bool { return autoscaled[r] && replicas.Get(r.Object) != nil }) {
+		b.arguments.computed = append(b.arguments.computed, replicas)
 	}
+	// Its name changes with its content, and pods need the old one until they have moved on.
+	b.arguments.createBeforeDestroy = every(b.objects, func(r *resource) bool { return r.nameWithoutHash() != r.ref.Name })
+	b.dropImpliedOrder()
 }
 
 func (r *resource) nameWithoutHash() string {
@@ -60,10 +66,10 @@ func (r *resource) nameWithoutHash() string {
 }
 
 // dropImpliedOrder takes out of depends_on what a reference already puts first.
-func (r *resource) dropImpliedOrder() {
-	remaining := setOf(leaves(r.follows(), (*resource).follows))
-	r.dependsOn = slices.DeleteFunc(slices.Clone(r.dependsOn), func(needed *resource) bool {
-		return !remaining[needed] || slices.Contains(r.refersTo, needed)
+func (b *block) dropImpliedOrder() {
+	remaining := setOf(leaves(b.follows(), (*block).follows))
+	b.dependsOn = slices.DeleteFunc(slices.Clone(b.dependsOn), func(needed *block) bool {
+		return !remaining[needed] || slices.Contains(b.refersTo, needed)
 	})
 }
 
@@ -77,7 +83,7 @@ func shareNamespaces(resources []*resource) {
 	uses := map[string][]use{}
 	for _, r := range resources {
 		for _, mention := range r.mentions() {
-			if mention.kind == "Namespace" && r.expressions[mention.path.String()] == "" {
+			if mention.kind == "Namespace" && r.expressions != nil && r.expressions[mention.path.String()] == "" {
 				namespaces = append(namespaces, mention.name)
 				uses[mention.name] = append(uses[mention.name], use{r, mention.path})
 			}
@@ -96,16 +102,21 @@ func shareNamespaces(resources []*resource) {
 	}
 }
 
-// An entry names an object as other objects do, which is without its API group.
-type entry struct{ kind, namespace, name string }
+// An entry names an object as the others of its module do, which is without its API group.
+type entry struct{ module, kind, namespace, name string }
 
 // A directory finds the objects of the input. An entry that fits several finds none.
 type directory map[entry]*resource
 
+// find also looks among the objects that have no namespace.
+func (d directory) find(e entry) *resource {
+	return cmp.Or(d[e], d[entry{module: e.module, kind: e.kind, name: e.name}])
+}
+
 func newDirectory(resources []*resource) directory {
 	objects := directory{}
 	for _, r := range resources {
-		key := entry{r.ref.Kind, r.ref.Namespace, r.ref.Name}
+		key := entry{r.module, r.ref.Kind, r.ref.Namespace, r.ref.Name}
 		if _, taken := objects[key]; taken {
 			r = nil
 		}
