@@ -119,6 +119,7 @@ func (f *fitter) value(v any, schema *openapi.Schema, path tree.Path) any {
 		for i, item := range list {
 			list[i] = f.value(item, schema.Items, append(path, tree.Index(i)))
 		}
+		f.duplicates(list, schema, path)
 		return v
 	}
 	converted, fits := convert(v, schema.Type)

@@ -68,6 +68,27 @@ func TestMisfitsNameThePlaceAndNeverTheValue(t *testing.T) {
 	}
 }
 
+func TestAListThatIsMergedTakesEachItemOnce(t *testing.T) {
+	const hidden = `"` + morph.Placeholder + `"`
+	for container, want := range map[string]string{
+		`ports: [{containerPort: 80}, null, {containerPort: "80", protocol: TCP}]`: `ports[2]: this has containerPort 80 and protocol "TCP", as item 0`,
+		`env: [{name: a}, {name: b}, {name: b, value: c}]`:                         `env[2]: this has name "b", as item 1 has`,
+		`ports: [{containerPort: 53}, {containerPort: 53, protocol: UDP}]`:         "",
+		`env: [{name: "?"}, {name: "?"}, "?", "?", null, null]`:                    "",
+		`env: [{name: ` + hidden + `}, {name: ` + hidden + `}, {value: a}, {}]`:    "",
+		`args: [-v, -v]`: "",
+	} {
+		_, misfits := coreKind(t, "Pod").Fit(schematest.Object(t, `{spec: {containers: [{`+container+`}]}}`))
+		if len(misfits) != min(len(want), 1) || !strings.Contains(misfits.Error(), want) {
+			t.Errorf("%s: got %q, want %q", container, misfits.Error(), want)
+		}
+	}
+	_, misfits := coreKind(t, "Pod").Fit(schematest.Object(t, `{metadata: {finalizers: [a, b, a]}}`))
+	if want := "metadata.finalizers[2]: this repeats item 0"; !strings.HasPrefix(misfits.Error(), want) {
+		t.Errorf("got %q, want %q", misfits.Error(), want)
+	}
+}
+
 func TestABadQuantityIsNamedWithItsValue(t *testing.T) {
 	const hard = `{a: 64MB, b: 1 Gi, c: "", d: 1K, ok1: " 1Gi ", ok2: 0.5, ok3: "1e3", ok4: "+.5m", ok5: 7, ok6: "?"}`
 	_, misfits := coreKind(t, "ResourceQuota").Fit(schematest.Object(t, `{spec: {hard: `+hard+`}}`))
