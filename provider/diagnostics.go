@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -20,6 +21,23 @@ type rpc struct {
 	subject string
 	// root is the attribute that the paths of faults lead into, if not the whole block.
 	root string
+	// applies means that a fault about one object of many is worded by that object's own action.
+	applies bool
+}
+
+// failures begin the summary of an error in an apply.
+var failures = map[action.Action]string{
+	action.Create:  "Cannot create",
+	action.Update:  "Cannot update",
+	action.Replace: "Cannot replace",
+	action.Delete:  "Cannot delete",
+}
+
+func (r rpc) failureOf(fault *report.Fault) string {
+	if own := failures[fault.Action]; r.applies && own != "" {
+		return own
+	}
+	return r.failure
 }
 
 // run does the work of an RPC. It is the one place where errors, warnings and
@@ -39,7 +57,7 @@ func (r rpc) run(ctx context.Context, work func(ctx context.Context) error) []*t
 	for _, fault := range report.Faults(err) {
 		diagnostics = append(diagnostics, &tfprotov6.Diagnostic{
 			Severity:  tfprotov6.DiagnosticSeverityError,
-			Summary:   r.failure + " " + cmp.Or(fault.Subject, report.Subject(reporting)),
+			Summary:   r.failureOf(fault) + " " + cmp.Or(fault.Subject, report.Subject(reporting)),
 			Detail:    said.Redact(detail(fault)),
 			Attribute: r.attribute(fault.Path),
 		})

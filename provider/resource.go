@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/report"
 )
 
@@ -101,13 +102,14 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 
 func (s *server) ApplyResourceChange(ctx context.Context, req *applyRequest) (*applyResponse, error) {
 	resp := &applyResponse{NewState: req.PriorState, Private: req.PlannedPrivate, NewIdentity: req.PlannedIdentity}
-	call, step := changing("Cannot update", req.TypeName), resource.update
+	call, step := changing(failures[action.Update], req.TypeName), resource.update
 	switch {
 	case isNull(req.PlannedState):
-		call, step = rpc{failure: "Cannot delete", subject: req.TypeName}, resource.delete
+		call, step = rpc{failure: failures[action.Delete], subject: req.TypeName}, resource.delete
 	case isNull(req.PriorState):
-		call, step = changing("Cannot create", req.TypeName), resource.create
+		call, step = changing(failures[action.Create], req.TypeName), resource.create
 	}
+	call.applies = true
 	resp.Diagnostics = s.serve(ctx, call, func(ctx context.Context, r resource) error { return step(r, ctx, req, resp) })
 	return resp, nil
 }

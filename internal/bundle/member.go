@@ -88,7 +88,7 @@ func (m *member) manifests() (manifests []tree.Object) {
 
 // within calls work with a context whose messages name the member and hide its secrets.
 func (m *member) within(ctx context.Context, work func(context.Context) error) error {
-	scope := report.Scope{Subject: m.ref().String()}
+	scope := report.Scope{Subject: m.ref().String(), Action: m.step.Action}
 	if m.item != nil {
 		scope.Origin = m.item.origin
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -23,6 +24,8 @@ type Warning struct {
 type Fault struct {
 	// Subject is empty unless the fault is about another object than its operation.
 	Subject string
+	// Action is what was to be done to that object, if that is decided.
+	Action  action.Action
 	Path    tree.Path
 	Message string
 }
@@ -134,7 +137,9 @@ func Faults(err error) []*Fault {
 		faults = append(faults, err)
 	case *Noted:
 		for _, fault := range Faults(err.Err) {
-			faults = append(faults, &Fault{Subject: fault.Subject, Path: fault.Path, Message: Sentence(fault.Message) + " " + err.Note})
+			noted := *fault
+			noted.Message = Sentence(fault.Message) + " " + err.Note
+			faults = append(faults, &noted)
 		}
 	case interface{ Unwrap() []error }:
 		for _, part := range err.Unwrap() {

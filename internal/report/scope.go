@@ -3,6 +3,8 @@ package report
 import (
 	"context"
 	"errors"
+
+	"terraform-provider-kubernetes/internal/action"
 )
 
 // A Scope is one object among the many that an operation works on.
@@ -10,6 +12,7 @@ type Scope struct {
 	Subject string
 	// Origin says where the configuration declares it, or is empty.
 	Origin string
+	Action action.Action
 }
 
 // Within does work on one object. That has a subject and secrets of its own,
@@ -31,7 +34,7 @@ func Within(ctx context.Context, scope Scope, work func(context.Context) error) 
 		if scope.Origin != "" {
 			message += "\n\nIt is declared in " + scope.Origin + "."
 		}
-		faults = append(faults, &Fault{Subject: scope.Subject, Message: message})
+		faults = append(faults, &Fault{Subject: scope.Subject, Action: scope.Action, Message: message})
 	}
 	return errors.Join(faults...)
 }
