@@ -27,7 +27,13 @@ var oneText = []*tfprotov6.FunctionParameter{{Name: "text", Type: tftypes.String
 
 const asKubectl = " It reads as kubectl does: `0644` is 420, `yes` is true, and 64-bit integers are exact."
 
-const unlikeKustomize = " Remote resources, plugins and Helm charts are refused, and a patch that matches no object is an error."
+const unlikeKustomize = " Remote resources, plugins and Helm charts are refused, and a patch of this kustomization that matches no object is an error."
+
+var kustomizeOptions = &tfprotov6.FunctionParameter{
+	Name: "options", Type: dynamic, AllowNullValue: true,
+	Description: "At most one object. With `unmatched_patches = \"ignore\"` a patch may match nothing, " +
+		"and with `load_restrictor = \"none\"` a folder's kustomization may read files outside it.",
+}
 
 var functions = map[string]function{
 	"manifest_decode": {
@@ -72,15 +78,17 @@ var functions = map[string]function{
 			{Name: "manifests", Type: dynamic, Description: "A YAML or JSON text of any number of documents, an object, or a list of these."},
 			{Name: "kustomization", Type: dynamic, Description: "An object with the fields of a `kustomization.yaml`, such as `images` and `patches`."},
 		},
-		result: tftypes.String,
-		call:   func(arguments []any) (any, error) { return overlay.Apply(arguments[0], arguments[1]) },
+		variadic: kustomizeOptions,
+		result:   tftypes.String,
+		call:     kustomizeManifests,
 	},
 	"kustomize_build": {
 		summary:     "Builds a kustomization folder",
 		description: "Returns the YAML of the objects that `kustomize build` makes of a folder." + unlikeKustomize,
 		parameters:  []*tfprotov6.FunctionParameter{{Name: "path", Type: tftypes.String, Description: "The folder that holds `kustomization.yaml`."}},
+		variadic:    kustomizeOptions,
 		result:      tftypes.String,
-		call:        func(arguments []any) (any, error) { return overlay.Build(tree.Text(arguments[0])) },
+		call:        kustomizeFolder,
 	},
 }
 
@@ -133,6 +141,29 @@ func splitBundle(arguments []any) (any, error) {
 		"secrets":     textObject(split.Secrets),
 		"hooks":       textObject(split.Interceptors),
 	}, err
+}
+
+func kustomizeManifests(arguments []any) (any, error) {
+	options, err := overlayOptions(arguments[2:])
+	if err != nil {
+		return nil, err
+	}
+	return overlay.Apply(arguments[0], arguments[1], options)
+}
+
+func kustomizeFolder(arguments []any) (any, error) {
+	options, err := overlayOptions(arguments[1:])
+	if err != nil {
+		return nil, err
+	}
+	return overlay.Build(tree.Text(arguments[0]), options)
+}
+
+func overlayOptions(variadic []any) (overlay.Options, error) {
+	if len(variadic) > 1 {
+		return overlay.Options{}, errors.New("there is more than one argument with options; put them all into one object")
+	}
+	return overlay.ParseOptions(only(variadic))
 }
 
 func textObject(texts map[string]string) tree.Object {

@@ -18,6 +18,8 @@ type input struct {
 	note func(s *secrets, content string) error
 	// mayBeLiteral means that the path may be a secret's key=value, put under the wrong field.
 	mayBeLiteral bool
+	// generator is the field of the generator whose object takes the content, or empty.
+	generator string
 }
 
 // inputsOf lists every field from which kustomize loads anything, but for those of plugins.
@@ -91,6 +93,7 @@ func generatorInputs(field string, sources types.KvPairSources, areSecret bool) 
 		if areSecret {
 			in.note, in.mayBeLiteral = note, in.path != ""
 		}
+		in.generator = field
 		inputs = append(inputs, in)
 	}
 	for i, source := range sources.FileSources {

@@ -2,7 +2,8 @@
 //
 // It departs from the kustomize command in three ways. It reads only local files
 // and runs no program, so that a plan depends on nothing but the configuration.
-// A patch that matches no object is an error. No error holds a Secret's value.
+// A patch of the outermost kustomization that matches no object is an error. No
+// error holds a Secret's value.
 package overlay
 
 import (
@@ -19,7 +20,7 @@ import (
 )
 
 // Build returns the YAML that the kustomization in a folder makes.
-func Build(folder string) (string, error) {
+func Build(folder string, options Options) (string, error) {
 	if err := refuseRemote(folder); err != nil {
 		return "", fmt.Errorf("the path %w", err)
 	}
@@ -31,7 +32,7 @@ func Build(folder string) (string, error) {
 	if folder == "" || !disk.IsDir(root) {
 		return "", fmt.Errorf("%q is not a folder; give the one that holds kustomization.yaml, starting from path.module", folder)
 	}
-	return project{files: disk, root: root}.render()
+	return project{Options: options, files: disk, root: root}.render()
 }
 
 // The files that [Apply] makes of its arguments. Messages name them.
@@ -43,7 +44,7 @@ const (
 
 // Apply returns the YAML that a kustomization makes of manifests, which are a
 // text, an object, or a list of these.
-func Apply(manifests, kustomization any) (string, error) {
+func Apply(manifests, kustomization any, options Options) (string, error) {
 	objects, err := objectsOf(manifests, tree.At(manifestsFile))
 	if err != nil {
 		return "", err
@@ -56,7 +57,7 @@ func Apply(manifests, kustomization any) (string, error) {
 	if err := errors.Join(write(memory, manifestsFile, objects...), write(memory, kustomizationFile, fields)); err != nil {
 		return "", err
 	}
-	return project{files: memory, root: argumentsRoot, inMemory: true}.render()
+	return project{Options: options, files: memory, root: argumentsRoot, inMemory: true}.render()
 }
 
 func objectsOf(manifests any, at tree.Path) ([]tree.Object, error) {

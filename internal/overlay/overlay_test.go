@@ -1,6 +1,7 @@
 package overlay_test
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -24,7 +25,12 @@ const (
 // build builds the folder top, whose base has a kustomization with the given fields.
 func build(t *testing.T, fields string, more map[string]string) (string, error) {
 	t.Helper()
-	root := t.TempDir()
+	return overlay.Build(filepath.Join(folders(t, fields, more), "top"), overlay.Options{})
+}
+
+func folders(t *testing.T, fields string, more map[string]string) (root string) {
+	t.Helper()
+	root = t.TempDir()
 	write := func(name, text string) {
 		path := filepath.Join(root, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -40,7 +46,7 @@ func build(t *testing.T, fields string, more map[string]string) (string, error) 
 	for name, text := range more {
 		write(name, text)
 	}
-	return overlay.Build(filepath.Join(root, "top"))
+	return root
 }
 
 func builtIn(kind, fields string) string {
@@ -65,7 +71,7 @@ func TestEveryFormOfManifestsGivesTheSameText(t *testing.T) {
 		"object":           schematest.Object(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, labels: null}, data: {mode: slow}}`),
 		"list":             []any{nil, "", []any{settings}},
 	} {
-		got, err := overlay.Apply(manifests, kustomization)
+		got, err := overlay.Apply(manifests, kustomization, overlay.Options{})
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
@@ -73,7 +79,7 @@ func TestEveryFormOfManifestsGivesTheSameText(t *testing.T) {
 }
 
 func TestValuesAreThoseThatKubectlReads(t *testing.T) {
-	got, err := overlay.Apply("apiVersion: a/v1\nkind: A\nmetadata: {name: a}\nspec: [0644, yes, 'on', 2001-12-14, 9007199254740993]", tree.Object{})
+	got, err := overlay.Apply("apiVersion: a/v1\nkind: A\nmetadata: {name: a}\nspec: [0644, yes, 'on', 2001-12-14, 9007199254740993]", tree.Object{}, overlay.Options{})
 	if want := "spec:\n- 420\n- true\n- \"on\"\n- \"2001-12-14\"\n- 9007199254740993\n"; err != nil || !strings.HasSuffix(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -93,7 +99,7 @@ func TestFaultyArgumentsAreNamed(t *testing.T) {
 		`resources[0] names "../base"`:                   {settings, `{resources: [../base]}`},
 		"already registered id: ConfigMap":               {[]any{settings, settings}, `{}`},
 	} {
-		_, err := overlay.Apply(test.manifests, schematest.Object(t, test.kustomization))
+		_, err := overlay.Apply(test.manifests, schematest.Object(t, test.kustomization), overlay.Options{})
 		expectError(t, err, want)
 	}
 }
@@ -149,15 +155,76 @@ func TestAPatchMustMatch(t *testing.T) {
 		"no target":        {"patches: [{patch: '{apiVersion: v1, kind: ConfigMap, metadata: {name: other}}'}]", "ConfigMap.v1.[noGrp]/other"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := build(t, "resources: [settings.yaml]\n"+test.fields, map[string]string{
+			root := folders(t, "resources: [settings.yaml]\n"+test.fields, map[string]string{
 				"base/patch.yaml": "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: it}, target: {name: settings-a}, patch: " + faster + "}",
 			})
+			got, err := overlay.Build(filepath.Join(root, "base"), overlay.Options{})
 			if test.want != "" {
 				expectError(t, err, test.want)
 			} else if err != nil || strings.Contains(got, "slow") || strings.Contains(got, "selected") {
 				t.Errorf("got %q, %v", got, err)
 			}
+			// In a base, and under the option, only kustomize's own refusal is left.
+			for folder, options := range map[string]overlay.Options{"top": {}, "base": {IgnoreUnmatched: true}} {
+				if _, err := overlay.Build(filepath.Join(root, folder), options); (err != nil) != (name == "no target") {
+					t.Errorf("%s: got %v", folder, err)
+				}
+			}
 		})
+	}
+}
+
+func TestFilesOutsideTheFolderNeedTheOption(t *testing.T) {
+	_, err := build(t, "resources: [../outside.yaml]", map[string]string{"outside.yaml": settings})
+	expectError(t, err, `pass { load_restrictor = "none" }`)
+
+	root := folders(t, "", map[string]string{
+		"shared.yaml": "resources: [../base/settings.yaml]\npatches: [{target: {name: settings}, patch: " + faster + "}]",
+	})
+	top := filepath.Join(root, "top")
+	link := filepath.Join(top, "kustomization.yaml")
+	if err := errors.Join(os.Remove(link), os.Symlink("../shared.yaml", link)); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := overlay.Build(top, overlay.Options{Unrestricted: true}); err != nil || !strings.Contains(got, "fast") {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestOptions(t *testing.T) {
+	for text, want := range map[string]overlay.Options{
+		`{unmatched_patches: ignore, load_restrictor: null}`:     {IgnoreUnmatched: true},
+		`{unmatched_patches: error, load_restrictor: none}`:      {Unrestricted: true},
+		`{unmatched_patches: error, load_restrictor: root_only}`: {},
+	} {
+		if got, err := overlay.ParseOptions(schematest.Object(t, text)); err != nil || got != want {
+			t.Errorf("%s: got %+v, %v", text, got, err)
+		}
+	}
+	for want, argument := range map[string]any{
+		"the options are a string":      "ignore",
+		`no option "unmatched"`:         tree.Object{"unmatched": "ignore"},
+		`must be "root_only" or "none"`: tree.Object{"load_restrictor": true},
+	} {
+		_, err := overlay.ParseOptions(argument)
+		expectError(t, err, want)
+	}
+}
+
+func TestLargeFilesAreRefused(t *testing.T) {
+	for fields, want := range map[string]string{
+		"configMapGenerator: [{name: a, files: [huge]}]":                       "configMapGenerator[0].files[0] makes its object larger than 3 MiB",
+		"secretGenerator: [{name: a, envs: [huge]}]":                           "secretGenerator[0].envs[0] makes its object larger",
+		"configMapGenerator: [{name: a, files: [a=half, b=half]}]":             "files[1] makes its object larger",
+		"generators: [" + builtIn("ConfigMapGenerator", "files: [huge]") + "]": "generators[0].files[0] makes its object larger",
+		"patches: [{path: huge}]":                                              "patches[0]: the text is larger than 64 MiB",
+	} {
+		root := folders(t, fields, map[string]string{"base/huge": "", "base/half": ""})
+		if err := errors.Join(os.Truncate(root+"/base/huge", 70<<20), os.Truncate(root+"/base/half", 2<<20)); err != nil {
+			t.Fatal(err)
+		}
+		_, err := overlay.Build(filepath.Join(root, "top"), overlay.Options{})
+		expectError(t, err, want)
 	}
 }
 

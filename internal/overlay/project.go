@@ -7,6 +7,7 @@ import (
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
@@ -16,6 +17,7 @@ import (
 
 // A project is a kustomization with the files that it can reach.
 type project struct {
+	Options
 	files filesys.FileSystem
 	root  string
 	// inMemory means that the files are a function's arguments, and there are no others.
@@ -42,8 +44,11 @@ func (p project) render() (string, error) {
 	if err != nil {
 		return "", explain(err, found.secrets)
 	}
-	if err := checkTargets(p, found.layers); err != nil {
-		return "", err
+	// Bases and components are shared, and may patch what only some of their users have.
+	if !p.IgnoreUnmatched && len(found.layers) > 0 {
+		if err := checkTargets(p, found.layers[0]); err != nil {
+			return "", err
+		}
 	}
 	return stream.EncodeStream(objects)
 }
@@ -58,6 +63,9 @@ func (p project) build() (objects []tree.Object, err error) {
 	}()
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified // As the command has it.
+	if p.Unrestricted {
+		options.LoadRestrictions = types.LoadRestrictionsNone
+	}
 	built, err := krusty.MakeKustomizer(options).Run(p.files, p.root)
 	if err != nil {
 		return nil, err

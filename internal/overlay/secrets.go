@@ -92,7 +92,10 @@ func explain(err error, known secrets) error {
 	report.Conceal(ctx, known...)
 	message := detours.ReplaceAllString(quotations.ReplaceAllString(objectsByName(err.Error()), ""), "")
 	message, _, _ = strings.Cut(concealing.Redact(message), "\n")
-	return errors.New("kustomize failed: " + strings.TrimRight(message, ": "))
+	if message = strings.TrimRight(message, ": "); strings.Contains(message, "is not in or below") {
+		message += `. To read files outside a kustomization's folder, pass { load_restrictor = "none" }`
+	}
+	return errors.New("kustomize failed: " + message)
 }
 
 // objectsByName puts names in the place of the objects that a message holds as JSON.

@@ -97,6 +97,9 @@ func (s *survey) check(l *layer) error {
 	for _, b := range slices.Concat(l.builtIns, generators, validators) {
 		all = append(all, b.inputs()...)
 	}
+	if err := s.checkSizes(l, all); err != nil {
+		return err
+	}
 	for _, in := range all {
 		if err := s.input(l, in); err != nil {
 			return fmt.Errorf("%s %w", in.field, err)

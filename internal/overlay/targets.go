@@ -27,11 +27,8 @@ type target struct {
 // tell. The project is built again with a probe in front of each patch: another
 // patch with the same target, which leaves a mark. Since a marked object may be
 // deleted later, a missing mark is confirmed by a probe that fails the build.
-func checkTargets(p project, layers []*layer) error {
-	var targets []target
-	for _, l := range layers {
-		targets = append(targets, l.targets()...)
-	}
+func checkTargets(p project, l *layer) error {
+	targets := l.targets()
 	if len(targets) == 0 {
 		return nil
 	}
@@ -39,13 +36,13 @@ func checkTargets(p project, layers []*layer) error {
 	for i, t := range targets {
 		marks[t.selector] = fmt.Sprintf(`[{"op": "add", "path": "/%s", "value": true}]`, mark(i))
 	}
-	marked, _ := marks.build(p, layers) // Without marks, each target is probed on its own.
+	marked, _ := marks.build(p, l) // Without marks, each target is probed on its own.
 	var faults []error
 	for i, t := range targets {
 		if slices.ContainsFunc(marked, func(object tree.Object) bool { return object[mark(i)] != nil }) {
 			continue
 		}
-		if _, err := (probes{t.selector: failingPatch}).build(p, layers); err == nil {
+		if _, err := (probes{t.selector: failingPatch}).build(p, l); err == nil {
 			faults = append(faults, t.unmatched())
 		}
 	}
@@ -73,21 +70,18 @@ func (l *layer) targets() []target {
 
 func (t target) unmatched() error {
 	selector, _ := json.Marshal(t.selector) //nolint:errchkjson // It holds only strings.
-	return fmt.Errorf("%s: %s matches no object with its target %s; correct the target, or remove the patch", t.layer.name(), t.field, selector)
+	return fmt.Errorf("%s: %s matches no object with its target %s; correct the target, remove the patch, "+
+		`or pass { unmatched_patches = "ignore" }`, t.layer.name(), t.field, selector)
 }
 
 // probes holds JSON patches, by the target of the patch that each runs in front of.
 type probes map[*types.Selector]string
 
-func (ps probes) build(p project, layers []*layer) ([]tree.Object, error) {
-	probed := replacedFiles{FileSystem: p.files, replaced: map[string]types.Kustomization{}}
-	for _, l := range layers {
-		k := l.Kustomization
-		k.Patches, k.Transformers = ps.amongPatches(k.Patches), ps.amongBuiltIns(l.builtIns)
-		k.PatchesJson6902 = ps.amongPatches(k.PatchesJson6902) //nolint:staticcheck // Kustomize still reads it.
-		probed.replaced[l.file] = k
-	}
-	p.files = probed
+func (ps probes) build(p project, l *layer) ([]tree.Object, error) {
+	k := l.Kustomization
+	k.Patches, k.Transformers = ps.amongPatches(k.Patches), ps.amongBuiltIns(l.builtIns)
+	k.PatchesJson6902 = ps.amongPatches(k.PatchesJson6902) //nolint:staticcheck // Kustomize still reads it.
+	p.files = replacedFile{FileSystem: p.files, path: l.file, content: k}
 	return p.build()
 }
 
@@ -117,15 +111,17 @@ func (ps probes) amongBuiltIns(builtIns []builtIn) []string {
 	return all
 }
 
-// replacedFiles is a file system in which some kustomizations read differently.
-type replacedFiles struct {
+// replacedFile is a file system in which one kustomization reads differently.
+type replacedFile struct {
 	filesys.FileSystem
-	replaced map[string]types.Kustomization
+	path    string
+	content types.Kustomization
 }
 
-func (f replacedFiles) ReadFile(path string) ([]byte, error) {
-	if k, isReplaced := f.replaced[path]; isReplaced {
-		return json.Marshal(k)
+func (f replacedFile) ReadFile(path string) ([]byte, error) {
+	// Without its load restrictor, kustomize does not resolve links itself.
+	if folder, file, err := f.CleanedAbs(path); err == nil && folder.Join(file) == f.path {
+		return json.Marshal(f.content)
 	}
 	return f.FileSystem.ReadFile(path)
 }
