@@ -78,10 +78,12 @@ linters:
             - pkg: terraform-provider-kubernetes/provider
               desc: only main uses the provider
         pure:
+          list-mode: lax
+          allow: [k8s.io/client-go/kubernetes/scheme] # It only lists types.
           files:
             - "!$test"
             - "**/{morph,payload}/**"
-            - "**/internal/{action,drift,forecast,hook,intent,kinds,lazy,mask,outline,overlay,ownership,report,review,spelling,stages,suggest,tree}/*.go"
+            - "**/internal/{action,drift,forecast,hook,intent,kinds,lazy,lint,mask,outline,overlay,ownership,report,review,spelling,stages,suggest,tree}/*.go"
           deny:
             - pkg: k8s.io/client-go
               desc: this package decides, and never talks to a cluster

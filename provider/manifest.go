@@ -13,13 +13,17 @@ import (
 	"terraform-provider-kubernetes/internal/lifecycle"
 	"terraform-provider-kubernetes/internal/removal"
 	"terraform-provider-kubernetes/internal/step"
+	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/internal/wait"
 	"terraform-provider-kubernetes/payload/stream"
 )
 
 // manifestResource serves kubernetes_manifest.
-type manifestResource struct{ engine *lifecycle.Engine }
+type manifestResource struct {
+	engine  *lifecycle.Engine
+	cluster target.Cluster
+}
 
 // A manifest holds a kubernetes_manifest both as Terraform's record and as the engine's resource.
 type manifest struct {

@@ -10,13 +10,14 @@ import (
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/lint"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
 
 // validate checks what can be checked without a cluster.
-func (manifestResource) validate(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) error {
+func (r manifestResource) validate(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) error {
 	if isOversized(req.Config) {
 		return fmt.Errorf("its arguments are larger than %d MiB, where the API server takes 3 MiB. Split the object, or keep its bulk elsewhere",
 			stream.MaxStreamSize>>20)
@@ -29,7 +30,12 @@ func (manifestResource) validate(ctx context.Context, req *tfprotov6.ValidateRes
 		report.Warn(ctx, report.Warning{Summary: "wait_for is deprecated", Detail: "Move its fields into a wait block."})
 	}
 	writeOnlyAllowed := req.ClientCapabilities != nil && req.ClientCapabilities.WriteOnlyAttributesAllowed
-	return errors.Join(err, config.checkComputed(), config.checkManifest(), config.checkPatch(), config.checkWriteOnly(writeOnlyAllowed))
+	manifestErr := config.checkManifest()
+	// With a cluster, the plan that follows knows better, and would say the same as an error.
+	if object, isKnown := config.resource.Manifest.(tree.Object); isKnown && manifestErr == nil && r.cluster.IsUnknown() {
+		lint.Warn(ctx, object)
+	}
+	return errors.Join(err, config.checkComputed(), manifestErr, config.checkPatch(), config.checkWriteOnly(writeOnlyAllowed))
 }
 
 // naming are the fields that name an object.

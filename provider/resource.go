@@ -14,7 +14,7 @@ import (
 var resourceTypes = map[string]resourceType{
 	manifestType: {
 		schema: manifestSchema, identity: identitySchema, faultRoot: "manifest",
-		in: func(s *session) resource { return manifestResource{engine: s.engine} },
+		in: func(s *session) resource { return manifestResource{engine: s.engine, cluster: s.steps.Cluster} },
 	},
 	bundleType: {schema: bundleSchema, in: func(s *session) resource { return bundleResource{engine: s.bundles} }},
 }

@@ -30,3 +30,21 @@ func fold(name string) string {
 func IsSlip(a, b string) bool {
 	return levenshtein.Distance(fold(a), fold(b), nil) <= 2
 }
+
+// IsTypo reports whether written can hardly be anything but name, misspelled. It is strict enough for when
+// not all names are known: maxReplicas is no typo of minReplicas, nor hostIPC of hostPID.
+func IsTypo(written, name string) bool {
+	a, b := fold(written), fold(name)
+	const short, long = 3, 8
+	if a == b || a == b+"s" {
+		return true
+	}
+	switch levenshtein.Distance(a, b, nil) {
+	case 1:
+		return len(b) > short
+	case 2:
+		isShuffled := slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
+		return isShuffled || len(b) >= long && a[:2] == b[:2]
+	}
+	return false
+}

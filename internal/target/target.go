@@ -20,6 +20,12 @@ var ErrClusterUnknown = errors.New("the provider's configuration is not known un
 // configuration that needs no cluster needs no connection either.
 type Cluster func() (*cluster.Client, error)
 
+// IsUnknown reports whether the provider has no configuration yet, as under "terraform validate".
+func (connect Cluster) IsUnknown() bool {
+	_, err := connect()
+	return errors.Is(err, ErrClusterUnknown)
+}
+
 // A Target is one name in the cluster, with all that is known about its kind.
 type Target struct {
 	// Ref has the namespace that the server will use.
