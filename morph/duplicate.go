@@ -26,7 +26,10 @@ func (f *fitter) duplicates(list []any, schema *openapi.Schema, path tree.Path) 
 
 // isIdentified is false if a part of an item's identity is missing, which is another fault, or is hidden.
 func isIdentified(item any, list *openapi.Schema) bool {
-	return item != Placeholder && !tree.IsUnknown(item) && !slices.ContainsFunc(list.Keys, func(key openapi.MergeKey) bool {
+	if item == Placeholder || tree.IsUnknown(item) {
+		return false
+	}
+	return !slices.ContainsFunc(list.Keys, func(key openapi.MergeKey) bool {
 		return tree.IsZero(key.Of(item)) || key.Of(item) == Placeholder
 	})
 }

@@ -27,7 +27,8 @@ var oneText = []*tfprotov6.FunctionParameter{{Name: "text", Type: tftypes.String
 
 const asKubectl = " It reads as kubectl does: `0644` is 420, `yes` is true, and 64-bit integers are exact."
 
-const unlikeKustomize = " Remote resources, plugins and Helm charts are refused, and a patch of this kustomization that matches no object is an error."
+const unlikeKustomize = " Remote resources, plugins and Helm charts are refused, " +
+	"and a patch of this kustomization that matches no object is an error."
 
 var kustomizeOptions = &tfprotov6.FunctionParameter{
 	Name: "options", Type: dynamic, AllowNullValue: true,

@@ -31,11 +31,13 @@ func (r manifestResource) validate(ctx context.Context, req *tfprotov6.ValidateR
 	}
 	writeOnlyAllowed := req.ClientCapabilities != nil && req.ClientCapabilities.WriteOnlyAttributesAllowed
 	manifestErr := config.checkManifest()
+	object, isKnown := config.resource.Manifest.(tree.Object)
 	// With a cluster, the plan that follows knows better, and would say the same as an error.
-	if object, isKnown := config.resource.Manifest.(tree.Object); isKnown && manifestErr == nil && r.cluster.IsUnknown() {
+	if isKnown && manifestErr == nil && r.cluster.IsUnknown() {
 		lint.Warn(ctx, object)
 	}
-	return errors.Join(err, config.checkComputed(), manifestErr, config.checkPatch(), config.checkWriteOnly(writeOnlyAllowed))
+	return errors.Join(err, config.checkComputed(), manifestErr, config.checkPatch(),
+		config.checkWriteOnly(writeOnlyAllowed))
 }
 
 // naming are the fields that name an object.

@@ -43,7 +43,8 @@ func (r *resource) hcl() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return format(slices.Concat(r.Outline.Above, r.Outline.Beside, r.lines("manifest = "+manifest), r.Outline.Below)...), nil
+	lines := r.lines("manifest = " + manifest)
+	return format(slices.Concat(r.Outline.Above, r.Outline.Beside, lines, r.Outline.Below)...), nil
 }
 
 // manifest returns the object as an expression that starts at that depth of indentation.

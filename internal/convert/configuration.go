@@ -37,7 +37,8 @@ func newConfiguration(root string) *configuration {
 		return filepath.Join(root, path)
 	}
 	var installed struct{ Modules []struct{ Key, Dir string } }
-	data, _ := os.ReadFile(inRoot(filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), "modules", "modules.json")))
+	dataFolder := inRoot(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
+	data, _ := os.ReadFile(filepath.Join(dataFolder, "modules", "modules.json"))
 	if json.Unmarshal(data, &installed) == nil {
 		for _, module := range installed.Modules {
 			c.folders[module.Key] = inRoot(module.Dir)

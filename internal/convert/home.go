@@ -2,7 +2,7 @@ package convert
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -40,7 +40,8 @@ func newHome(module string, resources []*stateResource) (*home, error) {
 		}
 	}
 	if !slices.ContainsFunc(h.resources, (*stateResource).isForeign) && len(others) > 0 {
-		return nil, errors.New(nothingFound + " in " + module + ". Give --module one of " + strings.Join(distinct(others), ", "))
+		choices := strings.Join(distinct(others), ", ")
+		return nil, fmt.Errorf("%s in %s. Give --module one of %s", nothingFound, module, choices)
 	}
 	h.instances = slices.Compact(h.instances)
 	return h, nil

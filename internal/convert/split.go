@@ -59,8 +59,8 @@ func (r *resource) keepLargeCRDIn(files map[string]string) {
 func splitInto(folder string, result Result) []output {
 	var outputs []output
 	for i, name := range fileNames(result.Parts) {
-		part := result.Parts[i]
-		outputs = append(outputs, output{path: filepath.Join(folder, name), content: part.HCL, private: part.HoldsSecrets})
+		part, path := result.Parts[i], filepath.Join(folder, name)
+		outputs = append(outputs, output{path: path, content: part.HCL, private: part.HoldsSecrets})
 	}
 	for _, name := range slices.Sorted(maps.Keys(result.Files)) {
 		outputs = append(outputs, output{path: filepath.Join(folder, name), content: []byte(result.Files[name])})

@@ -45,7 +45,8 @@ func tidy(resources []*resource) {
 func (r *resource) scaled(objects directory) *resource {
 	ref := scaleTarget.Get(r.Object)
 	// KEDA lets the kind be left out.
-	return objects[entry{r.module, cmp.Or(tree.Text(ref, "kind"), "Deployment"), r.ref.Namespace, tree.Text(ref, "name")}]
+	kind := cmp.Or(tree.Text(ref, "kind"), "Deployment")
+	return objects[entry{r.module, kind, r.ref.Namespace, tree.Text(ref, "name")}]
 }
 
 // tidyArguments sets what suits all objects of the block.
@@ -54,7 +55,8 @@ func (b *block) tidyArguments(autoscaled map[*resource]bool) {
 		b.arguments.computed = append(b.arguments.computed, replicas)
 	}
 	// Its name changes with its content, and pods need the old one until they have moved on.
-	b.arguments.createBeforeDestroy = every(b.objects, func(r *resource) bool { return r.nameWithoutHash() != r.ref.Name })
+	hasHash := func(r *resource) bool { return r.nameWithoutHash() != r.ref.Name }
+	b.arguments.createBeforeDestroy = every(b.objects, hasHash)
 	b.dropImpliedOrder()
 }
 

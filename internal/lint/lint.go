@@ -30,7 +30,8 @@ func Warn(ctx context.Context, manifest tree.Object) {
 	report.Warn(ctx, report.Warning{
 		// Terraform shows only one of the warnings that share a summary, and a name may be unknown.
 		Summary: "Check " + faults[0].Path.String() + " of " + kinds.RefOf(manifest).String(),
-		Detail:  strings.Join(lines, "\n") + "\n\nThis was checked without a cluster. A plan goes by the cluster's own schema.",
+		Detail: strings.Join(lines, "\n") +
+			"\n\nThis was checked without a cluster. A plan goes by the cluster's own schema.",
 	})
 }
 

@@ -19,7 +19,8 @@ func ParseOptions(argument any) (Options, error) {
 	var options Options
 	fields, isObject := tree.WithoutNulls(argument).(tree.Object)
 	if !isObject && argument != nil {
-		return options, fmt.Errorf(`the options are %s; give an object such as { unmatched_patches = "ignore" }`, tree.Describe(argument))
+		return options, fmt.Errorf(`the options are %s; give an object such as { unmatched_patches = "ignore" }`,
+			tree.Describe(argument))
 	}
 	known := map[string]struct {
 		strict, lenient string
