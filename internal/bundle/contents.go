@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/hook"
 	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/lint"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -44,6 +45,8 @@ type contents struct {
 	leftOut, skipped []*item
 	// oddities are the faults in the annotations of hooks that are written as ordinary objects.
 	oddities []*report.Fault
+	// written has every object as the configuration gives it, named or not.
+	written []tree.Object
 	// partial means that there may be more objects, which cannot be named yet.
 	partial bool
 }
@@ -55,6 +58,11 @@ func (e *Engine) Validate(ctx context.Context, config *Resource) error {
 	if e.instances.handoverFor(config, declared, false) != nil {
 		// The create reports the faults, and can still store the inventory then.
 		return nil
+	}
+	if err == nil && e.steps.Cluster.IsUnknown() {
+		for _, object := range declared.written {
+			lint.Warn(ctx, object)
+		}
 	}
 	return err
 }

@@ -93,6 +93,7 @@ func (e *Engine) documentsOf(text string) ([]stream.Document, error) {
 
 func (r *reader) addObject(object tree.Object, origin string) {
 	ref := kinds.RefOf(object)
+	r.contents.written = append(r.contents.written, object)
 	items, isList := object["items"].([]any)
 	switch {
 	case isList && strings.HasSuffix(ref.Kind, "List") && ref.Name == "":
