@@ -58,7 +58,7 @@ export CHECKPOINT_DISABLE := 1
 ACCEPTANCE    = go test ./internal/test/acceptance -count=$(COUNT) -parallel=12 -timeout=60m
 UNIT_PACKAGES = $(shell go list ./... | grep -v /internal/test/acceptance$$)
 
-.PHONY: help build install mirror dist demo docs docs-check test test-all unit acceptance acceptance-all acceptance-oldest corpus bench lint
+.PHONY: help build install mirror dist demo docs docs-check test test-all unit acceptance acceptance-all acceptance-oldest corpus charts bench lint
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -124,6 +124,10 @@ acceptance-oldest: $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 an
 corpus: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; FORM=bundle|adopt|upgrade|text|objects|convert|import|query, BUNDLE=, CLI=)
 	$(if $(CORPUS),,$(error Set CORPUS to a folder of bundles with a SOURCES.tsv))
 	$(ACCEPTANCE) -v -run='TestCorpus/$(CLI)/($(FORM))/($(BUNDLE))' -corpus="$$(cd "$(CORPUS)" && pwd || echo "$(CORPUS)")"
+
+charts: $(TERRAFORM) $(TOFU) $(CLUSTER) $(HELM) ## Compare the hooks of real charts with helm's (CHARTS=folder; CHART="a|b", CLI=, FORM=)
+	$(if $(CHARTS),,$(error Set CHARTS to a folder of chart archives with a SOURCES.tsv))
+	$(ACCEPTANCE) -v -run='TestCharts/($(CHART))/$(CLI)/($(FORM))' -charts="$$(cd "$(CHARTS)" && pwd || echo "$(CHARTS)")"
 
 bench: CORPUS ?= $(wildcard ../shared/corpus)
 bench: build $(TERRAFORM) $(CLUSTER) $(PROVIDERS) ## Measure it beside its peers (WORKLOAD="apps ...", CONTENDER=, SCALE=0.1, ROUNDS=1, BASELINE=binary, PAGE=file, PROFILE=folder, CORPUS=)

@@ -1,7 +1,6 @@
 package acceptance
 
 import (
-	"encoding/csv"
 	"errors"
 	"io"
 	"io/fs"
@@ -34,25 +33,12 @@ type bundle struct {
 	files           []string
 }
 
-func readCorpus(t *testing.T, dir string) []bundle {
-	sources, err := os.Open(filepath.Join(dir, "SOURCES.tsv"))
-	check(t, err)
-	defer sources.Close()
-	reader := csv.NewReader(sources)
-	reader.Comma = '\t'
-	rows, err := reader.ReadAll()
-	check(t, err)
-	if len(rows) < 2 {
-		t.Fatalf("%s lists no bundle", sources.Name())
-	}
-
-	var bundles []bundle
-	for _, row := range rows[1:] {
-		column := func(name string) string { return row[slices.Index(rows[0], name)] }
-		count, err := strconv.Atoi(column("objects"))
+func readCorpus(t *testing.T, dir string) (bundles []bundle) {
+	for _, row := range readSources(t, dir) {
+		count, err := strconv.Atoi(row["objects"])
 		check(t, err)
-		files := yamlFiles(t, filepath.Join(dir, column("name")))
-		bundles = append(bundles, bundle{name: column("name"), namespace: column("namespace"), count: count, files: files})
+		files := yamlFiles(t, filepath.Join(dir, row["name"]))
+		bundles = append(bundles, bundle{name: row["name"], namespace: row["namespace"], count: count, files: files})
 	}
 	return bundles
 }
