@@ -1,0 +1,68 @@
+package chart
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// mergeValues merges as "helm -f" does. Nulls stay, for Helm to remove the chart's defaults by.
+func mergeValues(given any) (tree.Object, error) {
+	layers, isList := given.([]any)
+	if !isList {
+		layers = []any{given}
+	}
+	merged := tree.Object{}
+	for i, layer := range layers {
+		values, err := readValues(layer)
+		if err != nil {
+			at := tree.At("chart", "values")
+			if isList {
+				at = at.Child(tree.Index(i))
+			}
+			return nil, &report.Fault{Path: at, Message: err.Error()}
+		}
+		merged = loader.MergeMaps(merged, values)
+	}
+	return merged, nil
+}
+
+func readValues(layer any) (values tree.Object, err error) {
+	switch layer := layer.(type) {
+	case nil:
+		return nil, nil
+	case tree.Object:
+		// Charts count on Helm's numbers, which are all float64.
+		text, _ := json.Marshal(layer) //nolint:errchkjson // Plain values always encode.
+		return values, json.Unmarshal(text, &values)
+	case string:
+		decoder := unicode.BOMOverride(unicode.UTF8.NewDecoder())
+		if values, err = loader.LoadValues(transform.NewReader(strings.NewReader(layer), decoder)); err != nil {
+			return nil, unreadable(err)
+		}
+		return values, nil
+	}
+	return nil, fmt.Errorf("it is %s. Give an object, a YAML text, or a list of these", tree.Describe(layer))
+}
+
+// syntaxFault matches the messages of the YAML parser that quote no text.
+var syntaxFault = regexp.MustCompile(`yaml: ((?:line \d+: )?(?:did not|could not|found|mapping|block|control) .*)`)
+
+func unreadable(err error) error {
+	if _, isNoMap := errors.AsType[*json.UnmarshalTypeError](err); isNoMap {
+		return errors.New("the text is not a YAML map. If it is the path of a file, give file(path)")
+	}
+	if match := syntaxFault.FindStringSubmatch(err.Error()); match != nil {
+		return fmt.Errorf("the text is not valid YAML: %s", match[1])
+	}
+	return errors.New("the text is not valid YAML. Put quotes around a value that begins with a sign such as *, ! or {")
+}
