@@ -50,7 +50,7 @@ type output struct {
 }
 
 func (j *job) run(ctx context.Context) error {
-	stands := j.previous.Recorded == recordedAs(j.chart, j.values)
+	stands := j.previous.Recorded == recordedAs(j.release, j.chart, j.values)
 	if stands {
 		j.next.Revision = j.previous.Revision
 	}

@@ -76,7 +76,7 @@ func (r Records) Read(ctx context.Context) (*Render, error) {
 		return nil, fmt.Errorf("revision %d of %s is %s, so its objects may not be as its record has them. "+
 			"Finish it with helm upgrade or helm rollback, and plan again", revisionOf(newest), r, status)
 	}
-	render, err := decodeRecord(dataOf(newest)["release"])
+	render, err := r.decode(dataOf(newest)["release"])
 	if err != nil {
 		return nil, fmt.Errorf("the record of %s in %s is damaged: %w", r, kinds.RefOf(newest), err)
 	}
@@ -91,7 +91,7 @@ func (r Records) absence(ctx context.Context) error {
 	return fmt.Errorf("%s has no record in a Secret. Look for its name with: helm list --all-namespaces", r)
 }
 
-func decodeRecord(encoded string) (*Render, error) {
+func (r Records) decode(encoded string) (*Render, error) {
 	packed, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil {
 		return nil, err
@@ -104,7 +104,8 @@ func decodeRecord(encoded string) (*Render, error) {
 	if json.Unmarshal(text, &stored) != nil || stored.Chart == nil || stored.Chart.Metadata == nil {
 		return nil, errors.New("it does not describe a release")
 	}
-	render := &Render{Recorded: recordedAs(stored.Chart, stored.Config), Revision: stored.Version, Notes: stored.Info.Notes}
+	render := &Render{Revision: stored.Version, Notes: stored.Info.Notes}
+	render.Recorded = recordedAs(Release{Name: r.Name, Namespace: r.Namespace}, stored.Chart, stored.Config)
 	add := func(file, text string) {
 		objects, fault := readFile(file, text)
 		render.Objects, err = append(render.Objects, objects...), cmp.Or(err, fault)
@@ -118,12 +119,12 @@ func decodeRecord(encoded string) (*Render, error) {
 
 // recordedAs is a digest of what a record says of its inputs. The templates count too, since a local chart may be
 // edited with no new version.
-func recordedAs(chart *helm.Chart, values tree.Object) digest.Digest {
+func recordedAs(r Release, chart *helm.Chart, values tree.Object) digest.Digest {
 	templates := slices.SortedFunc(slices.Values(chart.Templates), func(a, b *common.File) int { return strings.Compare(a.Name, b.Name) })
 	if len(values) == 0 {
 		values = nil
 	}
-	return digestOf([]any{chart.Name(), chart.Metadata.Version, source.DigestOf(templates), values})
+	return digestOf([]any{r.Name, r.Namespace, chart.Name(), chart.Metadata.Version, source.DigestOf(templates), values})
 }
 
 // keepRecord has the objects of Helm's record stand as the render, with the marks that ours have.
@@ -133,11 +134,26 @@ func (j *job) keepRecord() {
 		for _, o := range j.next.Objects {
 			if j.identity(o) == j.identity(recorded) && hookEvents(o.Manifest) == hookEvents(recorded.Manifest) {
 				objects[i].File, objects[i].Generated, objects[i].Revealing = o.File, o.Generated, o.Revealing
+				objects[i].Manifest = tree.Edited(recorded.Manifest, j.rotatedKeys(o))
 			}
 		}
 	}
 	j.next.Objects, j.next.Notes, j.next.Draws, j.next.Unnamed = objects, j.previous.Notes, nil, false
 	j.next.Stands = true
+}
+
+// rotatedKeys returns the keys of a Secret that the chart has looked up and kept. They may have been changed
+// by hand since Helm's record was written.
+func (j *job) rotatedKeys(o Object) (edits []tree.Edit) {
+	id := j.identity(o)
+	for _, live := range j.lookups.answers[kinds.Ref{APIVersion: "v1", Kind: id.Kind, Namespace: id.Namespace, Name: id.Name}] {
+		for _, path := range o.Generated {
+			if _, isKey := secretKey(id, path); isKey && !Changes(o.Manifest, live, path) {
+				edits = append(edits, tree.Edit{Path: path, Value: path.Get(o.Manifest)})
+			}
+		}
+	}
+	return edits
 }
 
 // Relabel hides the records from Helm, so that it can neither upgrade nor uninstall the release.

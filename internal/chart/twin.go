@@ -125,7 +125,7 @@ func (j *job) landings(d draw.Draw, o Object, twin tree.Object) (places []draw.P
 			continue
 		}
 		place := draw.Place{Object: id.String(), Path: path.String()}
-		if key, isKey := SecretKey(id, path); isKey {
+		if key, isKey := secretKey(id, path); isKey {
 			place.Path, place.Role = key.String(), draw.SecretKey
 		} else if text == d.Value && isPodAnnotation(path) {
 			place.Role = draw.Restart
@@ -135,12 +135,23 @@ func (j *job) landings(d draw.Draw, o Object, twin tree.Object) (places []draw.P
 	return places
 }
 
-// SecretKey returns where the server stores a place, if that is a key of a Secret.
-func SecretKey(id kinds.Identity, path tree.Path) (tree.Path, bool) {
+// secretKey returns where the server stores a place, if that is a key of a Secret.
+func secretKey(id kinds.Identity, path tree.Path) (tree.Path, bool) {
 	if id.GroupKind != secretKind || len(path) != 2 || path[0] != tree.Key("data") && path[0] != tree.Key("stringData") {
 		return path, false
 	}
 	return tree.At("data").Child(path[1]), true
+}
+
+// Changes reports whether a manifest has another value at a place than the live object has there, if any.
+func Changes(manifest, live tree.Object, path tree.Path) bool {
+	stored, _ := secretKey(kinds.RefOf(manifest).Identity(), path)
+	declared, _ := tree.ScalarText(path.Get(manifest))
+	if !slices.Equal(stored, path) {
+		declared = base64.StdEncoding.EncodeToString([]byte(declared))
+	}
+	held, _ := tree.ScalarText(stored.Get(live))
+	return held != "" && held != strings.ReplaceAll(declared, "\n", "") && held != declared
 }
 
 func isPodAnnotation(path tree.Path) bool {
