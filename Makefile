@@ -40,7 +40,8 @@ LINTER     := $(call pinned,golangci-lint,2.12.2,golangci-lint version)
 GORELEASER := $(call pinned,goreleaser,2.11.2,goreleaser --version)
 OLDEST     := .tools/terraform@1.5.7 .tools/kubernetes-server@1.29.4
 PROVIDERS  := .tools/terraform-provider-kubernetes@3.1.0 .tools/terraform-provider-kubernetes@2.38.0 \
-              .tools/terraform-provider-kubectl@2.1.3 .tools/terraform-provider-vault@5.9.0
+              .tools/terraform-provider-kubectl@2.1.3 .tools/terraform-provider-vault@5.9.0 \
+              .tools/terraform-provider-helm@3.1.2
 PLUGINDOCS := .tools/tfplugindocs@0.25.0
 
 PINNED_PATH := $(call search_path,$(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(HELM) $(LINTER) $(GORELEASER) $(PLUGINDOCS),bin)

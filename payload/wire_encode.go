@@ -63,6 +63,10 @@ func FromState(state []byte, t tftypes.Object) (Wire, error) {
 }
 
 func fromStored(stored json.RawMessage, t tftypes.Type) (Wire, error) {
+	if block, isObject := t.(tftypes.Object); isObject && bytes.HasPrefix(stored, []byte("{")) {
+		// It may hold a dynamic value.
+		return FromState(stored, block)
+	}
 	// A dynamic value is stored with its type, which need not be parsed to be passed on.
 	var typed struct {
 		Type  json.RawMessage `json:"type"`

@@ -27,6 +27,7 @@ func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord
 	}
 	resource := &bundle.Resource{
 		Name: tree.Text(r.plain, "name"), Namespace: tree.Text(r.plain, "namespace"), Manifests: r.plain["manifests"],
+		Chart: chartOf(r), Kustomization: r.plain["kustomization"],
 		HideValues: r.plain["hide_values"] == true, Unknown: unknownsOf(r),
 		Objects: knownTexts(r.plain["objects"]), UIDs: knownTexts(r.plain["uids"]),
 	}
@@ -140,7 +141,8 @@ func argumentsOf(r record) (bundle.Arguments, error) {
 }
 
 // holding returns the record with the objects of a state.
-func (b bundleRecord) holding(state *bundle.Resource) *tfprotov6.DynamicValue {
+func (b bundleRecord) holding(state *bundle.Resource, notes any) *tfprotov6.DynamicValue {
+	b.set("notes", notes)
 	b.set("objects", textObject(state.Objects))
 	b.set("uids", textObject(state.UIDs))
 	b.set("live", orNull(state.Live))

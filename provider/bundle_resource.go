@@ -50,7 +50,7 @@ func (r bundleResource) read(ctx context.Context, req *tfprotov6.ReadResourceReq
 	}
 	state, err := r.engine.Refresh(ctx, prior.resource)
 	if err == nil {
-		resp.NewState, resp.Private = prior.holding(state), state.Memory.Encode()
+		resp.NewState, resp.Private = prior.holding(state, r.engine.Notes(state)), state.Memory.Encode()
 	}
 	return bundle.Abridged(err)
 }
@@ -83,6 +83,7 @@ func (b bundleRecord) planned(prior bundleRecord, plan bundle.Plan) bundleRecord
 	b.set("objects", plan.Objects)
 	b.set("uids", plan.UIDs)
 	b.set("live", plan.Live)
+	b.set("notes", plan.Notes)
 	if prior.isNull() {
 		return b
 	}
@@ -109,7 +110,7 @@ func (r bundleResource) create(ctx context.Context, req *applyRequest, resp *app
 	}
 	state, err := r.engine.Create(ctx, planned.resource)
 	if state != nil {
-		resp.NewState, resp.Private = planned.holding(state), state.Memory.Encode()
+		resp.NewState, resp.Private = planned.holding(state, r.engine.Notes(state)), state.Memory.Encode()
 	}
 	return bundle.Abridged(err)
 }
@@ -123,7 +124,7 @@ func (r bundleResource) update(ctx context.Context, req *applyRequest, resp *app
 	prior.note().Remove()
 	state, err := r.engine.Update(ctx, prior.resource, planned.resource)
 	if state != nil {
-		resp.NewState, resp.Private = planned.holding(state), state.Memory.Encode()
+		resp.NewState, resp.Private = planned.holding(state, r.engine.Notes(state)), state.Memory.Encode()
 	}
 	return bundle.Abridged(err)
 }
@@ -137,14 +138,4 @@ func (r bundleResource) delete(ctx context.Context, req *applyRequest, resp *app
 	resp.NewState = req.PlannedState
 	prior.note().Remove()
 	return bundle.Abridged(r.engine.Delete(ctx, prior.resource))
-}
-
-const adoptionAdvice = `Declare the objects in a bundle with ownership = "adopt", which takes them over in place`
-
-func (bundleResource) importState(context.Context, *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportedResource, error) {
-	return nil, errors.New("a bundle is not imported, since only its manifests say which objects it has. " + adoptionAdvice)
-}
-
-func (bundleResource) move(*tfprotov6.MoveResourceStateRequest, *tfprotov6.MoveResourceStateResponse) error {
-	return errors.New("no resource can be moved into a bundle. Take it out of state with a removed block. " + adoptionAdvice)
 }

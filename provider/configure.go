@@ -48,7 +48,8 @@ func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 			return err
 		}
 		options.Cluster = clusterUnknown
-		if !tree.HasUnknown(config.plain) {
+		// Only the charts of repositories wait for their logins.
+		if config.set("chart_repository", []any{}); !tree.HasUnknown(config.plain) {
 			connection, err := connectionOf(config, os.Getenv)
 			if err != nil {
 				return err
@@ -142,10 +143,11 @@ func engineOptions(config record) (options, error) {
 	if !tree.IsUnknown(config.plain["outline"]) {
 		options.bundles.Outline = new(config.plain["outline"] == true)
 	}
-	var faults [3]error
+	var faults [4]error
 	options.Ignored.Annotations, faults[0] = parseEach(config, "ignore_annotations", regexp.Compile)
 	options.Ignored.Labels, faults[1] = parseEach(config, "ignore_labels", regexp.Compile)
 	options.objectFields, faults[2] = parseEach(config, "object_fields", tree.ParsePath)
+	options.bundles.Renderer, faults[3] = rendererOf(config)
 	return options, errors.Join(faults[:]...)
 }
 

@@ -79,6 +79,7 @@ func providerMembers() []member {
 			optional("args", stringList, "Its arguments.").sensitive(),
 			optional("env", stringMap, "Further environment variables for it.").sensitive(),
 		),
+		chartRepositoryBlock,
 		block("experiments", "Accepted for the configurations of hashicorp/kubernetes, and without effect.",
 			optional("manifest_resource", tftypes.Bool, "Without effect."),
 		),

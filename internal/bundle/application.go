@@ -26,6 +26,8 @@ func newApplication(c *change) *application {
 	a.state.memory.Unfinished = c.operation
 	for _, m := range slices.Concat(c.declared, c.leaving, c.formerHooks) {
 		switch {
+		case m.isForeign():
+			a.put(m, record{ID: m.item.ref.ImportID(), Foreign: true})
 		case m.stored == nil:
 		case m.item != nil && !c.isDue(m):
 			a.put(m, m.stored.record)
@@ -106,10 +108,12 @@ func (a *application) run(ctx context.Context) error {
 	return nil
 }
 
-// prepareFor creates the missing Namespaces and CRDs for some pre hooks. Nothing else comes before
-// those, since one may be a gate.
+// prepareFor creates the missing Namespaces and CRDs for some pre hooks, and writes a chart's crds/ folder.
+// Nothing else comes before those, since one may be a gate.
 func (a *application) prepareFor(ctx context.Context, hooks []*member) error {
-	missing := where(a.due, func(m *member) bool { return m.phase() == kinds.Definitions && m.step.Action == action.Create })
+	missing := where(a.due, func(m *member) bool {
+		return m.item.inCRDs || m.phase() == kinds.Definitions && m.step.Action == action.Create
+	})
 	if len(hooks) == 0 || len(missing) == 0 {
 		return nil
 	}

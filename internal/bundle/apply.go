@@ -19,15 +19,17 @@ func (e *Engine) Create(ctx context.Context, planned *Resource) (*Resource, erro
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Create)
 	defer cancel()
 	e.steps.Run.Applying.Store(true)
-	c := e.newChange(prior, planned)
+	c, err := e.resume(ctx, prior, planned)
 	c.isCreate = true
 	c.operation = planned.Memory.Operation
 	c.follow(planned.Memory.Steps)
-	err := c.faults
-	if prior != nil {
+	if err = cmp.Or(err, c.faults); err == nil && (prior != nil || planned.Memory.Rendering.IsOpen) {
 		// The second plan has only repeated the first. An error there would have lost the inventory, while
 		// a failed create can still store it.
 		err = cmp.Or(c.decide(ctx, occasion{}), c.checkPromises(ctx))
+	}
+	if err == nil {
+		err = c.takeRelease(ctx)
 	}
 	a := newApplication(c)
 	if err == nil {
@@ -56,13 +58,19 @@ func (e *Engine) Update(ctx context.Context, prior, planned *Resource) (*Resourc
 	begin(ctx, prior, planned)
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Update)
 	defer cancel()
-	c := e.newChange(prior, planned)
-	if c.faults != nil {
-		return nil, c.faults
-	}
+	c, err := e.resume(ctx, prior, planned)
 	c.operation = planned.Memory.Operation
 	c.follow(planned.Memory.Steps)
+	if err = cmp.Or(err, c.faults); err == nil && planned.Memory.Rendering.IsOpen {
+		err = c.decide(ctx, occasion{})
+	}
+	if err == nil {
+		err = c.takeRelease(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
 	a := newApplication(c)
-	err := a.run(ctx)
+	err = a.run(ctx)
 	return a.result(), err
 }

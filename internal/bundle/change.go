@@ -43,6 +43,7 @@ type change struct {
 	// operation is decided by the plan. skipsPreDelete means that a destroy has nothing left to run those hooks on.
 	operation      operation
 	skipsPreDelete bool
+	rendering      rendering
 }
 
 func (e *Engine) newChange(prior, config *Resource) *change {
@@ -75,7 +76,7 @@ func (e *Engine) newChange(prior, config *Resource) *change {
 	secrets := mask.NewSecrets(maskSource(config, declared), maskSource(prior, applied))
 	for _, m := range c.members() {
 		m.mask(secrets, config)
-		m.isOutlined = isSet(cmp.Or(config.Outline, e.options.Outline))
+		m.isOutlined = isSet(e.isOutlined(config))
 	}
 	c.advanceContainers()
 	slices.SortFunc(c.declared, inOrder)
@@ -102,7 +103,10 @@ func (c *change) declare(m *member, it *item, applied *contents) *member {
 	it = new(*it)
 	m.item, it.manifest, m.selection = it, c.defaults.In(it.manifest), c.config.overridesOf(it.ref).ObjectFields
 	m.Declared = &step.Declared{Manifest: it.manifest, Stamp: c.stamp, Unknown: c.config.Unknown.Settings, Paths: c.config.pathsOf(it.ref)}
-	c.configure(m, it.ref, it.manifest)
+	if c.configure(m, it.ref, it.manifest); it.inCRDs {
+		c.configureInCRDs(m)
+	}
+	m.isRenderedAnew = c.contents.isRenderedAfter(applied)
 	return m
 }
 

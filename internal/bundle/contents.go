@@ -2,10 +2,12 @@ package bundle
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
+	"terraform-provider-kubernetes/internal/chart"
 	"terraform-provider-kubernetes/internal/hook"
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/lint"
@@ -35,6 +37,9 @@ type item struct {
 	origin string
 	// text is the same for the objects of one text. An HCL object has one of its own.
 	text string
+	// inChart means that a chart has rendered it, and inCRDs that it is from the crds/ folder.
+	inChart, inCRDs bool
+	marks           chart.Marks
 }
 
 // The contents of a bundle are what its manifests declare.
@@ -49,6 +54,8 @@ type contents struct {
 	written []tree.Object
 	// partial means that there may be more objects, which cannot be named yet.
 	partial bool
+	// render is nil without a chart.
+	render *chart.Render
 }
 
 // Validate checks what can be checked without a cluster.
@@ -64,7 +71,7 @@ func (e *Engine) Validate(ctx context.Context, config *Resource) error {
 			lint.Warn(ctx, object)
 		}
 	}
-	return err
+	return errors.Join(config.check(), err)
 }
 
 func sameManifest(a, b *item) bool { return tree.Equal(a.manifest, b.manifest) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"terraform-provider-kubernetes/internal/action"
@@ -45,8 +46,9 @@ func (c *change) decide(ctx context.Context, when occasion) error {
 	d, steps := &decider{change: c, occasion: when}, c.engine.steps
 	var due []*member
 	var faults []error
+	d.leaveForeign(ctx)
 	// The run learns of all writes before any is checked, since one may cure the faults of others.
-	for _, m := range c.declared {
+	for _, m := range slices.DeleteFunc(slices.Clone(c.declared), (*member).isForeign) {
 		if c.isDue(m) {
 			steps.Announce(m.Object, true)
 			steps.Record(m.ref(), m.Object, action.Decide(action.Facts{Declared: true, Exists: !m.IsNew(), Changed: true}))
@@ -58,6 +60,7 @@ func (c *change) decide(ctx context.Context, when occasion) error {
 	pruning := d.decideLeaving(ctx)
 	faults = append(faults, forMembers(ctx, due, d.leniently(d.decideWrite)), pruning)
 	c.warnOfHooksAsObjects(ctx, due)
+	d.warnOfTakeover(ctx)
 	return errors.Join(append(faults, d.decideHooks(ctx))...)
 }
 
@@ -126,7 +129,7 @@ func (d *decider) decideWrite(ctx context.Context, m *member) error {
 		}
 	}
 	plan.Warn(ctx, m.ref())
-	return c.withRivals(m, err)
+	return cmp.Or(c.withRivals(m, err), d.compareWithLive(ctx, m, plan))
 }
 
 func (d *decider) lookUp(ctx context.Context, ref kinds.Ref) error {

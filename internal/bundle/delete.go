@@ -17,6 +17,10 @@ import (
 // PlanDelete makes the checks of a destroy, and returns the private state for it.
 func (e *Engine) PlanDelete(ctx context.Context, prior *Resource) (Memory, error) {
 	begin(ctx, prior)
+	if prior.Memory.FromHelm {
+		warnOfForgetting(ctx, prior)
+		return prior.Memory, nil
+	}
 	// An apply plans a delete only for an instance that create_before_destroy has deposed.
 	prior.Memory.Succeeded = prior.Memory.Succeeded || e.steps.Run.Applying.Load()
 	c := e.newDestroy(ctx, prior)
@@ -37,6 +41,8 @@ func (e *Engine) Delete(ctx context.Context, prior *Resource) error {
 	note.Replaced.About(string(prior.Memory.Stamp)).Remove()
 	if prior.Memory.Successor != nil {
 		e.instances.handOver(prior)
+	}
+	if prior.Memory.Successor != nil || prior.Memory.FromHelm {
 		return nil
 	}
 	ctx, cancel := apply.WithTimeout(ctx, prior.Timeouts.Delete)

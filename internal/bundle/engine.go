@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"terraform-provider-kubernetes/internal/chart"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/step"
 )
@@ -15,7 +16,8 @@ import (
 // Options are the provider's arguments that only bundles have.
 type Options struct {
 	// Outline is the default for the bundles that do not set their own. It is nil while it is unknown.
-	Outline *bool
+	Outline  *bool
+	Renderer chart.Renderer
 }
 
 // An Engine serves the bundles of one run. It is safe for concurrent use.
@@ -24,8 +26,12 @@ type Engine struct {
 	options Options
 
 	// texts caches the parsed documents of each text, since Terraform sends the same text with every RPC.
-	texts     sync.Map // string to func() ([]stream.Document, error)
-	instances instances
+	texts sync.Map // string to func() ([]stream.Document, error)
+	// renders and overlays do the same for charts and kustomizations.
+	renders, overlays sync.Map
+	// installers has, for each CRD of a crds/ folder that is missing, the first bundle that has planned it.
+	installers sync.Map
+	instances  instances
 }
 
 // New returns an engine that has seen nothing yet.

@@ -3,6 +3,7 @@ package bundle
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"terraform-provider-kubernetes/internal/mask"
 	"terraform-provider-kubernetes/internal/outline"
@@ -34,7 +35,7 @@ func (m *member) mask(secrets *mask.Secrets, config *Resource) {
 	if m.item == nil {
 		options.Fields = m.Held.Settings.Policy.SensitiveFields
 	} else {
-		options.Text, options.Fields = m.item.text, m.Settings.Policy.SensitiveFields
+		options.Text, options.Fields = m.item.text, slices.Concat(m.Settings.Policy.SensitiveFields, m.item.marks.Masked())
 	}
 	m.masker = secrets.Masker(options)
 	m.Conceal = func(ctx context.Context, live tree.Object) { m.masker.ConcealLive(ctx, live, m.manifests()...) }

@@ -20,10 +20,16 @@ func (c *change) holdings(applied *contents) holdings {
 	held := holdings{lasting: map[kinds.Identity]*member{}, hooks: map[string]*member{}}
 	confirm := func(_ context.Context, live tree.Object) (bool, error) { return c.isOwn(live), nil }
 	for key, r := range c.prior.inventory() {
+		if r.Foreign {
+			continue
+		}
 		h := &step.Held{
 			Record: r.Record, Ref: r.ref(), UID: r.UID, Stamp: c.stamp, AsApplied: true, Partial: true, Unconfirmed: r.UID == "", Confirm: confirm,
 		}
 		ref, entry := h.Ref, c.prior.Objects[key]
+		if c.takesOver() {
+			entry = entryOf(ref.Stub(), "")
+		}
 		if it := applied.items[key]; it != nil && !r.Behind {
 			h.Manifest, ref = withRestarts(c.prior.Memory.Defaults.In(it.manifest), r.Restarts), it.ref
 		} else {

@@ -31,12 +31,16 @@ type member struct {
 	limits step.Timeouts
 	// settled means that the configuration has not changed for this object since the manifests in state.
 	settled bool
+	// isRenderedAnew means that the chart has been rendered at another time than for the state.
+	isRenderedAnew bool
 
 	// fate is what a refresh has found.
 	fate step.Fate
 	// plan is what was found out about the member, and step what the apply does about it.
 	plan step.Plan
 	step plannedStep
+	// changes names the fields that the takeover of a Helm release changes.
+	changes []string
 	// done is what the apply has made of the step.
 	done *step.Outcome
 }
@@ -107,7 +111,7 @@ func (m *member) planned(isCreate bool) (entry string, revisions map[string]int)
 		return entryOf(m.shown(m.withoutCounter, nil, nil), ""), nil
 	}
 	if !isCreate && m.Held != nil {
-		revisions = m.masker.Revise(m.stored.record.Revisions, m.Held.Manifest, m.item.manifest)
+		revisions = m.masker.Revise(m.stored.record.Revisions, m.before(), m.item.manifest)
 	}
 	return entryOf(m.shown(m.item.manifest, revisions, nil), ""), revisions
 }

@@ -17,7 +17,7 @@ import (
 // memoryFormat is the version of a bundle's private state. Every earlier one must stay readable.
 const memoryFormat = 2
 
-// Memory is a bundle's private state. It holds no value of any object.
+// Memory is a bundle's private state. Only its render holds values of objects.
 type Memory struct {
 	// Format is zero if Terraform has sent no private state.
 	Format int `json:"format"`
@@ -39,6 +39,10 @@ type Memory struct {
 	Shared bool `json:"shared,omitempty"`
 	// Succeeded means that a later instance of the same name has taken this one's place since the last apply.
 	Succeeded bool `json:"succeeded,omitempty"`
+	// Render is the chart as it was last rendered, packed.
+	Render []byte `json:"render,omitempty"`
+	// FromHelm means that the bundle takes a Helm release over, and that no apply has done so yet.
+	FromHelm bool `json:"from_helm,omitempty"`
 
 	// The rest passes from a plan to the apply, and never reaches state.
 
@@ -46,6 +50,8 @@ type Memory struct {
 	Steps map[string]plannedStep `json:"steps,omitempty"`
 	// Operation is what the apply is to the hooks.
 	Operation operation `json:"operation,omitempty"`
+	// Rendering is what the plan has done about the chart.
+	Rendering rendering `json:"rendering,omitzero"`
 	// Successor tells the delete of a replacement that a create follows.
 	Successor *successor `json:"successor,omitempty"`
 }
@@ -67,6 +73,8 @@ type record struct {
 	Restarts int `json:"restarts,omitempty"`
 	// Masked means that the object has had a mask at some time, so that its live values may be secrets.
 	Masked bool `json:"masked,omitempty"`
+	// Foreign means that the object is a chart's CRD that someone else has installed.
+	Foreign bool `json:"foreign,omitempty"`
 	// Drifted means that the last refresh found the object changed.
 	Drifted bool `json:"drifted,omitempty"`
 }

@@ -8,6 +8,7 @@ import (
 	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/note"
 	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // An operation is what an apply is to the hooks of its bundle. State holds its name.
@@ -67,9 +68,17 @@ func (c *change) history() history {
 		if said, exists := note.Replaced.About(string(ownership.StampOf(m.plan.Found))).Read(); exists {
 			return history{unfinished: operation(said), isInstalled: true}
 		}
-		// A Namespace, a CRD and what is kept outlive an uninstall, and an adopted account may be the cluster's own.
-		outlives := m.Settings.Keeps() || m.phase() == kinds.Definitions
-		h.isInstalled = h.isInstalled || !h.changes || !outlives && (c.isOwn(m.plan.Found) || m.phase() == kinds.Workloads)
+		h.isInstalled = h.isInstalled || !h.changes || c.showsInstall(m, m.plan.Found)
 	}
 	return h
+}
+
+// showsInstall reports whether a live object that a create finds means that its software is installed. An
+// adopted account may be the cluster's own.
+func (c *change) showsInstall(m *member, live tree.Object) bool {
+	return !m.outlivesUninstall() && (c.isOwn(live) || m.phase() == kinds.Workloads)
+}
+
+func (m *member) outlivesUninstall() bool {
+	return m.Settings.Keeps() || m.phase() == kinds.Definitions
 }

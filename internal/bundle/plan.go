@@ -3,6 +3,7 @@ package bundle
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"terraform-provider-kubernetes/internal/action"
@@ -16,6 +17,8 @@ type Plan struct {
 	Objects, UIDs any
 	// Live is nil, unknown, or an object with unknown entries.
 	Live any
+	// Notes is nil without a chart, and unknown if the chart is rendered.
+	Notes any
 	// SameManifests means that the manifests in state declare the same as the configured ones.
 	SameManifests bool
 	// First means that this is surely the first of Terraform's two plans.
@@ -27,15 +30,23 @@ type Plan struct {
 // PlanUpdate checks every object that changes, and reports all faults together.
 func (e *Engine) PlanUpdate(ctx context.Context, prior, config *Resource) (Plan, error) {
 	begin(ctx, prior, config)
-	c := e.newChange(prior, config)
+	if prior.Memory.FromHelm && !prior.Memory.Refreshed {
+		return Plan{}, errors.New("a Helm release is read by the refresh. Plan again without -refresh=false")
+	}
+	c, err := e.prepare(ctx, prior, config)
+	if err != nil {
+		return Plan{}, err
+	}
 	isFirst := e.instances.meet(prior, false)
 	if isFirst {
 		// An earlier plan may have left that, and never been applied.
 		note.Replaced.About(string(prior.Memory.Stamp)).Remove()
 	}
-	err := c.decide(ctx, occasion{isFirst: isFirst, isSecond: !isFirst && prior.Memory.Refreshed})
-	plan := Plan{Objects: c.plannedObjects(), UIDs: c.plannedUIDs(), Live: c.plannedLive(), SameManifests: c.sameManifests, First: isFirst, Memory: prior.Memory}
-	plan.Memory.Steps, plan.Memory.Operation = stepsOf(c.members()), c.operation
+	err = c.decide(ctx, occasion{isFirst: isFirst, isSecond: !isFirst && prior.Memory.Refreshed})
+	plan := Plan{Objects: c.plannedObjects(), UIDs: c.plannedUIDs(), Live: c.plannedLive(), Notes: c.plannedNotes(), First: isFirst, Memory: prior.Memory}
+	// What the manifests in state declare also depends on these two.
+	plan.SameManifests = c.sameManifests && !prior.hasChart() && config.Chart == nil && prior.Kustomization == nil && config.Kustomization == nil
+	plan.Memory.Steps, plan.Memory.Operation, plan.Memory.Rendering = stepsOf(c.members()), c.operation, c.rendering
 	return plan, err
 }
 
@@ -43,24 +54,36 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config *Resource) (Plan,
 func (e *Engine) PlanCreate(ctx context.Context, config *Resource) (Plan, error) {
 	old := e.instances.replacedBy(config)
 	begin(ctx, old.state, config)
-	c := e.newChange(old.state, config)
-	c.isCreate = true
-	plan := Plan{Objects: c.plannedObjects(), Live: c.plannedLive(), Memory: config.Memory}
-	if handed := e.instances.handoverFor(config, c.contents, false); handed != nil {
+	declared, _ := e.contentsOf(config)
+	if handed := e.instances.handoverFor(config, declared, false); handed != nil {
 		// Terraform has dropped that from state, so an error before the create would lose its inventory.
+		config.Memory.Render = handed.Memory.Render
+		c := e.changeAfter(handed.Memory.Rendering, old.state, config)
+		plan := c.planOfCreate(config.Memory)
 		plan.UIDs = c.promisedUIDs(handed.Memory.Successor.UIDs)
 		return plan, nil
 	}
+	memory := config.Memory
 	if old.state != nil {
-		plan.Memory = old.state.Memory
+		memory = old.state.Memory
 	}
-	err := c.decide(ctx, occasion{isFirst: old.isRefreshed})
+	c, err := e.prepare(ctx, old.state, config)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := c.planOfCreate(memory)
+	err = c.decide(ctx, occasion{isFirst: old.isRefreshed})
 	if err == nil {
 		note.Replaced.About(string(plan.Memory.Stamp)).Say(string(c.operation))
 	}
 	plan.Memory.Steps, plan.Memory.Operation, plan.Memory.Successor = stepsOf(c.members()), c.operation, c.asSuccessor()
 	plan.UIDs = c.plannedUIDs()
 	return plan, err
+}
+
+func (c *change) planOfCreate(memory Memory) Plan {
+	c.isCreate, memory.Rendering = true, c.rendering
+	return Plan{Objects: c.plannedObjects(), Live: c.plannedLive(), Notes: c.plannedNotes(), Memory: memory}
 }
 
 // byKey returns an attribute with a value for each declared member.
@@ -78,7 +101,7 @@ func (c *change) byKey(valueOf func(*member) any) any {
 // plannedObjects comes from the configuration alone, and on update from the counters in state.
 func (c *change) plannedObjects() any {
 	return c.byKey(func(m *member) any {
-		if c.config.Unknown.Masks || cmp.Or(c.config.Outline, c.engine.options.Outline) == nil || tree.HasUnknown(m.item.manifest) {
+		if c.config.Unknown.Masks || c.engine.isOutlined(c.config) == nil || tree.HasUnknown(m.item.manifest) {
 			return tree.Unknown{}
 		}
 		entry, _ := m.planned(c.isCreate)
@@ -103,6 +126,8 @@ func (c *change) uidAfter(m *member) any {
 	switch {
 	case m.item.hook != nil && !m.step.Action.Writes():
 		return c.lastRunOf(m).UID
+	case m.isForeign() && c.wasForeign(m) && !c.isCreate:
+		return ""
 	case m.plan.UID == "" || m.item.hook != nil:
 		return tree.Unknown{}
 	case m.Held == nil:

@@ -22,7 +22,9 @@ const unknownNamespace = "(namespace)"
 // contentsOf returns one error for each faulty document.
 func (e *Engine) contentsOf(r *Resource) (*contents, error) {
 	reader := reader{engine: e, resource: r, contents: &contents{items: map[string]*item{}, partial: r.Unknown.Keys || r.Unknown.Selection}}
+	reader.addChart()
 	reader.add(r.Manifests, "manifests")
+	reader.kustomize()
 	catalog := kinds.Catalog{}
 	for _, found := range reader.found {
 		catalog.Add(found.manifest)
@@ -129,7 +131,7 @@ func (r *reader) sort(it *item) error {
 		return nil
 	}
 	var fault error
-	it.annotated, fault = hook.Of(it.manifest, true)
+	it.annotated, fault = hook.Of(it.manifest, !it.inChart)
 	switch h := it.annotated; {
 	case h != nil && mode == HooksRun && (fault != nil || len(h.Events) > 0):
 		it.hook, it.key, it.wave = h, r.freeKey(hookPrefix+it.key), h.Weight
@@ -141,7 +143,9 @@ func (r *reader) sort(it *item) error {
 			// Only running the hook depends on those annotations.
 			c.oddities = append(c.oddities, it.faultOf(fault))
 		}
-		it.wave, fault = hook.Wave(it.manifest)
+		if fault = nil; !it.inChart {
+			it.wave, fault = hook.Wave(it.manifest)
+		}
 	}
 	if arguments.Wave != nil {
 		it.wave = *arguments.Wave

@@ -16,6 +16,9 @@ import (
 // Refresh reads a bundle's objects, and returns its state with their drift written into Objects.
 func (e *Engine) Refresh(ctx context.Context, prior *Resource) (*Resource, error) {
 	begin(ctx, prior)
+	if prior.Memory.FromHelm {
+		return e.readRelease(ctx, prior)
+	}
 	if _, err := e.steps.Cluster(); errors.Is(err, target.ErrClusterUnknown) {
 		prior.UIDs, prior.Memory.Refreshed = prior.Memory.uids(), false
 		e.instances.meet(prior, true)
@@ -35,6 +38,10 @@ func (e *Engine) Refresh(ctx context.Context, prior *Resource) (*Resource, error
 			r.state.put(m.stored.key, m.stored.record, m.refreshedHookEntry())
 		}
 	}
+	for _, m := range where(c.declared, c.wasForeign) {
+		r.state.put(m.key(), prior.Memory.Inventory[m.key()], prior.Objects[m.key()])
+	}
+	c.warnOfExpiry(ctx)
 	r.state.memory.Unfinished = prior.Memory.Unfinished
 	r.noteIfAllIsGone(members)
 	refreshed := r.state.into(prior)

@@ -19,7 +19,10 @@ type Resource struct {
 	Name      string
 	Namespace string
 	// Manifests is a text, an object or a list of these, any part of which may be unknown.
-	Manifests       any
+	Manifests any
+	// Chart and Kustomization are nil if they are not set.
+	Chart           *Chart
+	Kustomization   any
 	Arguments       Arguments
 	Overrides       []Override
 	SensitiveValues []string
@@ -50,12 +53,19 @@ const (
 	HooksAsObjects HookMode = "objects"
 )
 
-func (r *Resource) hookMode() HookMode { return cmp.Or(r.Hooks, HooksAsObjects) }
+func (r *Resource) hookMode() HookMode {
+	if r.hasChart() {
+		return cmp.Or(r.Hooks, HooksRun)
+	}
+	return cmp.Or(r.Hooks, HooksAsObjects)
+}
 
 // Unknowns says what a plan cannot tell, because an argument other than manifests is not known yet.
 type Unknowns struct {
 	// Keys means that the objects cannot be named.
 	Keys bool
+	// Render means that those of the chart cannot.
+	Render bool
 	// Selection means that it is not known which of them are skipped or are hooks.
 	Selection bool
 	// Masks means that it is not known yet which values must be masked.

@@ -18,6 +18,9 @@ type tally struct {
 
 func (c *change) newTally() *tally {
 	t := &tally{objects: map[string]string{}, memory: Memory{Format: memoryFormat, Stamp: c.stamp, Defaults: c.defaults, Inventory: map[string]record{}}}
+	if c.config.hasChart() {
+		t.memory.Render = c.config.Memory.Render
+	}
 	if c.prior != nil {
 		t.memory.Kept = slices.Clone(c.prior.Memory.Kept)
 	}

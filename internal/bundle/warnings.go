@@ -11,7 +11,7 @@ import (
 
 func (c *change) checkNotEmptied() error {
 	list, isList := c.config.Manifests.([]any)
-	if len(c.declared)+len(c.hooks)+len(c.contents.skipped) > 0 || len(c.leaving) == 0 || c.sameManifests || isList && len(list) == 0 {
+	if len(c.declared)+len(c.hooks)+len(c.contents.skipped) > 0 || len(c.leaving) == 0 || c.sameManifests || c.config.Chart != nil || isList && len(list) == 0 {
 		return nil
 	}
 	return fmt.Errorf("manifests holds no object: it is empty, or all comments. That would delete all %d objects of the bundle. "+
@@ -79,7 +79,7 @@ func (c *change) warnOfHooksAsObjects(ctx context.Context, written []*member) {
 	for _, m := range where(written, func(m *member) bool { return m.item.annotated != nil }) {
 		hooks.Add(m.item.ref.String())
 	}
-	if hooks.Count > 0 && c.config.Hooks == "" {
+	if hooks.Count > 0 && c.config.Hooks == "" && c.config.Chart == nil {
 		report.Warn(ctx, report.Warning{
 			Summary: "The bundle " + c.config.Name + " writes hooks as ordinary objects",
 			Detail: fmt.Sprintf(`These are written along with all others, and not at their events: %s. Set hooks = "run" to run them as Helm and Argo CD do, `+

@@ -3,6 +3,7 @@
 package chart
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,10 +21,16 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
+// These say where a chart is, and how to get at it.
+type (
+	Source = source.Source
+	Login  = source.Login
+)
+
 // A Release is a chart with all that a configuration says about it.
 type Release struct {
 	Name, Namespace string
-	Source          source.Source
+	Source          Source
 	// Values is an object, a YAML text, or a list of these.
 	Values      any
 	APIVersions []string
@@ -52,8 +59,13 @@ const (
 
 // A Renderer renders the charts of one run. It is safe for concurrent use.
 type Renderer struct {
-	Loader source.Loader
+	Logins []Login
+	// LoginsUnknown means that no repository can be asked yet.
+	LoginsUnknown bool
 }
+
+// ErrLoginsUnknown puts a render off until apply.
+var ErrLoginsUnknown = errors.New("the provider's chart_repository blocks are not known yet")
 
 // Helm logs its warnings with the values that they are about.
 var silenceHelm = sync.OnceFunc(func() { log.SetOutput(io.Discard) })
@@ -62,8 +74,11 @@ var silenceHelm = sync.OnceFunc(func() { log.SetOutput(io.Discard) })
 func (r Renderer) Render(ctx context.Context, release Release, cluster Cluster, previous *Render, why Occasion) (*Render, error) {
 	silenceHelm()
 	values, err := mergeValues(release.Values)
-	if err != nil {
+	if err = cmp.Or(release.Source.Check(), err); err != nil {
 		return nil, err
+	}
+	if r.LoginsUnknown && !release.Source.IsLocal() {
+		return nil, ErrLoginsUnknown
 	}
 	next := &Render{Arguments: release.digest(values), Revision: 1, At: time.Now()}
 	var known digest.Digest
@@ -76,7 +91,7 @@ func (r Renderer) Render(ctx context.Context, release Release, cluster Cluster, 
 	case Repair:
 		next.Revision, next.At, known = previous.Revision, previous.At, previous.Content
 	}
-	loaded, content, err := r.Loader.Load(ctx, release.Source, known)
+	loaded, content, err := source.Loader{Logins: r.Logins}.Load(ctx, release.Source, known)
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,9 @@ const (
 	Terraform = "Terraform"
 )
 
+// helmProvider begins the name under which helm_release writes, which is that of its program's file.
+const helmProvider = "terraform-provider-helm"
+
 // unrecorded is the owner that the server invents for an object without a ledger.
 const unrecorded = "before-first-apply"
 
@@ -41,6 +44,9 @@ func (r Roles) Yields(e Entry) bool {
 
 // ManagerYields is [Roles.Yields] for a manager known only by name.
 func (r Roles) ManagerYields(manager string) bool {
+	if strings.HasPrefix(manager, helmProvider) && slices.Contains(r.Former, Helm) {
+		return true
+	}
 	return byHand(manager) || manager == r.Manager || manager == unrecorded || slices.Contains(r.Former, manager)
 }
 

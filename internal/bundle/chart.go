@@ -1,0 +1,96 @@
+package bundle
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+
+	"terraform-provider-kubernetes/internal/chart"
+	"terraform-provider-kubernetes/internal/kinds"
+)
+
+// A Chart is the block of that name.
+type Chart struct {
+	Source      chart.Source
+	Values      any
+	APIVersions []string
+	// Unknown means that some of it is not known yet.
+	Unknown bool
+}
+
+func (r *Resource) release() chart.Release {
+	return chart.Release{
+		Name: r.Name, Namespace: cmp.Or(r.Namespace, kinds.DefaultNamespace),
+		Source: r.Chart.Source, Values: r.Chart.Values, APIVersions: r.Chart.APIVersions,
+	}
+}
+
+// hasChart is also true of a release that is taken over, whose state has no arguments yet.
+func (r *Resource) hasChart() bool { return r.Chart != nil || r.Memory.FromHelm }
+
+// renderOf returns the render that goes with a state or a planned configuration, or nil.
+func (e *Engine) renderOf(r *Resource) (*chart.Render, error) {
+	if r == nil || !r.hasChart() || r.Memory.Render == nil {
+		return nil, nil
+	}
+	unpack, _ := e.renders.LoadOrStore(string(r.Memory.Render), sync.OnceValues(func() (*chart.Render, error) {
+		return chart.Unpack(r.Memory.Render)
+	}))
+	render, err := unpack.(func() (*chart.Render, error))() //nolint:forcetypeassert // Nothing else is stored.
+	if err != nil {
+		return nil, fmt.Errorf("the chart in its private state is damaged: %w. Remove the resource from state and apply", err)
+	}
+	return render, nil
+}
+
+// pack returns a render as private state holds it, and saves this run from unpacking it.
+func (e *Engine) pack(render *chart.Render) []byte {
+	packed := render.Pack()
+	e.renders.Store(string(packed), func() (*chart.Render, error) { return render, nil })
+	return packed
+}
+
+// Notes returns the chart's notes in a state, or nil if it has no chart.
+func (e *Engine) Notes(state *Resource) any {
+	if render, _ := e.renderOf(state); render != nil {
+		return render.Notes
+	}
+	return nil
+}
+
+// addChart comes first, so that a fault names the chart's object as the earlier one.
+func (r *reader) addChart() {
+	render, err := r.engine.renderOf(r.resource)
+	if r.contents.partial = r.contents.partial || r.resource.Unknown.Render; render == nil {
+		r.faults = append(r.faults, err)
+		return
+	}
+	r.contents.render = render
+	for _, object := range render.Objects {
+		earlier := len(r.found)
+		r.addObject(object.Manifest, object.File)
+		for _, found := range r.found[earlier:] {
+			found.text, found.inChart, found.inCRDs, found.marks = "chart", true, object.InCRDs, object.Marks
+		}
+	}
+}
+
+// isOutlined is nil while that is unknown.
+func (e *Engine) isOutlined(r *Resource) *bool {
+	if r.Outline == nil && r.hasChart() {
+		return new(true)
+	}
+	return cmp.Or(r.Outline, e.options.Outline)
+}
+
+// check finds the faults that need neither the chart nor a cluster.
+func (r *Resource) check() error {
+	switch {
+	case r.Chart == nil && r.Manifests == nil:
+		return errors.New("it has neither manifests nor a chart block. Give one, or both")
+	case r.Chart == nil || r.Chart.Unknown:
+		return nil
+	}
+	return r.release().Check()
+}

@@ -1,0 +1,77 @@
+package bundle
+
+import (
+	"context"
+	"errors"
+
+	"k8s.io/apimachinery/pkg/version"
+
+	"terraform-provider-kubernetes/internal/chart"
+	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+var errLookupPending = errors.New("this run has yet to write it")
+
+// A chartsCluster answers a chart's questions with the cluster as the run will leave it.
+type chartsCluster struct{ change *change }
+
+func (c chartsCluster) Capabilities(ctx context.Context) (version.Info, []string, error) {
+	steps := c.change.engine.steps
+	client, err := steps.Cluster()
+	if err != nil {
+		return version.Info{}, nil, err
+	}
+	info, err := client.ServerVersion(ctx)
+	if err != nil {
+		return info, nil, err
+	}
+	apis, err := client.APIs(ctx)
+	return info, append(apis, chart.APIsOf(steps.Run.DefinedKinds())...), err
+}
+
+func (c chartsCluster) Lookup(ctx context.Context, ref kinds.Ref) ([]tree.Object, error) {
+	steps := c.change.engine.steps
+	if steps.Run.WillWrite(func(id kinds.Identity) bool { return chart.LookupOf(ref).Covers(id) && !c.holds(id) }) {
+		return nil, errLookupPending
+	}
+	client, err := steps.Cluster()
+	if err != nil {
+		return nil, err
+	}
+	kind, err := client.Kind(ctx, ref.GroupVersionKind())
+	switch {
+	case cluster.Reason(err) == cluster.NoKind:
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case ref.Name == "":
+		found, err := client.List(ctx, kind, cluster.Query{Namespace: ref.Namespace})
+		return append([]tree.Object{}, found...), err
+	case kind.Namespaced && ref.Namespace == "":
+		// Helm finds nothing then.
+		return nil, nil
+	}
+	_, live, err := steps.Cluster.Find(ctx, ref)
+	if live == nil {
+		return nil, err
+	}
+	return []tree.Object{live}, nil
+}
+
+// holds reports whether an object is in the bundle's state. A replacement is planned twice in one run.
+func (c chartsCluster) holds(id kinds.Identity) bool {
+	if c.change.prior == nil {
+		return false
+	}
+	applied, _ := c.change.engine.contentsOf(c.change.prior)
+	for _, it := range applied.items {
+		if it.ref.Identity() == id {
+			return true
+		}
+	}
+	return false
+}
+
+func (c chartsCluster) Owns(live tree.Object) bool { return c.change.isOwn(live) }
