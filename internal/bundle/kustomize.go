@@ -83,7 +83,7 @@ type result struct {
 func (e *Engine) kustomized(manifests []any, kustomization any) ([]result, error) {
 	inputs, _ := json.Marshal([]any{manifests, kustomization}) //nolint:errchkjson // Plain values always encode.
 	run, _ := e.overlays.LoadOrStore(digest.FromBytes(inputs), sync.OnceValues(func() (results []result, err error) {
-		text, err := overlay.Apply(manifests, kustomization)
+		text, err := overlay.Apply(manifests, kustomization, overlay.Options{})
 		if err != nil {
 			return nil, err
 		}
