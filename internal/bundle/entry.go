@@ -14,8 +14,12 @@ import (
 // An entry of the objects attribute is the JSON text of one manifest. Both CLIs
 // print a change of such a text field by field, and leave the unchanged ones out.
 
-// noteKey holds what an apply has yet to do, so that a plan is not empty and says why.
-const noteKey = "(pending)"
+const (
+	// noteKey holds what an apply has yet to do, so that a plan is not empty and says why.
+	noteKey = "(pending)"
+	// keptKey says why an object will outlive its entry, where neither its manifest nor an argument shows that.
+	keptKey = "(kept)"
+)
 
 // maskSource returns what a configuration or a state, with its contents, tells of the bundle's secrets.
 func maskSource(r *Resource, c *contents) mask.Source {
@@ -46,7 +50,11 @@ func (m *member) mask(secrets *mask.Secrets, config *Resource) {
 func (m *member) shown(manifest tree.Object, revisions map[string]int, drift []tree.Edit) tree.Object {
 	masked := m.masker.Shown(manifest, revisions, drift)
 	if m.isOutlined {
-		return outline.Of(masked)
+		masked = outline.Of(masked)
+	}
+	if m.item != nil && m.item.inCRDs && m.Settings.Keeps() {
+		masked = maps.Clone(masked)
+		masked[keptKey] = "it is from the chart's crds/ folder"
 	}
 	return masked
 }
@@ -71,4 +79,8 @@ func decodeEntry(entry string) tree.Object {
 func withNote(entry, note string) string { return entryOf(decodeEntry(entry), note) }
 
 // unmasked returns the manifest behind an entry, with the placeholder for each value that only the cluster holds.
-func unmasked(entry string) tree.Object { return outline.Expanded(mask.Unmasked(decodeEntry(entry))) }
+func unmasked(entry string) tree.Object {
+	shown := decodeEntry(entry)
+	delete(shown, keptKey)
+	return outline.Expanded(mask.Unmasked(shown))
+}
