@@ -18,7 +18,12 @@ func TestStoredBundlesOpenWhole(t *testing.T) {
 		opened := must(decodeBundle(upgraded, stored.Private))
 
 		want := must(stream.ReadObject(string(stored.Attributes)))
-		want["manifests"] = tree.At("manifests", "value").Get(want)
+		// State holds a dynamic value beside its type.
+		for _, path := range []tree.Path{tree.At("manifests"), tree.At("live"), tree.At("chart", "values")} {
+			if typed := path.Get(want); typed != nil {
+				path.Set(want, tree.At("value").Get(typed))
+			}
+		}
 		if got, want := tree.WithoutNulls(opened.plain), tree.WithoutNulls(want); !tree.Equal(got, want) {
 			t.Errorf("-stored +opened:\n%s", cmp.Diff(want, got))
 		}
