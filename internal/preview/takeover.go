@@ -26,14 +26,15 @@ type Takeover struct {
 func (p Previewer) WarnOfTakeover(ctx context.Context, t Takeover) error {
 	ref, fields := t.Ref, t.Fields
 	const adoption = `If this configuration is to take it over, set ownership = "adopt".`
+	var changes string
+	if len(fields) > 0 {
+		changes = "The apply changes these fields of the live object:\n" + listOf(fields) + "\n\n"
+	}
 	switch {
 	case t.From != "" && p.Strict:
-		return errors.New("it exists already. " + t.From + " This is an error because strict_plans is set. " + adoption)
-	case len(fields) > 0:
-		report.Warn(ctx, report.Warning{
-			Summary: ref.String() + " exists, and will be changed",
-			Detail:  strings.TrimSpace("The apply changes these fields of the live object:\n" + listOf(fields) + "\n\n" + t.From),
-		})
+		return errors.New("it exists already. " + changes + t.From + " This is an error because strict_plans is set. " + adoption)
+	case changes != "":
+		report.Warn(ctx, report.Warning{Summary: ref.String() + " exists, and will be changed", Detail: strings.TrimSpace(changes + t.From)})
 	case t.From != "":
 		report.Warn(ctx, report.Warning{Summary: "An object exists, and will be taken over", Detail: ref.String() + ": " + t.From + " " + adoption})
 	}

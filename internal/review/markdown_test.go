@@ -32,7 +32,7 @@ func TestSettingOutlineChangesNoObject(t *testing.T) {
 		strings.Repeat("a", 5000)+", spec: {versions: [{schema: {openAPIV3Schema: {type: object}}}]}")
 	got, _, _ := reviewed(planOf(t, aBundle+"actions: [update], before: {outline: null, objects: {a: "+jsonOf(t, entry)+
 		"}}, after: {outline: true, objects: {a: "+jsonOf(t, outline.Of(entry))+"}}"))
-	if !strings.Contains(got, "no changes") || !strings.Contains(got, "changes its outline") {
+	if !strings.Contains(got, "no changes") || !strings.Contains(got, "has a new value for outline") {
 		t.Error(got)
 	}
 }

@@ -100,7 +100,7 @@ func changesOf(r, current resourceChange) []*change {
 
 // content has the attributes that the changes of objects speak for.
 var content = []string{
-	"manifest", "object", "sensitive_object", "manifests", "chart", "kustomization", "objects", "uids", "live",
+	"manifest", "object", "sensitive_object", "manifests", "chart", "kustomization", "objects", "uids", "live", "notes",
 }
 
 func remarksOn(r resourceChange) []*change {
@@ -115,7 +115,7 @@ func remarksOn(r resourceChange) []*change {
 		remarks = append(remarks, "is replaced as a resource, which by itself deletes no object")
 	}
 	if names := changedArguments(r); len(names) > 0 {
-		remarks = append(remarks, "changes its "+strings.Join(names, ", "))
+		remarks = append(remarks, "has a new value for "+strings.Join(names, ", "))
 	}
 	if len(remarks) == 0 {
 		return nil

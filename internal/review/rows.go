@@ -125,6 +125,9 @@ func kindsOf(changes []*change) string {
 	kinds := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
 	})
+	if len(kinds) == 1 {
+		return "all of the kind " + kinds[0]
+	}
 	var parts []string
 	rest := len(changes)
 	for _, kind := range kinds[:min(len(kinds), mostNamed)] {
