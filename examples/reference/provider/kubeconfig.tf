@@ -5,7 +5,9 @@ terraform {
 }
 
 provider "kubernetes" {
-  config_path = "~/.kube/config"
+  config_path   = "~/.kube/config"
+  object_fields = []
+  outline       = true
 }
 
 resource "kubernetes_manifest" "greeting" {

@@ -20,7 +20,7 @@ func TestGuides(t *testing.T) {
 	for _, stories := range foldersHolding(t, "testdata/guides/*/*.txtar") {
 		t.Run(filepath.Base(stories), func(t *testing.T) {
 			t.Parallel()
-			blocks := testedBlocks(t, filepath.Base(stories), stories+"/*.txtar")
+			blocks := testedBlocks(t, "guides/"+filepath.Base(stories), stories+"/*.txtar")
 			ForEachCLIGivenTime(t, func(t *testing.T, cli CLI) {
 				Stage{CLI: cli, Peers: havePeers(), Prepare: func(w *Workspace) { followGuide(w, blocks) }}.RunStories(t, stories)
 			})
@@ -35,14 +35,14 @@ func TestEveryGuideIsTested(t *testing.T) {
 	check(t, err)
 	for _, path := range guides {
 		if guide := strings.TrimSuffix(filepath.Base(path), ".md"); guide != "releases" {
-			testedBlocks(t, guide, "testdata/guides/"+guide+"/*.txtar")
+			testedBlocks(t, "guides/"+guide, "testdata/guides/"+guide+"/*.txtar")
 		}
 	}
 }
 
-// testedBlocks returns the blocks of a guide by name. Each must be named in one
+// testedBlocks returns the blocks of a page in docs by name. Each must be named in one
 // of the files that match tests, or say that it is a sketch.
-func testedBlocks(t *testing.T, guide, tests string) map[string]string {
+func testedBlocks(t *testing.T, page, tests string) map[string]string {
 	paths, err := filepath.Glob(tests)
 	check(t, err)
 	var scripts strings.Builder
@@ -50,7 +50,7 @@ func testedBlocks(t *testing.T, guide, tests string) map[string]string {
 		scripts.WriteString(readText(t, path))
 	}
 	blocks := map[string]string{}
-	for _, match := range guideBlock.FindAllStringSubmatch(readText(t, filepath.Join(repository, "docs/guides", guide+".md")), -1) {
+	for _, match := range guideBlock.FindAllStringSubmatch(readText(t, filepath.Join(repository, "docs", page+".md")), -1) {
 		switch name, code := match[1], match[2]; {
 		case name != "" && strings.Contains(scripts.String(), name):
 			blocks[name] = code

@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"flag"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,9 +13,10 @@ import (
 
 var release = flag.Bool("release", false, "turns on the test that builds, signs and installs a release")
 
-// TestRelease follows the guide on releases, with a throwaway key.
+// TestRelease follows the pages on publishing and on mirrors, with a throwaway key.
 func TestRelease(t *testing.T) {
-	steps := testedBlocks(t, "releases", "release_test.go")
+	steps := testedBlocks(t, "publishing", "release_test.go")
+	maps.Copy(steps, testedBlocks(t, "guides/releases", "release_test.go"))
 	if !*release {
 		t.Skip("builds the provider for several platforms: run make dist-check")
 	}
