@@ -12,7 +12,7 @@ const bundleType = "kubernetes_bundle"
 const bundleStateVersion = 0
 
 var bundleSchema = newSchema(bundleStateVersion,
-	"Any number of Kubernetes objects as one resource, such as a whole install file with its CRDs. "+
+	"Any number of Kubernetes objects as one resource, such as a whole install file with its CRDs, or a Helm chart. "+
 		"A provider cannot see what Terraform has marked sensitive. So outside a Secret, a plan prints every value that changes, "+
 		"unless `sensitive_values`, `sensitive_fields` or `hide_values` covers it.",
 	slices.Concat([]member{

@@ -64,7 +64,7 @@ func providerMembers() []member {
 		optional("config_paths", stringList, orVariable("Kubeconfig files, merged as kubectl merges them. `config_path` comes first.", "KUBE_CONFIG_PATHS")),
 		optional("config_raw", tftypes.String, "The text of a kubeconfig, in place of a file. It may be ephemeral, or unknown until apply. No message quotes any part of it.").sensitive(),
 		optional("insecure", tftypes.Bool, orVariable("Whether to skip checking the server's certificate.", "KUBE_INSECURE")),
-		optional("cluster_id", tftypes.String, "The uid of the cluster's Namespace `kube-system`. If it is set, the provider refuses any other cluster, and state that is from another one follows to this."),
+		optional("cluster_id", tftypes.String, "The uid of the cluster's Namespace `kube-system`. If it is set, the provider refuses any other cluster, and accepts state that was written for another one, as after a restore from a backup."),
 		optional("ignore_annotations", stringList, "Regular expressions for the keys of annotations whose drift is ignored, in every object."),
 		optional("ignore_labels", stringList, "Regular expressions for the keys of labels whose drift is ignored, in every object."),
 		optional("allow_data_loss", tftypes.Bool, "The default for the resources' argument of this name. Unlike the resources' argument, it takes effect in a destroy without an apply before it."),

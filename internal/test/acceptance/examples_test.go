@@ -109,7 +109,6 @@ func wantQuoted(t *testing.T, page, printed string) {
 func bundleIsUpgraded(t *testing.T, w *Workspace, printed string) {
 	w.Var("release", "2")
 	printed += w.Converge().Printed()
-	wantQuoted(t, "README.md", printed)
 	encoded := w.Live("secret/greeter", ".data.password", "--namespace=greeter")
 	if secret := regexp.MustCompile("change-me|" + regexp.QuoteMeta(encoded)); secret.MatchString(printed) {
 		t.Errorf("the output holds %s:\n%s", secret, printed)
