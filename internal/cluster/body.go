@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"unicode/utf8"
 
 	"terraform-provider-kubernetes/internal/tree"
@@ -22,9 +21,23 @@ func (e tooLargeError) Error() string {
 		float64(e.size)/(1<<20))
 }
 
-// unfitForYAML matches what JSON may hold raw but YAML, as which the server
+// isUnfitForYAML is true of what JSON may hold raw but YAML, as which the server
 // reads an apply patch, refuses or takes for a line break.
-var unfitForYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
+func isUnfitForYAML(r rune) bool {
+	return r >= 0x7f && r <= 0x9f || r == 0xfeff || r == 0xfffe || r == 0xffff
+}
+
+func escapeForYAML(data []byte) []byte {
+	escaped := make([]byte, 0, len(data))
+	for _, r := range string(data) {
+		if isUnfitForYAML(r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, r)
+		} else {
+			escaped = utf8.AppendRune(escaped, r)
+		}
+	}
+	return escaped
+}
 
 func encodeBody(body tree.Object) ([]byte, error) {
 	var data bytes.Buffer
@@ -36,10 +49,7 @@ func encodeBody(body tree.Object) ([]byte, error) {
 	if data.Len() > maxBody {
 		return nil, tooLargeError{size: data.Len()}
 	}
-	return unfitForYAML.ReplaceAllFunc(data.Bytes(), func(character []byte) []byte {
-		r, _ := utf8.DecodeRune(character)
-		return fmt.Appendf(nil, `\u%04x`, r)
-	}), nil
+	return escapeForYAML(data.Bytes()), nil
 }
 
 // CheckSize refuses an object that the server would not take.

@@ -130,6 +130,10 @@ func Len(v any) int {
 
 // Find returns the outermost places in root whose values match, in order.
 func Find(root any, match func(v any) bool) Paths {
+	// Most searches find nothing, and need not sort keys or build paths.
+	if !contains(root, match) {
+		return nil
+	}
 	var found Paths
 	var visit func(v any, path Path)
 	visit = func(v any, path Path) {

@@ -26,19 +26,26 @@ func IsUnknown(v any) bool {
 	return unknown
 }
 
-// HasUnknown reports whether v or anything inside it is unknown.
-func HasUnknown(v any) bool {
+// HasUnknown reports whether v or any part of it is unknown.
+func HasUnknown(v any) bool { return contains(v, IsUnknown) }
+
+// contains reports whether v or any part of it matches.
+func contains(v any, match func(v any) bool) bool {
 	switch v := v.(type) {
 	case Object:
 		for _, child := range v {
-			if HasUnknown(child) {
+			if contains(child, match) {
 				return true
 			}
 		}
 	case []any:
-		return slices.ContainsFunc(v, HasUnknown)
+		for _, child := range v {
+			if contains(child, match) {
+				return true
+			}
+		}
 	}
-	return IsUnknown(v)
+	return match(v)
 }
 
 // Equal reports whether a and b are the same JSON. An unknown value equals
