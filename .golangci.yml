@@ -98,7 +98,7 @@ linters:
         below-the-resources:
           files:
             - "!$test"
-            - "**/internal/{apply,cluster,crd,intent,preview,removal,run,target,wait}/*.go"
+            - "**/internal/{apply,cluster,crd,intent,note,preview,removal,run,step,target,wait}/*.go"
           deny:
             - pkg: terraform-provider-kubernetes/internal/lifecycle
               desc: this package serves both resources, and knows neither their state nor object
@@ -106,6 +106,20 @@ linters:
               desc: this package serves both resources, and knows neither their state nor object
             - pkg: terraform-provider-kubernetes/internal/forecast
               desc: this package serves both resources, and knows neither their state nor object
+        below-the-step:
+          files:
+            - "!$test"
+            - "**/internal/{action,apply,cluster,crd,intent,note,preview,removal,run,target,wait}/*.go"
+          deny:
+            - pkg: terraform-provider-kubernetes/internal/step
+              desc: a step calls these packages, and never the other way round
+        helm-stays-in-chart:
+          files:
+            - "!$test"
+            - "!**/internal/chart/**"
+          deny:
+            - pkg: helm.sh/helm
+              desc: only chart knows Helm
         below-the-gate:
           files:
             - "!$test"
