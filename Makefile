@@ -59,7 +59,7 @@ export CHECKPOINT_DISABLE := 1
 ACCEPTANCE    = go test ./internal/test/acceptance -count=$(COUNT) -parallel=12 -timeout=60m
 UNIT_PACKAGES = $(shell go list ./... | grep -v /internal/test/acceptance$$)
 
-.PHONY: help build install mirror dist demo docs docs-check test test-all unit acceptance acceptance-all acceptance-oldest corpus charts bench lint
+.PHONY: help build install mirror dist demo docs docs-check test test-all test-whole unit acceptance acceptance-all acceptance-oldest corpus charts bench lint
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -108,7 +108,12 @@ test: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run the unit and acceptance tests
 	@$(MAKE) --no-print-directory --jobs=2 unit acceptance
 
 test-all: UNIT_FLAGS := -race
-test-all: unit acceptance-all acceptance-oldest ## The same with -race, all on OpenTofu, Vault, other providers and the oldest versions
+test-all: SAMPLE := yes
+test-all: unit acceptance-all acceptance-oldest ## The same with -race, all on OpenTofu, Vault, other providers, and a sample of test-whole
+
+test-whole: ## Run every story with lost answers, and on the oldest versions
+	@$(MAKE) --no-print-directory acceptance-all RUN=TestLostAnswers
+	@$(MAKE) --no-print-directory acceptance-oldest
 
 unit: $(CLUSTER) ## Run all tests but those that drive a CLI
 	go test $(UNIT_FLAGS) $(UNIT_PACKAGES)
@@ -117,10 +122,10 @@ acceptance: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run stories and examples (RUN=Tes
 	$(ACCEPTANCE) -run='$(RUN)'
 
 acceptance-all: $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(HELM) $(PROVIDERS) ## The same, all on OpenTofu, the slow ones, and those that need Vault or other providers
-	$(ACCEPTANCE) -run='$(RUN)' -slow -peers="$(call search_path,$(PROVIDERS),plugins)"
+	$(ACCEPTANCE) -run='$(RUN)' -slow $(if $(SAMPLE),-sample=TestLostAnswers) -peers="$(call search_path,$(PROVIDERS),plugins)"
 
 acceptance-oldest: $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 and Kubernetes 1.29.4
-	PATH="$(call search_path,$(OLDEST),bin):$$PATH" $(ACCEPTANCE) -run='$(or $(RUN),TestStories/terraform)'
+	PATH="$(call search_path,$(OLDEST),bin):$$PATH" $(ACCEPTANCE) -run='$(or $(RUN),TestStories/terraform)' $(if $(SAMPLE),-sample=TestStories)
 
 corpus: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; FORM=bundle|adopt|upgrade|text|objects|convert|import|query, BUNDLE=, CLI=)
 	$(if $(CORPUS),,$(error Set CORPUS to a folder of bundles with a SOURCES.tsv))

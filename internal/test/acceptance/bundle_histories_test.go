@@ -85,8 +85,9 @@ type bundleHistory struct {
 }
 
 func newBundleHistory(t *testing.T, w *Workspace, seed uint64) *bundleHistory {
-	b := &bundleHistory{t: t, w: w, random: rand.New(rand.NewPCG(seed, 1)), declared: map[*history]bool{}, hide: seed%2 == 0}
-	createsFirst := seed%3 == 0
+	b := &bundleHistory{t: t, w: w, random: rand.New(rand.NewPCG(seed, 1)), declared: map[*history]bool{}, hide: seed%3 == 1}
+	// Neighbours differ, so that any two histories try both orders of a replacement.
+	createsFirst := seed%2 == 0
 	for i := range uint64(bundleMembers) {
 		h := newHistory(t, w, seed*bundleMembers+i)
 		// A successor that is created first has no record of manual edits, and needs another apply to revert them.
@@ -108,7 +109,7 @@ func (b *bundleHistory) oneIn(n int) bool { return b.random.IntN(n) == 0 }
 func (b *bundleHistory) play(round int) {
 	args := []string{"apply", "-auto-approve"}
 	switch {
-	case round > 0 && b.oneIn(3):
+	case round == 1 || round > 1 && b.oneIn(3):
 		args = append(args, "-replace=kubernetes_bundle.it")
 	case b.oneIn(3):
 		// A replacement finds its objects by the bundle's name, so that changes only in an update.

@@ -40,7 +40,7 @@ type chain struct {
 
 func newChain(m *model, seed uint64) *chain {
 	c := &chain{model: m, random: rand.New(rand.NewPCG(seed, 1)), name: fmt.Sprint("seed", seed)}
-	c.namespace, c.createsFirst = m.Namespace+"-"+c.name, c.random.IntN(4) == 0
+	c.namespace, c.createsFirst = m.Namespace+"-"+c.name, seed%4 == 2
 	m.createNamespace(c.namespace)
 	for i := range membersPerChain {
 		r := &member{chain: c, index: i, kind: pick(c.random, memberKinds...), adopts: c.createsFirst, addresses: map[string]string{}}

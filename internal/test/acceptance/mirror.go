@@ -20,6 +20,9 @@ const (
 	platform        = runtime.GOOS + "_" + runtime.GOARCH
 )
 
+// otherBuild is a variable that makes the launcher start another binary of the provider.
+const otherBuild = "ACCEPTANCE_PROVIDER"
+
 // registries are the hosts that Terraform and OpenTofu assume in a short source address.
 var registries = []string{"registry.terraform.io", "registry.opentofu.org"}
 
@@ -27,7 +30,7 @@ var registries = []string{"registry.terraform.io", "registry.opentofu.org"}
 // that knows no other source, so init never dials out. Development overrides
 // would be no faster, and add a warning to every output.
 func installProviders() (string, error) {
-	if err := buildProvider(); err != nil {
+	if err := buildProvider(providerBinary(), BuildTags); err != nil {
 		return "", err
 	}
 	if err := offerProvider(); err != nil {
@@ -51,9 +54,10 @@ func providerBinary() string {
 	return filepath.Join(suiteDir, providerName)
 }
 
-func buildProvider() error {
+func buildProvider(path string, flags ...string) error {
 	// It is stripped as a release is, which also makes it quicker to link.
-	build := exec.Command("go", "build", BuildTags, "-ldflags=-s -w -X main.version="+providerVersion, "-o", providerBinary(), "terraform-provider-kubernetes")
+	flags = append(flags, "-ldflags=-s -w -X main.version="+providerVersion, "-o", path, providerName)
+	build := exec.Command("go", append([]string{"build"}, flags...)...)
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building the provider: %w\n%s", err, out)
 	}
@@ -79,7 +83,8 @@ func writeLauncher(path, commands string) error {
 		// With all cores, the provider's goroutines meet as they do for users.
 		commands = "unset GOMAXPROCS\n" + commands
 	}
-	return os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\n%s\nexec %q \"$@\"\n", commands, providerBinary()), 0o700)
+	script := fmt.Appendf(nil, "#!/bin/sh\n%s\nexec \"${%s:-%s}\" \"$@\"\n", commands, otherBuild, providerBinary())
+	return os.WriteFile(path, script, 0o700)
 }
 
 // linkPeers offers the providers of another mirror to both CLIs.

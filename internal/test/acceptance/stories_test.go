@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"flag"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +10,8 @@ import (
 
 	"terraform-provider-kubernetes/internal/test/faultproxy"
 )
+
+var sample = flag.String("sample", "", "the name of a test that is to run only a third of each topic's stories")
 
 func TestStories(t *testing.T) {
 	t.Parallel()
@@ -42,7 +45,18 @@ func TestLostAnswers(t *testing.T) {
 	}})
 }
 
+// everyThird begins with the first, so that it leaves no topic out.
+func everyThird(files []string) (picked []string) {
+	for three := range slices.Chunk(files, 3) {
+		picked = append(picked, three[0])
+	}
+	return picked
+}
+
 func runAllStories(t *testing.T, stage Stage) {
+	if test, _, _ := strings.Cut(t.Name(), "/"); test == *sample {
+		stage.Pick = everyThird
+	}
 	for _, topic := range foldersHolding(t, "testdata/*/*.txtar") {
 		t.Run(filepath.Base(topic), func(t *testing.T) {
 			t.Parallel()

@@ -42,13 +42,19 @@ type Stage struct {
 	Peers bool
 	// Prepare, unless nil, gets each story's workspace before its first command.
 	Prepare func(*Workspace)
+	// Pick, unless nil, chooses among the files of a folder's stories.
+	Pick func(files []string) []string
 }
 
 // RunStories runs the stories of a folder as parallel subtests.
 func (stage Stage) RunStories(t *testing.T, dir string) {
 	t.Helper()
+	files, err := filepath.Glob(filepath.Join(dir, "*.txtar"))
+	if check(t, err); stage.Pick != nil {
+		files = stage.Pick(files)
+	}
 	testscript.Run(t, testscript.Params{
-		Dir:                dir,
+		Files:              files,
 		RequireUniqueNames: true,
 		Setup:              func(env *testscript.Env) error { return stage.beginStory(env, dir) },
 		Condition:          stage.holds,
