@@ -24,7 +24,7 @@ func (p *planner) tryCreate(ctx context.Context, w *apply.Writer) error {
 	creation := preview.Creation{Writer: w, Predecessor: c.Predecessor, Stays: c.PredecessorStays, DataLoss: p.object.Settings.DataLoss}
 	result, err := e.previewer.Create(ctx, creation)
 	if exists, isTaken := errors.AsType[*preview.ExistsError](err); isTaken && p.object.inBundle() &&
-		ownership.StampOf(exists.Live).Bundle() != "" && e.awaitGiver(ctx, exists.Live, exists.Manager) {
+		intent.WrittenByTerraform(exists.Live, exists.Manager) && e.awaitGiver(ctx, exists.Live, exists.Manager) {
 		result, err = e.previewer.Create(ctx, creation)
 	}
 	p.plan.Found, p.plan.DryRun = result.Before, result

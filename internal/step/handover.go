@@ -78,8 +78,8 @@ func (e *Engine) isGivenUp(live tree.Object, manager string) bool {
 		steps.Has(func(step run.Step) bool { return step.GivesUp() && step.UID == uid && step.Manager == manager })
 }
 
-// awaitGiver waits for the plan of the bundle that holds an object, in case that is part of this run.
-// It reports whether that bundle gives the object up.
+// awaitGiver waits for the plan of the resource that holds an object, in case that is part of this run.
+// It reports whether that resource gives the object up.
 func (e *Engine) awaitGiver(ctx context.Context, live tree.Object, manager string) bool {
 	if !e.Run.Applying.Load() {
 		e.Run.Await(ctx, func() bool { return e.Run.Steps(kinds.RefOf(live).Identity()).Plans(action.Delete, action.Leave) })
