@@ -94,6 +94,7 @@ func (r *refresh) read(ctx context.Context, m *member) error {
 	if err != nil || m.fate == step.Gone || m.fate == step.Taken {
 		return err
 	}
+	r.state.noteKept(step.KeptIn(live)...)
 	var edits []tree.Edit
 	if m.fate == step.Finished {
 		h.Baseline = intent.Baseline{}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 
-	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -27,11 +26,13 @@ func (c *change) newTally() *tally {
 	return t
 }
 
-func (t *tally) noteKept(ref kinds.Ref) {
+func (t *tally) noteKept(ids ...string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if id := ref.ImportID(); !slices.Contains(t.memory.Kept, id) {
-		t.memory.Kept = append(t.memory.Kept, id)
+	for _, id := range ids {
+		if !slices.Contains(t.memory.Kept, id) {
+			t.memory.Kept = append(t.memory.Kept, id)
+		}
 	}
 }
 

@@ -66,11 +66,14 @@ func refuseExisting(exists *preview.ExistsError) error {
 	case kinds.IsTerminating(exists.Live):
 		return nil
 	case ownership.StampOf(exists.Live).Bundle() != "":
-		return errors.New(exists.Error())
+		return errors.New(exists.Error() + planAgain)
 	}
 	return errors.New(`it already exists, and the bundle did not make it. To take it over, set ownership = "adopt" on the bundle or in an override. ` +
-		"If another resource manages it, take that one out of state with a removed block")
+		"If another resource manages it, take that one out of state with a removed block" + planAgain)
 }
+
+// planAgain helps if Terraform has planned the resource that gives an object up too late. That one's note remains.
+const planAgain = ". If this plan warns that it moves to another resource, plan again"
 
 // meet notes the object that a create has found, and says what becomes of it unless state shows that.
 func (p *planner) meet(ctx context.Context, live tree.Object) error {

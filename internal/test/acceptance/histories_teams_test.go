@@ -156,8 +156,7 @@ func (s *teamScene) resume() {
 func (s *teamScene) loseState() {
 	var lost []string
 	for _, m := range s.teams {
-		// Only state knows of a kept object that has left the bundle.
-		if h := pick(m.random, bundleA, bundleB); m.present[h] && (h == bundleB || m.hasSafe) {
+		if h := pick(m.random, bundleA, bundleB); m.present[h] {
 			m.note("%s is lost from state", m.bundleName(h))
 			lost = append(lost, m.address(h))
 		}

@@ -38,7 +38,15 @@ type resourceChange struct {
 // savePlan writes planFile.
 func (w *Workspace) savePlan(flags ...string) savedPlan {
 	w.tb.Helper()
-	result := w.Succeed(slices.Concat([]string{"plan", "-out=" + planFile}, flags)...)
+	args := slices.Concat([]string{"plan", "-out=" + planFile}, flags)
+	result := w.Try(args...)
+	if strings.Contains(result.Printed(), "moves to another resource, plan again") {
+		// On a busy machine, a bundle may stop waiting before Terraform has planned an object's former holder.
+		result = w.Try(args...)
+	}
+	if result.Code != exitOK {
+		w.tb.Fatalf("%v:\n%s", args, result.Stderr)
+	}
 	var shown struct {
 		Changes []resourceChange `json:"resource_changes"`
 	}

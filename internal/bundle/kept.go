@@ -1,0 +1,69 @@
+package bundle
+
+import (
+	"context"
+	"slices"
+
+	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/run"
+	"terraform-provider-kubernetes/internal/target"
+)
+
+// An object that has left a bundle and was kept must outlive the bundle's Namespace or CRD too. State
+// remembers it, and so does that container: an instance that starts without state learns it from there.
+
+// contains reports whether the member is the Namespace or the CRD of an object.
+func (m *member) contains(ref kinds.Ref) bool {
+	contents := kinds.For(m.ref().GroupKind()).Contents
+	return contents != nil && contents(m.manifests()[0]).Hold(ref.Identity())
+}
+
+// recallKept tells the run of the objects that earlier applies have kept inside a container that now leaves.
+func (c *change) recallKept(ctx context.Context) error {
+	if c.prior == nil {
+		return nil
+	}
+	return forEach(c.prior.Memory.Kept, func(id string) error {
+		ref, _ := kinds.ParseImportID(id)
+		if c.twinOf(ref) != nil || !slices.ContainsFunc(c.leaving, func(m *member) bool { return m.contains(ref) }) {
+			return nil
+		}
+		_, live, err := c.engine.steps.Cluster.Find(report.Muted(ctx), ref)
+		if live != nil {
+			c.engine.steps.Run.Record(ref, run.Step{Action: action.Leave})
+		}
+		return target.UnlessUnknown(err)
+	})
+}
+
+// noteKept records those of some pruned members that have stayed inside a container of the bundle.
+func (c *change) noteKept(ctx context.Context, pruned []*member, state *tally) {
+	steps := c.engine.steps
+	kept := where(pruned, func(m *member) bool {
+		return steps.Run.Steps(m.Held.Ref.Identity()).Kept() && !steps.IsElsewhere(ctx, m.Held.Record)
+	})
+	for container, ids := range c.byContainer(kept) {
+		state.noteKept(ids...)
+		steps.MarkKept(ctx, container, c.isOwn, ids)
+	}
+}
+
+// byContainer returns the import IDs of some members by the Namespaces and CRDs of the bundle that hold them.
+func (c *change) byContainer(members []*member) map[kinds.Ref][]string {
+	containers := where(slices.Concat(c.declared, c.leaving), func(m *member) bool { return m.phase() == kinds.Definitions })
+	ids := map[kinds.Ref][]string{}
+	for _, m := range members {
+		ref := m.Held.Ref
+		for _, container := range where(containers, func(other *member) bool { return other.contains(ref) }) {
+			ids[container.ref()] = append(ids[container.ref()], ref.ImportID())
+		}
+		if c.prior.Memory.Succeeded && ref.Namespace != "" {
+			// A later instance may have taken the Namespace out of this one's inventory.
+			namespace := kinds.Ref{APIVersion: "v1", Kind: kinds.Namespace.Kind, Name: ref.Namespace}
+			ids[namespace] = append(ids[namespace], ref.ImportID())
+		}
+	}
+	return ids
+}
