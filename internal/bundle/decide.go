@@ -80,6 +80,12 @@ func (d *decider) decideHooks(ctx context.Context) error {
 	}
 	running := where(c.hooks, func(m *member) bool { return m.step.Action.Writes() })
 	return forMembers(ctx, running, d.leniently(func(ctx context.Context, m *member) error {
+		// A hook may have no namesake by which another cluster would be noticed, so the lasting objects tell.
+		for _, lasting := range slices.Concat(c.declared, c.leaving) {
+			if err := steps.CheckCluster(ctx, lasting.Object); err != nil {
+				return err
+			}
+		}
 		o := c.runOf(m)
 		_, err := steps.Plan(ctx, o, step.Circumstances{Unserved: d.lookUp(ctx, m.item.ref), Predecessor: new(kinds.RefOf(o.Declared.Manifest))})
 		return err

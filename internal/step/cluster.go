@@ -2,8 +2,10 @@ package step
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"terraform-provider-kubernetes/internal/intent"
 	"terraform-provider-kubernetes/internal/report"
 )
 
@@ -39,6 +41,18 @@ func (e *Engine) warnOfOtherCluster(ctx context.Context, difference string) {
 			Detail:  difference + "\n\nThis plan creates the objects that the cluster lacks, and writes to those that are adopted or patched.",
 		})
 	})
+}
+
+// CheckCluster fails for an object in state that belongs to another cluster, unless its resource may go on
+// in any. A refresh would have said so, but a saved plan is applied without one.
+func (e *Engine) CheckCluster(ctx context.Context, o Object) error {
+	if o.Held == nil || o.Held.Settings.Policy.Ownership != intent.Create {
+		return nil
+	}
+	if difference, _ := e.otherCluster(ctx, o.Held); difference != "" {
+		return errors.New("nothing is run in this cluster. " + difference)
+	}
+	return nil
 }
 
 // IsElsewhere reports whether a record is of another cluster than the one at hand.

@@ -9,8 +9,10 @@ import (
 const twoClustersConfig = `
 variable "pin" { default = null }
 variable "ownership" { default = "create" }
+variable "upgrade" { default = false }
 provider "kubernetes" { cluster_id = var.pin }
 locals {
+  hook = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "migrate", namespace = var.ns, annotations = { "helm.sh/hook" = "pre-upgrade" } } }
   objects = { for name in ["alone", "bundled"] :
     name => { apiVersion = "v1", kind = "ConfigMap", metadata = { name = name, namespace = var.ns }, data = { from = "state" } }
   }
@@ -21,7 +23,8 @@ resource "kubernetes_manifest" "it" {
 }
 resource "kubernetes_bundle" "it" {
   name      = var.ns
-  manifests = local.objects.bundled
+  manifests = [local.objects.bundled, [for hook in [local.hook] : hook if var.upgrade]]
+  hooks     = "run"
   ownership = var.ownership
 }`
 
@@ -46,8 +49,14 @@ func TestStateStaysWithItsCluster(t *testing.T) {
 	}
 	w.Config(twoClustersConfig)
 	w.Apply()
+	w.Var("upgrade", "true")
+	w.Succeed("plan", "-out="+planFile)
+	state := w.Read(stateFileName)
 
 	w.Setenv("KUBE_CONFIG_PATH", other.Cluster.Kubeconfig)
+	wantError(t, w.Fail("apply", planFile), "migrate", "nothing is run in this cluster.*"+homeID)
+	w.Var("upgrade", "false")
+	w.Write(stateFileName, state)
 	if plan := w.HasChanges().Printed(); strings.Count(plan, "This is another cluster") != 1 || strings.Contains(plan, "similar warning") {
 		t.Errorf("want one warning for objects that are absent:\n%s", plan)
 	}
