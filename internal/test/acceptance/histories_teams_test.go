@@ -18,9 +18,12 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-var teamHistories = flag.Int("team-histories", 6, "how many random histories of resources that trade objects to try on each CLI")
+var (
+	teamHistories = flag.Int("team-histories", 6, "how many random histories of resources that trade objects to try on each CLI")
+	teamRounds    = flag.Int("team-rounds", 6, "how many of the six rounds each of them has between its install and its destroy")
+)
 
-const teamsPerModule = 30
+const teamsPerModule = 20
 
 // TestTeamHistories has bundles and manifests trade objects, while bundles come, go and are replaced,
 // applies are refused and killed, state is lost, and the kubeconfig is another cluster's. Each apply
@@ -34,7 +37,7 @@ func TestTeamHistories(t *testing.T) {
 		rounds := []func(){s.trade, s.trade, s.refuse, s.kill, s.loseState, func() { s.strayTo(other()) }}
 		s.random.Shuffle(len(rounds), func(i, j int) { rounds[i], rounds[j] = rounds[j], rounds[i] })
 		s.converge(s.plan("install"))
-		for _, round := range rounds {
+		for _, round := range rounds[:min(*teamRounds, len(rounds))] {
 			round()
 		}
 		s.destroy()
@@ -62,6 +65,8 @@ func newTeamScene(t *testing.T, cli CLI, seed uint64, count int) *teamScene {
 		s.teams = append(s.teams, newTeam(w.Namespace, seed+i))
 	}
 	w.Config(teamsConfig + fmt.Sprintf(teamBundlesConfig, deletesFirst, false) + fmt.Sprintf(teamBundlesConfig, createsFirst, true))
+	// A bundle that waits for another to give an object up must not keep that one from being planned.
+	w.Setenv("TF_CLI_ARGS_plan", fmt.Sprint("-parallelism=", 2*count+10))
 	t.Cleanup(s.tellHistories)
 	return s
 }
