@@ -32,6 +32,7 @@ var ServerSet = paths(
 var notes = tree.Paths{
 	LastApplied,
 	StampPath,
+	KeptPath,
 	Annotations.Child(tree.Key("deployment.kubernetes.io/revision")),
 	Annotations.Child(tree.Key("deprecated.daemonset.template.generation")),
 }

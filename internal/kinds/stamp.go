@@ -15,6 +15,10 @@ var StampPath = Annotations.Child(tree.Key(StampAnnotation))
 // StampAnnotation is its key.
 const StampAnnotation = "terraform.local/stamp"
 
+// KeptPath is an annotation of a bundle's Namespace or CRD. Each of its lines is the import ID of an
+// object that has left the bundle, and is kept inside.
+var KeptPath = Annotations.Child(tree.Key("terraform.local/kept"))
+
 // A Stamp names an instance of a resource. That of a bundle begins with the bundle's name and a slash.
 type Stamp string
 

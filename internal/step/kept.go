@@ -11,15 +11,12 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// keptPath is an annotation of a container. Each of its lines is the import ID of an object that is kept inside.
-var keptPath = kinds.Annotations.Child(tree.Key("terraform.local/kept"))
-
-// keptManager writes it. Under a resource's own manager it would be drift, since no manifest declares it.
+// keptManager writes [kinds.KeptPath]. Under a resource's own manager it would be drift, since no manifest declares it.
 const keptManager = "terraform-kept"
 
 // KeptIn returns the import IDs that [Engine.MarkKept] has written to a container.
 func KeptIn(live tree.Object) []string {
-	text, _ := keptPath.Get(live).(string)
+	text, _ := kinds.KeptPath.Get(live).(string)
 	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 }
 
@@ -30,7 +27,7 @@ func (e *Engine) MarkKept(ctx context.Context, container kinds.Ref, owns func(li
 	if live != nil && owns(live) {
 		patch := tree.Object{}
 		kinds.UIDPath.Set(patch, kinds.UID(live))
-		keptPath.Set(patch, strings.Join(slices.Compact(slices.Sorted(slices.Values(append(KeptIn(live), ids...)))), "\n"))
+		kinds.KeptPath.Set(patch, strings.Join(slices.Compact(slices.Sorted(slices.Values(append(KeptIn(live), ids...)))), "\n"))
 		_, err = t.Object.Merge(report.Muted(ctx), patch, keptManager)
 	}
 	if err != nil {
