@@ -40,6 +40,7 @@ func (e *Engine) Delete(ctx context.Context, prior *Resource) error {
 	begin(ctx, prior)
 	note.Replaced.About(string(prior.Memory.Stamp)).Remove()
 	if prior.Memory.Successor != nil {
+		e.markKeptBeforeHandover(ctx, prior)
 		e.instances.handOver(prior)
 	}
 	if prior.Memory.Successor != nil || prior.Memory.FromHelm {

@@ -41,13 +41,27 @@ func (c *change) recallKept(ctx context.Context) error {
 // noteKept records those of some pruned members that have stayed inside a container of the bundle.
 func (c *change) noteKept(ctx context.Context, pruned []*member, state *tally) {
 	steps := c.engine.steps
-	kept := where(pruned, func(m *member) bool {
-		return steps.Run.Steps(m.Held.Ref.Identity()).Kept() && !steps.IsElsewhere(ctx, m.Held.Record)
-	})
-	for container, ids := range c.byContainer(kept) {
-		state.noteKept(ids...)
+	state.noteKept(c.markKept(ctx, where(pruned, func(m *member) bool { return steps.Run.Steps(m.Held.Ref.Identity()).Kept() }))...)
+}
+
+// markKeptBeforeHandover is for the kept objects that a replacement drops. Between its delete and its
+// create no state lists them, and the apply may be killed there.
+func (e *Engine) markKeptBeforeHandover(ctx context.Context, prior *Resource) {
+	c := e.newChange(prior, prior)
+	c.markKept(ctx, where(slices.Concat(c.declared, c.leaving), func(m *member) bool {
+		_, isStillDeclared := prior.Memory.Successor.UIDs[m.key()]
+		return !isStillDeclared && m.Held != nil && m.Leaving().Action == action.Leave
+	}))
+}
+
+// markKept writes some members into their containers, and returns the import IDs of those that have one.
+func (c *change) markKept(ctx context.Context, kept []*member) (marked []string) {
+	steps := c.engine.steps
+	for container, ids := range c.byContainer(where(kept, func(m *member) bool { return !steps.IsElsewhere(ctx, m.Held.Record) })) {
 		steps.MarkKept(ctx, container, c.isOwn, ids)
+		marked = append(marked, ids...)
 	}
+	return marked
 }
 
 // byContainer returns the import IDs of some members by the Namespaces and CRDs of the bundle that hold them.

@@ -8,7 +8,7 @@ import (
 	"terraform-provider-kubernetes/internal/test/faultproxy"
 )
 
-var released = flag.String("released", "", "the absolute path of a released binary, whose requests TestBundleCost counts in place of its table")
+var released = flag.String("released", "", "the absolute path of a release, whose requests TestBundleCost counts in place of its table")
 
 // plainBundleConfig has no hooks and one wave. Version 2 changes, adds and prunes objects.
 const plainBundleConfig = `
@@ -59,7 +59,7 @@ func TestBundleCost(t *testing.T) {
 		}
 		forID := faultproxy.Path(clusterIDPath)
 		allowed := command.released + len(requests.Where(forID, faultproxy.FirstFew(1)))
-		t.Logf("%s: %d requests, %d of them for the cluster's id; released: %d", command.name, len(requests), len(requests.Where(forID)), command.released)
+		t.Logf("%s: %d requests, %d for the id; released: %d", command.name, len(requests), len(requests.Where(forID)), command.released)
 		if len(requests) > allowed {
 			t.Errorf("%s: want at most %d requests, got %v", command.name, allowed, requests)
 		}

@@ -12,7 +12,7 @@ variable "ownership" { default = "create" }
 variable "upgrade" { default = false }
 provider "kubernetes" { cluster_id = var.pin }
 locals {
-  hook = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "migrate", namespace = var.ns, annotations = { "helm.sh/hook" = "pre-upgrade" } } }
+  hook = "{apiVersion: v1, kind: ConfigMap, metadata: {name: migrate, namespace: ${var.ns}, annotations: {helm.sh/hook: pre-upgrade}}}"
   objects = { for name in ["alone", "bundled"] :
     name => { apiVersion = "v1", kind = "ConfigMap", metadata = { name = name, namespace = var.ns }, data = { from = "state" } }
   }

@@ -82,7 +82,9 @@ func (s *teamScene) checkHooks(m *team, o outcome) {
 	isCreate := func(r faultproxy.Request) bool { return r.Method != http.MethodDelete }
 	for name := range m.hooks {
 		ran, isShown := len(o.writes.Where(faultproxy.Named(name), isCreate)) > 0, o.plan.showsHook(s.Namespace, name)
-		if ran && !isShown || !ran && isShown && o.result.Code == exitOK {
+		// A delete hook is called off if the plan has learnt only later that an object is handed over.
+		isExcused := o.result.Code != exitOK || strings.Contains(o.result.Printed(), name+" does not run: ")
+		if ran && !isShown || !ran && isShown && !isExcused {
 			s.t.Errorf("%s is a hook that ran: %t, and that the plan showed: %t", name, ran, isShown)
 		}
 	}

@@ -41,6 +41,7 @@ func TestTeamHistories(t *testing.T) {
 			round()
 		}
 		s.destroy()
+		t.Logf("applies: %d", s.applies)
 		played.Add(int64(count))
 		steps.Add(int64(count * s.applies))
 	})
