@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"terraform-provider-kubernetes/internal/kinds"
 	"terraform-provider-kubernetes/internal/test/faultproxy"
 	"terraform-provider-kubernetes/internal/test/testcluster"
 	"terraform-provider-kubernetes/internal/tree"
@@ -102,8 +105,7 @@ func (s *teamScene) change() (flags []string) {
 		m.edit(true)
 		if w := pick(m.random, m.wares...); m.oneIn(6) {
 			m.note("%s is deleted with kubectl", w.name)
-			// It may be absent already.
-			_ = s.Admin().Resource(coreResource(w.kind)).Namespace(s.Namespace).Delete(s.t.Context(), w.name, metav1.DeleteOptions{})
+			s.deleteByHand(w)
 		}
 		if h := pick(m.random, bundleA, bundleB); m.present[h] && m.oneIn(2) {
 			m.note("%s is replaced", m.bundleName(h))
@@ -111,6 +113,13 @@ func (s *teamScene) change() (flags []string) {
 		}
 	}
 	return flags
+}
+
+func (s *teamScene) deleteByHand(w *ware) {
+	err := s.Admin().Resource(coreResource(w.kind)).Namespace(s.Namespace).Delete(s.t.Context(), w.name, metav1.DeleteOptions{})
+	if !apierrors.IsNotFound(err) {
+		check(s.t, err)
+	}
 }
 
 func (s *teamScene) trade() {
@@ -140,10 +149,29 @@ func (s *teamScene) kill() {
 		// The CLI was writing the file. A remote backend would still have the last state.
 		s.Write(stateFileName, before)
 	}
+	s.sweepOrphans()
 	// Unlike a bundle, a single manifest cannot recognise what a killed create has made.
 	s.ownership = "adopt"
 	s.resume()
 	s.ownership = "create"
+}
+
+// sweepOrphans deletes what nobody will prune: between the delete and the create of a replacement,
+// Terraform has no state of a bundle.
+func (s *teamScene) sweepOrphans() {
+	stored, live := s.State(), s.snapshot(s.Admin())
+	for _, m := range s.teams {
+		for _, w := range m.wares {
+			isLostBy := func(h holder) bool {
+				stamp := live[s.keyOf(w)].GetAnnotations()[kinds.StampAnnotation]
+				return m.present[h] && !slices.Contains(stored, m.address(h)) && kinds.Stamp(stamp).Bundle() == m.bundleName(h)
+			}
+			if w.holder == nobody && live[s.keyOf(w)] != nil && (isLostBy(bundleA) || isLostBy(bundleB)) {
+				m.note("%s is an orphan, and is deleted with kubectl", w.name)
+				s.deleteByHand(w)
+			}
+		}
+	}
 }
 
 // resume trades nothing, since an object that no state lists is found only by a resource that declares it.
