@@ -85,6 +85,8 @@ func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrad
 func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, Private: req.Private, NewIdentity: req.CurrentIdentity}
 	resp.Diagnostics = s.serve(ctx, rpc{failure: "Cannot read", subject: req.TypeName}, func(ctx context.Context, r resource) error {
+		ctx, done := s.session.Load().steps.Run.Working(ctx)
+		defer done()
 		return r.read(ctx, req, resp)
 	})
 	return resp, nil
@@ -95,6 +97,8 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		PlannedState: req.ProposedNewState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity,
 	}
 	resp.Diagnostics = s.serve(ctx, changing("Cannot plan", req.TypeName), func(ctx context.Context, r resource) error {
+		ctx, done := s.session.Load().steps.Run.Working(ctx)
+		defer done()
 		return r.plan(ctx, req, resp)
 	})
 	return resp, nil

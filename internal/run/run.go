@@ -4,7 +4,6 @@
 package run
 
 import (
-	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -26,12 +25,9 @@ type Run struct {
 	// admitting has the objects whose planned change may alter what admission lets through.
 	admitting []kinds.Identity
 	// deleted has the containers that are given up.
-	deleted []container
-	// recorded is closed by the next step, and busy is when a resource last brought news.
-	recorded chan struct{}
-	busy     time.Time
+	deleted  []container
+	activity activity
 
-	firstWait   sync.Once
 	locks       sync.Map // kinds.Identity to *sync.Mutex
 	definitions sync.Map // schema.GroupVersionKind to Definition
 }
@@ -45,7 +41,7 @@ func (r *Run) Record(ref kinds.Ref, step Step) {
 		r.steps = map[kinds.Identity]Steps{}
 	}
 	if !step.Action.Declares() || !r.steps[identity].Declared() {
-		r.busy = time.Now()
+		r.activity.news = time.Now()
 	}
 	r.steps[identity] = append(r.steps[identity], step)
 	if (step.Action.Writes() || step.Action == action.Delete) && kinds.For(identity.GroupKind).Admits {
@@ -54,10 +50,7 @@ func (r *Run) Record(ref kinds.Ref, step Step) {
 	if step.GivesUp() && step.Contents != (kinds.Contents{}) {
 		r.deleted = append(r.deleted, container{ref: ref, contents: step.Contents})
 	}
-	if r.recorded != nil {
-		close(r.recorded)
-		r.recorded = nil
-	}
+	r.activity.wake()
 }
 
 // Steps returns the steps for one object so far.
@@ -85,37 +78,4 @@ func (r *Run) Lock(ref kinds.Ref) (unlock func()) {
 	lock, _ := entry.(*sync.Mutex)
 	lock.Lock()
 	return lock.Unlock
-}
-
-// lull is how long a run has no news before Terraform is taken to have no more resources at hand. The
-// protocol has no call that says so.
-const lull = time.Second
-
-// Await returns true as soon as the steps of other resources make a condition hold, and false once
-// Terraform has stopped bringing any. With a nil condition it waits for just that.
-func (r *Run) Await(ctx context.Context, holds func() bool) bool {
-	for {
-		recorded, quietAt := r.next()
-		if holds != nil && holds() {
-			return true
-		}
-		if !time.Now().Before(quietAt) || ctx.Err() != nil {
-			return false
-		}
-		select {
-		case <-recorded:
-		case <-time.After(time.Until(quietAt)):
-		case <-ctx.Done():
-		}
-	}
-}
-
-func (r *Run) next() (recorded <-chan struct{}, quietAt time.Time) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.firstWait.Do(func() { r.busy = time.Now() })
-	if r.recorded == nil {
-		r.recorded = make(chan struct{})
-	}
-	return r.recorded, r.busy.Add(lull)
 }

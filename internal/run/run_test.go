@@ -45,6 +45,32 @@ func TestAwaitEndsWithTheStepOrWithTheNews(t *testing.T) {
 	}
 }
 
+func TestAwaitOutlastsASlowCallButNotAWaitingOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var r Run
+		await := func(name string) bool {
+			ctx, done := r.Working(t.Context())
+			defer done()
+			return r.Await(ctx, func() bool { return r.Steps(secretRef(name).Identity()).Deleted() })
+		}
+		_, done := r.Working(t.Context())
+		go func() {
+			time.Sleep(time.Minute)
+			r.Record(secretRef("late"), Step{Action: action.Delete})
+			done()
+		}()
+		go await("other")
+		if !await("late") {
+			t.Error("the wait ended while a call was at work")
+		}
+		started := time.Now()
+		if came, waited := await("never"), time.Since(started); came || waited > 2*lull {
+			t.Errorf("beside another wait, got %t after %s", came, waited)
+		}
+		time.Sleep(2 * lull)
+	})
+}
+
 func TestHandoverNeedsTwoResourcesThatOwnTheWholeObject(t *testing.T) {
 	gives, takes := Step{Action: action.Delete}, Step{Action: action.Create}
 	for name, c := range map[string]struct {
