@@ -131,16 +131,18 @@ corpus: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; 
 	$(if $(CORPUS),,$(error Set CORPUS to a folder of bundles with a SOURCES.tsv))
 	$(ACCEPTANCE) -v -run='TestCorpus/$(CLI)/($(FORM))/($(BUNDLE))' -corpus="$$(cd "$(CORPUS)" && pwd || echo "$(CORPUS)")"
 
-charts: $(TERRAFORM) $(TOFU) $(CLUSTER) $(HELM) ## Compare the hooks of real charts with helm's (CHARTS=folder; CHART="a|b", CLI=, FORM=)
+charts: $(TERRAFORM) $(TOFU) $(CLUSTER) $(HELM) ## Hold real charts against the helm program (CHARTS=folder; CHART="a|b", CLI=, FORM=template|chart|takeover)
 	$(if $(CHARTS),,$(error Set CHARTS to a folder of chart archives with a SOURCES.tsv))
 	$(ACCEPTANCE) -v -run='TestCharts/($(CHART))/$(CLI)/($(FORM))' -charts="$$(cd "$(CHARTS)" && pwd || echo "$(CHARTS)")"
 
 bench: CORPUS ?= $(wildcard ../shared/corpus)
-bench: build $(TERRAFORM) $(CLUSTER) $(PROVIDERS) ## Measure it beside its peers (WORKLOAD="apps ...", CONTENDER=, SCALE=0.1, ROUNDS=1, BASELINE=binary, PAGE=file, PROFILE=folder, CORPUS=)
+bench: CHARTS ?= $(wildcard ../shared/charts)
+bench: build $(TERRAFORM) $(CLUSTER) $(HELM) $(PROVIDERS) ## Measure it beside its peers (WORKLOAD="apps ...", CONTENDER=, SCALE=0.1, ROUNDS=1, BASELINE=binary, PAGE=file, PROFILE=folder, CORPUS=, CHARTS=)
 	go test ./internal/test/benchmark -v -count=1 -timeout=60m -run=TestBenchmark \
 	  -workloads="$(WORKLOAD)" -contenders="$(CONTENDER)" -scale=$(SCALE) $(if $(ROUNDS),-rounds=$(ROUNDS)) \
 	  -provider="$(CURDIR)/bin/$(BINARY)" -baseline="$(call absolute,$(BASELINE))" -page="$(call absolute,$(PAGE))" \
-	  -corpus="$(call absolute,$(CORPUS))" -profile="$(call absolute,$(PROFILE))" -peers="$(call search_path,$(PROVIDERS),plugins)"
+	  -corpus="$(call absolute,$(CORPUS))" -charts="$(call absolute,$(CHARTS))" \
+	  -profile="$(call absolute,$(PROFILE))" -peers="$(call search_path,$(PROVIDERS),plugins)"
 
 # The linter's cache is keyed by content but holds paths. Shared with another checkout,
 # it would report that one's files, and miss their nolint comments once they are gone.

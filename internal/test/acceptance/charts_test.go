@@ -15,18 +15,18 @@ var chartsDir = flag.String("charts", "", "a folder of chart archives with a SOU
 // valuesFile holds a chart's values in its workspace.
 const valuesFile = "values.yaml"
 
-// A chartForm is a way from a chart to a configuration.
-type chartForm struct {
-	name      string
-	configure func(w *Workspace, c publishedChart, version string)
+// chartForms are the ways from a chart to a bundle. Each gets what the helm program has done.
+var chartForms = []struct {
+	name string
+	test func(t *testing.T, r chartRun, want helmResult)
+}{
+	{"template", installRendered},
+	{"chart", installChart},
+	{"takeover", takeChartOver},
 }
 
-var chartForms = []chartForm{
-	{name: "template", configure: configureRendered},
-}
-
-// TestCharts holds the provider against the helm program: for other projects' charts, unedited,
-// an install, an upgrade and a destroy run the same Jobs in the same order. Each has a fresh cluster.
+// TestCharts holds the provider against the helm program, with other projects' charts, unedited. Each has a
+// fresh cluster.
 func TestCharts(t *testing.T) {
 	if *chartsDir == "" {
 		t.Skip("needs charts: run make charts")
@@ -34,18 +34,43 @@ func TestCharts(t *testing.T) {
 	for _, c := range readCharts(t, *chartsDir) {
 		t.Run(c.name, func(t *testing.T) {
 			want := c.runWithHelm(t)
-			t.Logf("helm ran %+v", want)
 			ForEachCLI(t, func(t *testing.T, cli CLI) {
 				for _, form := range chartForms {
-					t.Run(form.name, func(t *testing.T) {
-						if diff := cmp.Diff(want, c.runAsBundle(t, cli, form)); diff != "" {
-							t.Errorf("the Jobs that ran (-helm +bundle):\n%s", diff)
-						}
-					})
+					t.Run(form.name, func(t *testing.T) { form.test(t, c.newRun(t, cli), want) })
 				}
 			})
 		})
 	}
+}
+
+func installRendered(t *testing.T, r chartRun, want helmResult) {
+	for _, release := range []helmRelease{want.installed, want.upgraded} {
+		r.configureRendered(release.version)
+		r.Converge()
+		r.wantJobs(t, release.jobs)
+	}
+	r.Destroy()
+	r.wantJobs(t, want.deleteJobs)
+}
+
+func installChart(t *testing.T, r chartRun, want helmResult) {
+	r.applyChart(t, want.installed)
+	r.upgradeAndDestroy(t, want)
+}
+
+func takeChartOver(t *testing.T, r chartRun, want helmResult) {
+	r.helm("install", r.oldVersion)
+	r.kubelet.Ran()
+	before := r.incarnations(t, want.installed)
+
+	r.configureChart(r.oldVersion)
+	r.Write("import.tf", fmt.Sprintf("import {\n id = \"%s/%s\"\n to = kubernetes_bundle.all\n}", r.namespace, r.name))
+	r.Converge()
+	r.wantJobs(t, nil)
+	if diff := cmp.Diff(before, r.incarnations(t, want.installed)); diff != "" {
+		t.Errorf("the takeover changed objects (-before +after):\n%s", diff)
+	}
+	r.upgradeAndDestroy(t, want)
 }
 
 // A publishedChart is a row of a SOURCES.tsv. Its archives are NAME-VERSION.tgz beside that file.
@@ -71,62 +96,79 @@ func (c publishedChart) archive(version string) string {
 	return filepath.Join(c.dir, c.name+"-"+version+".tgz")
 }
 
-// workspace returns one on a fresh cluster, with the chart's values, its namespace and a kubelet for that.
-func (c publishedChart) workspace(t *testing.T, cli CLI) (*Workspace, *Kubelet) {
+// A chartRun is a workspace on a fresh cluster, with a chart's values, its namespace and a kubelet for that.
+type chartRun struct {
+	*Workspace
+	publishedChart
+	kubelet *Kubelet
+}
+
+func (c publishedChart) newRun(t *testing.T, cli CLI) chartRun {
 	w := NewWorkspace(t, cli, FreshCluster(t))
 	w.Write(valuesFile, c.values)
 	w.createNamespace(c.namespace)
 	w.pointKubectlAt(c.namespace)
-	return w, w.StartKubelet(c.namespace)
+	return chartRun{w, c, w.StartKubelet(c.namespace)}
 }
 
 // helm runs a command that takes a release and a chart.
-func (c publishedChart) helm(w *Workspace, command, version string, flags ...string) string {
-	args := []string{command, c.name, c.archive(version), "--namespace", c.namespace, "--values", valuesFile}
-	return w.Exec("helm", append(args, flags...)...)
+func (r chartRun) helm(command, version string, flags ...string) string {
+	args := []string{command, r.name, r.archive(version), "--namespace", r.namespace, "--values", valuesFile}
+	return r.Exec("helm", append(args, flags...)...)
 }
 
-// jobsRun has the Jobs of each event, in their order.
-type jobsRun struct{ Install, Upgrade, Delete []string }
-
-func (c publishedChart) runWithHelm(t *testing.T) (ran jobsRun) {
-	w, kubelet := c.workspace(t, Terraform)
-	c.helm(w, "install", c.oldVersion)
-	ran.Install = kubelet.Ran()
-	c.helm(w, "upgrade", c.newVersion)
-	ran.Upgrade = kubelet.Ran()
-	w.Exec("helm", "uninstall", c.name, "--namespace", c.namespace)
-	ran.Delete = kubelet.Ran()
-	return ran
+func (r chartRun) wantJobs(t *testing.T, want []string) {
+	t.Helper()
+	if diff := cmp.Diff(want, r.kubelet.Ran()); diff != "" {
+		t.Errorf("the Jobs that ran (-helm +bundle):\n%s", diff)
+	}
 }
 
-func (c publishedChart) runAsBundle(t *testing.T, cli CLI, form chartForm) (ran jobsRun) {
-	w, kubelet := c.workspace(t, cli)
-	form.configure(w, c, c.oldVersion)
-	w.Converge()
-	ran.Install = kubelet.Ran()
-	form.configure(w, c, c.newVersion)
-	w.Converge()
-	ran.Upgrade = kubelet.Ran()
-	w.Destroy()
-	ran.Delete = kubelet.Ran()
-	return ran
+func (r chartRun) applyChart(t *testing.T, want helmRelease) {
+	r.configureChart(want.version)
+	r.Converge()
+	r.wantJobs(t, want.jobs)
+	r.wantObjects(t, want)
+}
+
+func (r chartRun) upgradeAndDestroy(t *testing.T, want helmResult) {
+	r.applyChart(t, want.upgraded)
+	r.Destroy()
+	r.wantJobs(t, want.deleteJobs)
+	if diff := cmp.Diff(want.left, r.remains(t, want.installed, want.upgraded)); diff != "" {
+		t.Errorf("what the destroy left (-helm +bundle):\n%s", diff)
+	}
+}
+
+func (r chartRun) configureChart(version string) {
+	r.Config(fmt.Sprintf(`
+		resource "kubernetes_bundle" "all" {
+		  name      = %q
+		  namespace = %q
+		  chart {
+		    name   = %q
+		    values = file(%q)
+		  }
+		}
+		output "objects" {
+		  value = length([for key, _ in kubernetes_bundle.all.objects : key if !startswith(key, "hook:")])
+		}`, r.name, r.namespace, r.archive(version), valuesFile))
 }
 
 // configureRendered gives a bundle the text that helm template prints.
-func configureRendered(w *Workspace, c publishedChart, version string) {
-	flags := []string{"--include-crds", "--kube-version", serverVersion(w)}
-	if version == c.newVersion {
+func (r chartRun) configureRendered(version string) {
+	flags := []string{"--include-crds", "--kube-version", serverVersion(r.Workspace)}
+	if version == r.newVersion {
 		flags = append(flags, "--is-upgrade")
 	}
-	w.Write(bundleFile, c.helm(w, "template", version, flags...))
-	w.Config(fmt.Sprintf(`
+	r.Write(bundleFile, r.helm("template", version, flags...))
+	r.Config(fmt.Sprintf(`
 		resource "kubernetes_bundle" "all" {
 		  name      = %q
 		  namespace = %q
 		  manifests = file(%q)
 		  hooks     = "run"
-		}`, c.name, c.namespace, bundleFile))
+		}`, r.name, r.namespace, bundleFile))
 }
 
 func serverVersion(w *Workspace) string {

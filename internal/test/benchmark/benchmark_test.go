@@ -20,6 +20,7 @@ var (
 	providerBinary = flag.String("provider", "", "the binary of this provider, as make build writes it")
 	baselineBinary = flag.String("baseline", "", "an earlier binary of this provider to compare it with")
 	corpusDir      = flag.String("corpus", "", "a folder of install bundles to take CRDs from; without one they are generated")
+	chartsDir      = flag.String("charts", "", "a folder with an archive of kube-prometheus-stack; without one that workload is skipped")
 	profileDir     = flag.String("profile", "", "a folder for this provider's pprof files")
 	pagePath       = flag.String("page", "", "a Markdown file whose marked tables are replaced with this run's")
 )
@@ -45,6 +46,7 @@ func TestBenchmark(t *testing.T) {
 	for _, contest := range contests {
 		run(contest.workload.name, func(t *testing.T) { b.hold(t, contest) })
 	}
+	run(chart, b.measureChart)
 	run(linear, b.measureLargeChanges)
 	run(crdCheck, b.measureCRDCheck)
 

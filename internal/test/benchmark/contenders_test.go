@@ -96,9 +96,13 @@ func forEach(resource, arguments string) string {
 }
 
 func (p providerRelease) configuration(kubeconfig string) string {
+	connection := fmt.Sprintf("config_path = %q", kubeconfig)
+	if p == helmRelease.provider {
+		connection = "kubernetes = { " + connection + " }"
+	}
 	return fmt.Sprintf(`
 		terraform {
 		  required_providers { %[1]s = { source = %[2]q, version = %[3]q } }
 		}
-		provider %[1]q { config_path = %[4]q }`, p.name, p.source, p.version, kubeconfig)
+		provider %[1]q { %[4]s }`, p.name, p.source, p.version, connection)
 }

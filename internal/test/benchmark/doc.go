@@ -25,6 +25,10 @@
 // start is the time until its handshake, linear changes one large object at two
 // sizes, and crd-check plans a stricter CRD over 1,000 and 10,000 objects.
 //
+// The workload chart installs kube-prometheus-stack from the folder CHARTS, once
+// each with bundle, helm and helm_release, on a new cluster. For helm, an empty
+// plan is helm template piped into kubectl diff.
+//
 // The run prints its tables, and then a verdict on each target.
 //
 // # Method

@@ -51,6 +51,7 @@ var (
 	requests    = quantity{unit{}, func(c cost) float64 { return float64(c.requests) }}
 	dryRuns     = quantity{unit{}, func(c cost) float64 { return float64(c.dryRuns) }}
 	writes      = quantity{unit{}, func(c cost) float64 { return float64(c.writes) }}
+	downloads   = quantity{unit{}, func(c cost) float64 { return float64(c.downloads) }}
 	peakMemory  = quantity{megabytes, func(c cost) float64 { return float64(c.peakMemory) / megabyte }}
 )
 

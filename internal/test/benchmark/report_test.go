@@ -29,6 +29,7 @@ func (rs results) sections() []section {
 		{"one-change", rs.table(nil, []row{{cell: tenfoldApps.name + "/" + oneChange}}, objects,
 			column{"Plan", planTime.text}, column{"Dry runs in the plan", planDryRuns.text},
 			column{"Apply of that plan", applyTime.text}, column{"Writes", applyWrites.text})},
+		{chart, rs.table([]string{"Tool"}, chartRows(), append(slices.Clip(timings), peak)...)},
 		{"manifests", rs.table(names, contestRows(asLeanText, asText, asObjects, kubectlManifest, hashicorp), timings...)},
 		{"costs", rs.table(names, contestRows(asBundle, kubectl, asLeanText, asText, asObjects, kubectlManifest, hashicorp),
 			column{"Requests", pair(requests)}, column{"CPU of Terraform or kubectl", pair(cliCPU)},
@@ -71,6 +72,13 @@ func contestRows(contenders ...contender) (rows []row) {
 		for _, c := range contenders {
 			rows = append(rows, row{contest.workload.name + "/" + c.name, []string{"`" + contest.workload.name + "`", c.title}})
 		}
+	}
+	return rows
+}
+
+func chartRows() (rows []row) {
+	for _, e := range chartContest.entries {
+		rows = append(rows, row{chart + "/" + e.contender.name, []string{e.contender.title}})
 	}
 	return rows
 }

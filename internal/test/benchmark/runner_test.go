@@ -29,6 +29,8 @@ type cost struct {
 	elapsed time.Duration
 	// cliCPU is that of Terraform without the provider, or that of kubectl and its diff program.
 	cliCPU time.Duration
+	// downloads are the requests to a chart repository.
+	downloads int
 }
 
 const contenderConfig = "contender.kubeconfig"

@@ -29,10 +29,11 @@ func atMost(limit float64) bound  { return bound{limit: limit, isUpper: true} }
 const noise = 1.1
 
 var (
-	planRequests = ofPlans("requests of a plan", requests)
-	planCPU      = ofPlans("provider's CPU time in a plan", providerCPU)
-	planDryRuns  = ofPlans("dry runs of a plan", dryRuns)
-	applyWrites  = ofApplies("writes of an apply", writes)
+	planRequests  = ofPlans("requests of a plan", requests)
+	planCPU       = ofPlans("provider's CPU time in a plan", providerCPU)
+	planDryRuns   = ofPlans("dry runs of a plan", dryRuns)
+	planDownloads = ofPlans("a plan's requests to the repository", downloads)
+	applyWrites   = ofApplies("writes of an apply", writes)
 )
 
 var targets = []target{
@@ -49,6 +50,12 @@ var targets = []target{
 	{memory, "apps-tenfold/bundle", "", atMost(400)},
 	{planDryRuns, "apps-tenfold/" + oneChange, "", atMost(1)},
 	{applyWrites, "apps-tenfold/" + oneChange, "", atMost(1)},
+
+	{planTime, "chart/helm", "chart/bundle", atLeast(4)},
+	{planDownloads, "chart/bundle", "", atMost(0)},
+	{applyTime, "chart/bundle", "chart/helm", atMost(1.5)},
+	{size, "chart/bundle", "", atMost(3)},
+	{memory, "chart/bundle", "", atMost(400)},
 
 	{planTime, "apps/kubectl_manifest", "apps/lean", atLeast(1.3)},
 	{planTime, "custom/kubectl_manifest", "custom/lean", atLeast(1.3)},
