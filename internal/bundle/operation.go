@@ -6,8 +6,6 @@ import (
 	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/hook"
 	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/note"
-	"terraform-provider-kubernetes/internal/ownership"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -64,9 +62,8 @@ func (c *change) history() history {
 	}
 	h := history{changes: slices.ContainsFunc(c.declared, func(m *member) bool { return isMade(m) || m.plan.Differs })}
 	for _, m := range where(c.declared, func(m *member) bool { return m.plan.Found != nil }) {
-		// Under create_before_destroy the second plan has no state, and takes the first one's word.
-		if said, exists := note.Replaced.About(string(ownership.StampOf(m.plan.Found))).Read(); exists {
-			return history{unfinished: operation(said), isInstalled: true}
+		if said, exists := replacementOf(m.plan.Found); exists {
+			return history{unfinished: said.operation, isInstalled: true}
 		}
 		h.isInstalled = h.isInstalled || !h.changes || c.showsInstall(m, m.plan.Found)
 	}

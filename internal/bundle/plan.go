@@ -74,7 +74,7 @@ func (e *Engine) PlanCreate(ctx context.Context, config *Resource) (Plan, error)
 	plan := c.planOfCreate(memory)
 	err = c.decide(ctx, occasion{isFirst: old.isRefreshed})
 	if err == nil {
-		note.Replaced.About(string(plan.Memory.Stamp)).Say(string(c.operation))
+		c.noteReplacement(plan.Memory.Stamp)
 	}
 	plan.Memory.Steps, plan.Memory.Operation, plan.Memory.Successor = stepsOf(c.members()), c.operation, c.asSuccessor()
 	plan.UIDs = c.plannedUIDs()

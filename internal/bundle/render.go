@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 
 	"terraform-provider-kubernetes/internal/chart"
 	"terraform-provider-kubernetes/internal/kinds"
@@ -72,7 +72,8 @@ func (e *Engine) changeAfter(done rendering, prior, config *Resource) *change {
 }
 
 func (c *change) plannedNotes() any {
-	if c.rendering.Render != nil || c.rendering.IsOpen {
+	// The second plan of a replacement may have to render, although the first did not.
+	if c.rendering.Render != nil || c.rendering.IsOpen || c.isCreate && c.config.Chart != nil {
 		return tree.Unknown{}
 	}
 	return c.engine.Notes(c.config)
@@ -127,10 +128,17 @@ func (e *Engine) renderFor(ctx context.Context, prior, config *Resource, last *c
 		own.stamp = prior.Memory.Stamp
 	}
 	next, err := e.options.Renderer.Render(ctx, config.release(), chartsCluster{own}, last, why)
-	if err == nil && prior == nil && own.findsInstalled(ctx, next) {
-		return e.options.Renderer.Render(ctx, config.release(), chartsCluster{own}, nil, chart.Upgrade)
+	if err != nil || prior != nil {
+		return next, err
 	}
-	return next, err
+	installed := own.findInstalled(ctx, next)
+	if installed == nil {
+		return next, nil
+	}
+	if said, exists := replacementOf(installed); exists && said.revision > 0 {
+		return e.options.Renderer.Render(ctx, config.release(), chartsCluster{own}, &chart.Render{Revision: said.revision}, chart.Succession)
+	}
+	return e.options.Renderer.Render(ctx, config.release(), chartsCluster{own}, nil, chart.Upgrade)
 }
 
 // isWipedOut reports whether a refresh has found all namespaced objects gone.
@@ -158,8 +166,8 @@ func (e *Engine) lookupHasChanged(prior *Resource, last *chart.Render) bool {
 	return false
 }
 
-// findsInstalled reports whether a create meets its software in the cluster, by one object of each built-in kind.
-func (c *change) findsInstalled(ctx context.Context, render *chart.Render) bool {
+// findInstalled returns an object that shows a create its software in the cluster, or nil. It tries one of each built-in kind.
+func (c *change) findInstalled(ctx context.Context, render *chart.Render) (found tree.Object) {
 	config := *c.config
 	config.Memory.Render, config.Manifests, config.Kustomization = c.engine.pack(render), nil, nil
 	samples := map[string]*member{}
@@ -168,11 +176,13 @@ func (c *change) findsInstalled(ctx context.Context, render *chart.Render) bool 
 			samples[m.item.ref.Kind] = m
 		}
 	}
-	var found atomic.Bool
+	var first sync.Once
 	_ = forEach(slices.Collect(maps.Values(samples)), func(m *member) error {
 		_, live, err := c.engine.steps.Cluster.Find(report.Muted(ctx), m.item.ref)
-		found.CompareAndSwap(false, live != nil && c.showsInstall(m, live))
+		if live != nil && c.showsInstall(m, live) {
+			first.Do(func() { found = live })
+		}
 		return err // The plan of that object reports it.
 	})
-	return found.Load()
+	return found
 }

@@ -55,6 +55,8 @@ const (
 	Upgrade
 	// Repair repeats the previous render with new answers to its lookups.
 	Repair
+	// Succession repeats a render of which only the revision is known, with the values that the cluster holds.
+	Succession
 )
 
 // A Renderer renders the charts of one run. It is safe for concurrent use.
@@ -90,13 +92,15 @@ func (r Renderer) Render(ctx context.Context, release Release, cluster Cluster, 
 		next.Revision = previous.Revision + 1
 	case Repair:
 		next.Revision, next.At, known = previous.Revision, previous.At, previous.Content
+	case Succession:
+		next.Revision = previous.Revision
 	}
 	loaded, content, err := source.Loader{Logins: r.Logins}.Load(ctx, release.Source, known)
 	if err != nil {
 		return nil, err
 	}
 	next.Content = content
-	j := &job{release: release, chart: loaded, values: values, previous: previous, next: next, isRepair: why == Repair}
+	j := &job{release: release, chart: loaded, values: values, previous: previous, next: next, why: why}
 	j.lookups = &lookups{cluster: cluster, release: release, previous: previous, answers: map[kinds.Ref][]tree.Object{}}
 	if err := j.run(ctx); err != nil {
 		return nil, j.explain(ctx, err)

@@ -108,6 +108,21 @@ func TestSecretsAndChecksumsAreMarked(t *testing.T) {
 	}
 }
 
+func TestDrawsAreReadBack(t *testing.T) {
+	s := newScene(t, files{"templates/a.yaml": `{{ $key := genPrivateKey "ecdsa" }}{{ $own := genSelfSignedCertWithKey "a" nil nil 9 $key }}` +
+		secret("a", `word: {{ randAlpha 9 }}, twice: {{ randAlpha 9 | b64enc }}, cert: {{ quote $own.Cert }}, key: {{ quote $own.Key }}, `+
+			`part: x{{ randAlpha 9 }}, keyless: {{ (genCAWithKey "a" 9 (genPrivateKey "ecdsa")).Cert | quote }}`)})
+	s.render(Install)
+	before := s.object("a").Manifest
+	s.live, s.last = []tree.Object{tree.Copy(before)}, &Render{Revision: 1}
+	tree.At("metadata", "namespace").Set(s.live[0], "ns")
+	s.render(Succession)
+	s.render(Upgrade)
+	if changed := tree.Paths(differences(before, s.object("a").Manifest)).String(); changed != "stringData.keyless, stringData.part" {
+		t.Errorf("changed are %s", changed)
+	}
+}
+
 func TestDrawnNameIsKnownOnceItIsStored(t *testing.T) {
 	s := newScene(t, files{"templates/a.yaml": configMap("a-{{ randAlpha 9 | lower }}", "")})
 	if first, second := s.render(Install), s.render(Upgrade); !first.Unnamed || second.Unnamed {

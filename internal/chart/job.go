@@ -30,7 +30,7 @@ type job struct {
 	chart          *helm.Chart
 	values         tree.Object
 	previous, next *Render
-	isRepair       bool
+	why            Occasion
 
 	capabilities *common.Capabilities
 	lookups      *lookups
@@ -58,14 +58,18 @@ func (j *job) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	out, err := j.settle(ctx)
+	earlier, err := j.earlierDraws(ctx, stands)
+	if err != nil {
+		return err
+	}
+	out, err := j.settle(ctx, earlier)
 	if err != nil {
 		return err
 	}
 	j.next.Objects, j.next.Notes, j.next.Draws = out.objects, out.notes, out.recorder.Draws
 	j.next.Lookups = j.lookups.asked()
 	if stands {
-		j.keepRecord()
+		j.keepRecord(earlier)
 	}
 	j.next.Objects = j.withDefinitions(j.next.Objects, definitions)
 	return nil
@@ -99,12 +103,21 @@ func mark(chart *helm.Chart) {
 	}
 }
 
-// settle returns the run in which each call has got its own earlier draw, with its marks.
-func (j *job) settle(ctx context.Context) (*output, error) {
-	earlier := j.previous.Draws
-	if !j.isRepair {
-		earlier = draw.Lasting(earlier, j.next.At)
+// earlierDraws returns those to replay. stands means that the inputs are those of Helm's record.
+func (j *job) earlierDraws(ctx context.Context, stands bool) ([]draw.Draw, error) {
+	switch {
+	case stands:
+		return j.readBack(ctx, j.recorded)
+	case j.why == Succession:
+		return j.readBack(ctx, j.live)
+	case j.why == Repair:
+		return j.previous.Draws, nil
 	}
+	return draw.Lasting(j.previous.Draws, j.next.At), nil
+}
+
+// settle returns the run in which each call has got its own earlier draw, with its marks.
+func (j *job) settle(ctx context.Context, earlier []draw.Draw) (*output, error) {
 	out, err := j.runMarked(ctx, draw.Replay(earlier, j.next.At))
 	if err != nil {
 		return nil, err

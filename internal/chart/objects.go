@@ -35,7 +35,7 @@ func (j *job) objectsOf(files map[string]string) ([]Object, error) {
 			file := [2]string{name, files[name]}
 			if known, isKnown := j.parsed.Load(file); isKnown {
 				objects[i], _ = known.([]Object)
-			} else if objects[i], faults[i] = readFile(name, files[name]); faults[i] == nil {
+			} else if objects[i], faults[i] = readFile(name, files[name], "\n"); faults[i] == nil {
 				j.parsed.Store(file, objects[i])
 			}
 			return nil
@@ -46,12 +46,13 @@ func (j *job) objectsOf(files map[string]string) ([]Object, error) {
 }
 
 // readFile reads as Helm does, which is more lenient than we are with manifests: many charts repeat a label.
-func readFile(name, text string) (objects []Object, err error) {
+// Helm ends each document that it has rendered with one more line break, which counts in a text that begins with |+.
+func readFile(name, text, ending string) (objects []Object, err error) {
 	documents := releaseutil.SplitManifests(text)
 	keys := slices.Collect(maps.Keys(documents))
 	sort.Sort(releaseutil.BySplitManifestsOrder(keys))
 	for i, key := range keys {
-		manifests, err := readDocument(documents[key])
+		manifests, err := readDocument(documents[key] + ending)
 		if err != nil {
 			return nil, fmt.Errorf("document %d that %s renders is not a manifest: %w", i+1, name, err)
 		}
@@ -65,7 +66,7 @@ func readFile(name, text string) (objects []Object, err error) {
 }
 
 func readDocument(text string) ([]stream.Document, error) {
-	asJSON, err := yaml.YAMLToJSON([]byte(text + "\n"))
+	asJSON, err := yaml.YAMLToJSON([]byte(text))
 	if err != nil || string(asJSON) == "null" || string(asJSON) == "{}" {
 		return nil, err
 	}
@@ -87,6 +88,11 @@ func isTest(manifest tree.Object) bool {
 }
 
 func (j *job) identity(o Object) kinds.Identity { return identityIn(j.release.Namespace, o.Manifest) }
+
+// isSame tells a hook from a lasting object of its name.
+func (j *job) isSame(a, b Object) bool {
+	return j.identity(a) == j.identity(b) && hookEvents(a.Manifest) == hookEvents(b.Manifest)
+}
 
 // identityIn tells the objects of one release apart. It takes every kind for namespaced.
 func identityIn(namespace string, manifest tree.Object) kinds.Identity {

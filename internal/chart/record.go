@@ -15,6 +15,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 	helm "helm.sh/helm/v4/pkg/chart/v2"
 
+	"terraform-provider-kubernetes/internal/chart/draw"
 	"terraform-provider-kubernetes/internal/chart/source"
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
@@ -107,7 +108,7 @@ func (r Records) decode(encoded string) (*Render, error) {
 	render := &Render{Revision: stored.Version, Notes: stored.Info.Notes}
 	render.Recorded = recordedAs(Release{Name: r.Name, Namespace: r.Namespace}, stored.Chart, stored.Config)
 	add := func(file, text string) {
-		objects, fault := readFile(file, text)
+		objects, fault := readFile(file, text, "")
 		render.Objects, err = append(render.Objects, objects...), cmp.Or(err, fault)
 	}
 	add("Helm's record", stored.Manifest)
@@ -128,17 +129,17 @@ func recordedAs(r Release, chart *helm.Chart, values tree.Object) digest.Digest 
 }
 
 // keepRecord has the objects of Helm's record stand as the render, with the marks that ours have.
-func (j *job) keepRecord() {
+func (j *job) keepRecord(draws []draw.Draw) {
 	objects := slices.Clone(j.previous.Objects)
 	for i, recorded := range objects {
 		for _, o := range j.next.Objects {
-			if j.identity(o) == j.identity(recorded) && hookEvents(o.Manifest) == hookEvents(recorded.Manifest) {
+			if j.isSame(o, recorded) {
 				objects[i].File, objects[i].Generated, objects[i].Revealing = o.File, o.Generated, o.Revealing
 				objects[i].Manifest = tree.Edited(recorded.Manifest, j.rotatedKeys(o))
 			}
 		}
 	}
-	j.next.Objects, j.next.Notes, j.next.Draws, j.next.Unnamed = objects, j.previous.Notes, nil, false
+	j.next.Objects, j.next.Notes, j.next.Draws, j.next.Unnamed = objects, j.previous.Notes, draws, false
 	j.next.Stands = true
 }
 

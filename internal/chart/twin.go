@@ -145,12 +145,7 @@ func secretKey(id kinds.Identity, path tree.Path) (tree.Path, bool) {
 
 // Changes reports whether a manifest has another value at a place than the live object has there, if any.
 func Changes(manifest, live tree.Object, path tree.Path) bool {
-	stored, _ := secretKey(kinds.RefOf(manifest).Identity(), path)
-	declared, _ := tree.ScalarText(path.Get(manifest))
-	if !slices.Equal(stored, path) {
-		declared = base64.StdEncoding.EncodeToString([]byte(declared))
-	}
-	held, _ := tree.ScalarText(stored.Get(live))
+	declared, held := storedText(manifest, path), storedText(live, path)
 	return held != "" && held != strings.ReplaceAll(declared, "\n", "") && held != declared
 }
 

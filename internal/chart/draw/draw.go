@@ -51,6 +51,21 @@ func hasRole(places []Place, role Role) bool {
 	return slices.ContainsFunc(places, func(place Place) bool { return place.Role == role })
 }
 
+// HasKey reports whether a draw holds a private key.
+func (d Draw) HasKey() bool { return d.Key != "" || d.Function == "genPrivateKey" }
+
+// Translated returns the draws with other values in place of theirs. It leaves out one that lacks any, since a
+// certificate is of no use with another key.
+func Translated(draws []Draw, values map[string]string) (translated []Draw) {
+	for _, d := range draws {
+		if value, key := values[d.Value], values[d.Key]; value != "" && (key != "" || d.Key == "") {
+			d.Value, d.Key, d.Expires = value, key, expiryOf(value)
+			translated = append(translated, d)
+		}
+	}
+	return translated
+}
+
 // Lasting returns the draws that an upgrade replays: all but those that ask for a restart, or have expired.
 func Lasting(draws []Draw, now time.Time) []Draw {
 	return slices.DeleteFunc(slices.Clone(draws), func(d Draw) bool {

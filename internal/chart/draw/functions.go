@@ -130,13 +130,18 @@ func drawOf(result reflect.Value) Draw {
 	if result.Kind() != reflect.Struct {
 		return Draw{Value: fmt.Sprint(result)}
 	}
-	d := Draw{Value: result.FieldByName("Cert").String(), Key: result.FieldByName("Key").String()}
-	if block, _ := pem.Decode([]byte(d.Value)); block != nil {
+	certificate := result.FieldByName("Cert").String()
+	return Draw{Value: certificate, Key: result.FieldByName("Key").String(), Expires: expiryOf(certificate)}
+}
+
+// expiryOf is zero for a text that is no certificate.
+func expiryOf(text string) time.Time {
+	if block, _ := pem.Decode([]byte(text)); block != nil {
 		if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
-			d.Expires = certificate.NotAfter
+			return certificate.NotAfter
 		}
 	}
-	return d
+	return time.Time{}
 }
 
 func (d Draw) as(resultType reflect.Type) reflect.Value {

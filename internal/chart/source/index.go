@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -44,9 +45,9 @@ func fromIndex(ctx context.Context, at server, s Source) ([]byte, error) {
 		return nil, errors.New("the index gives no valid URL for it")
 	}
 	if location.Scheme == "oci" {
-		path, _, _ := strings.Cut(location.Path, ":")
+		untagged, _, _ := strings.Cut(location.Path, ":")
 		return nil, fmt.Errorf("it has moved to an OCI registry. Set repository = %q",
-			"oci://"+location.Host+strings.TrimSuffix(path, "/"+s.Name))
+			"oci://"+location.Host+strings.TrimSuffix(untagged, "/"+s.Name))
 	}
 	if location.RawQuery == "" && originOf(location) == originOf(at.url) {
 		location.RawQuery = at.url.RawQuery
@@ -68,7 +69,7 @@ func get(ctx context.Context, client *http.Client, u *url.URL, limit limit) ([]b
 		request.Header.Set("Accept-Encoding", "identity")
 	}
 	// The query of a URL may be a signature.
-	shown := originOf(u) + u.Path
+	shown := originOf(u) + path.Join("/", u.Path)
 	response, err := client.Do(request)
 	if failed, is := errors.AsType[*url.Error](err); is {
 		return nil, fmt.Errorf("%s: %w", shown, failed.Err)
