@@ -94,8 +94,8 @@ dist: $(GORELEASER) ## Write a release to dist/ (GPG_FINGERPRINT=key to sign wit
 dist-check: $(GORELEASER) $(TERRAFORM) $(TOFU) $(CLUSTER) ## Sign a release with a throwaway key, and install it from a mirror (needs gpg)
 	$(ACCEPTANCE) -run=TestRelease -release
 
-demo: mirror $(TERRAFORM) $(CLUSTER) ## Watch it install, upgrade and repair a bundle on a throwaway cluster
-	@go run ./internal/test/testcluster/cmd/withcluster scripts/demo examples/bundle bin/mirror
+demo: mirror $(TERRAFORM) $(CLUSTER) ## Watch it install, upgrade and repair a bundle, and upgrade a chart, on a throwaway cluster
+	@go run ./internal/test/testcluster/cmd/withcluster scripts/demo examples bin/mirror
 
 docs: mirror $(TERRAFORM) $(PLUGINDOCS) ## Generate the manual's reference pages
 	scripts/docs write $(SOURCE) bin/mirror

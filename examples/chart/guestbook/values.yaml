@@ -1,0 +1,3 @@
+image:
+  repository: example.com/guestbook
+  tag: "1"
