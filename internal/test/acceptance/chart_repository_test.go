@@ -1,0 +1,88 @@
+package acceptance
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+const privateChart = `
+	variable "password" {}
+	resource "terraform_data" "url" { input = %[1]q }
+	provider "kubernetes" {
+	  chart_repository {
+	    url            = terraform_data.url.output
+	    username       = "me"
+	    password       = var.password
+	    ca_certificate = file("ca.pem")
+	  }
+	}
+	resource "kubernetes_bundle" "it" {
+	  name      = "shop"
+	  namespace = var.ns
+	  chart {
+	    repository = %[1]q
+	    name       = "shop"
+	    version    = "1.0.0"
+	  }
+	}`
+
+// A login may be unknown at plan, and stays out of state. An empty plan and a destroy need no repository.
+func TestPrivateChartRepository(t *testing.T) {
+	t.Parallel()
+	const password = "planted-password"
+	server := servePrivateChart(t, password)
+	w := NewWorkspace(t, Terraform, SharedCluster(t))
+	w.Write("ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	w.Config(fmt.Sprintf(privateChart, server.URL))
+
+	w.Var("password", "planted-mistake")
+	if printed := w.Fail("apply", "-auto-approve").Printed(); !strings.Contains(printed, "401") || strings.Contains(printed, "planted") {
+		t.Errorf("a wrong password gave: %s", printed)
+	}
+	w.Var("password", password)
+	w.Apply()
+	if strings.Contains(w.withPrivateParts([]byte(w.Read(stateFileName))), password) {
+		t.Error("the state holds the password")
+	}
+
+	server.Close()
+	if printed := w.NoChanges().Printed(); !strings.Contains(printed, "A certificate that the chart generated expires") {
+		t.Errorf("the plan does not warn of the certificate: %s", printed)
+	}
+	if w.Destroy(); w.exists("configmap/ca") {
+		t.Error("the destroy left the ConfigMap")
+	}
+}
+
+func servePrivateChart(t *testing.T, password string) *httptest.Server {
+	var archive bytes.Buffer
+	compressor := gzip.NewWriter(&archive)
+	packer := tar.NewWriter(compressor)
+	check(t, errors.Join(packer.AddFS(fstest.MapFS{
+		"shop/Chart.yaml": {Data: []byte("{apiVersion: v2, name: shop, version: 1.0.0}")},
+		"shop/templates/ca.yaml": {Data: []byte(`{apiVersion: v1, kind: ConfigMap, metadata: {name: ca},
+  data: {ca: {{ (genCAWithKey "shop" 10 (genPrivateKey "ecdsa")).Cert | quote }}}}`)},
+	}), packer.Close(), compressor.Close()))
+	files := http.FileServerFS(fstest.MapFS{
+		"index.yaml": {Data: []byte("entries: {shop: [{version: 1.0.0, urls: [shop.tgz]}]}")},
+		"shop.tgz":   {Data: archive.Bytes()},
+	})
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, given, _ := r.BasicAuth(); given != password {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		files.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	return server
+}
