@@ -168,8 +168,9 @@ func (e *Engine) lookupHasChanged(prior *Resource, last *chart.Render) bool {
 
 // findInstalled returns an object that shows a create its software in the cluster, or nil. It tries one of each built-in kind.
 func (c *change) findInstalled(ctx context.Context, render *chart.Render) (found tree.Object) {
-	config := *c.config
-	config.Memory.Render, config.Manifests, config.Kustomization = c.engine.pack(render), nil, nil
+	// CRDs say nothing, since they outlive a release, and they are most of the work.
+	config, objects := *c.config, slices.DeleteFunc(slices.Clone(render.Objects), func(o chart.Object) bool { return o.InCRDs })
+	config.Memory.Render, config.Manifests, config.Kustomization = c.engine.pack(&chart.Render{Objects: objects}), nil, nil
 	samples := map[string]*member{}
 	for _, m := range c.engine.newChange(nil, &config).declared {
 		if kinds.BuiltIn(m.item.ref.GroupKind().Group) && !m.outlivesUninstall() {
