@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"terraform-provider-kubernetes/internal/chart"
 	"terraform-provider-kubernetes/internal/intent"
@@ -38,9 +39,14 @@ func (e *Engine) readRelease(ctx context.Context, prior *Resource) (*Resource, e
 	}
 	state := &Resource{Name: prior.Name, Namespace: prior.Namespace, Memory: Memory{FromHelm: true, Render: e.pack(render)}}
 	c := e.newChange(nil, state)
-	found := c.newTally()
+	found, stamp := c.newTally(), prior.Memory.Stamp
+	var resume sync.Once
 	err = forMembers(ctx, c.declared, func(ctx context.Context, m *member) error {
 		t, live, err := e.steps.Cluster.Find(ctx, m.item.ref)
+		if earlier := ownership.StampOf(live); earlier.Bundle() == prior.Name {
+			// A release that went back to Helm still bears it.
+			resume.Do(func() { stamp = earlier })
+		}
 		if live != nil {
 			taken := step.Record{Baseline: intent.Baseline{TakeOver: true, Authors: ownership.Authors(live)}}
 			found.put(m.key(), record{Record: taken, ID: t.Ref.ImportID(), UID: kinds.UID(live), Phase: m.phase(), Drifted: true}, "")
@@ -48,7 +54,7 @@ func (e *Engine) readRelease(ctx context.Context, prior *Resource) (*Resource, e
 		return err
 	})
 	state = found.into(state)
-	state.Objects, state.Memory.Stamp, state.Memory.FromHelm, state.Memory.Refreshed = nil, prior.Memory.Stamp, true, true
+	state.Objects, state.Memory.Stamp, state.Memory.FromHelm, state.Memory.Refreshed = nil, stamp, true, true
 	e.instances.meet(state, true)
 	return state, cmp.Or(c.faults, err)
 }
