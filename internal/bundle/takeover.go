@@ -92,7 +92,8 @@ func (d *decider) warnOfTakeover(ctx context.Context) {
 	}
 	why := "The cluster differs from what the bundle declares."
 	if c.isUpgrade {
-		why = "The configuration is not what Helm has recorded, so this is an upgrade. To change nothing, first apply the release's own chart and values."
+		why = "The configuration is not what Helm has recorded, so this is an upgrade. " +
+			"To change nothing, first apply the release's own chart and values."
 	}
 	report.Warn(ctx, report.Warning{
 		Summary: "Taking over the Helm release " + c.prior.Name + " changes objects",
