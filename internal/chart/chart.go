@@ -21,11 +21,11 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// These say where a chart is, and how to get at it.
-type (
-	Source = source.Source
-	Login  = source.Login
-)
+// A Source says where a chart is.
+type Source = source.Source
+
+// A Login says how to get at a repository.
+type Login = source.Login
 
 // A Release is a chart with all that a configuration says about it.
 type Release struct {
@@ -50,8 +50,9 @@ type Cluster interface {
 type Occasion int
 
 const (
-	// Install and Upgrade are as in Helm.
+	// Install renders the first revision.
 	Install Occasion = iota
+	// Upgrade renders the next one.
 	Upgrade
 	// Repair repeats the previous render with new answers to its lookups.
 	Repair

@@ -122,7 +122,7 @@ func sectionOf(text []byte, name string) []byte {
 
 func lacksChart(name string, offered []string) error {
 	if near := suggest.Nearest(name, offered); len(near) > 0 {
-		return fmt.Errorf("the repository has no chart of that name. Did you mean %s?", near[0]) //nolint:staticcheck // A question.
+		return fmt.Errorf("the repository has no chart of that name. Did you mean %s?", near[0])
 	}
 	return fmt.Errorf("none of the repository's %d charts has that name. Check name and repository", len(offered))
 }
