@@ -132,6 +132,8 @@ func (r chartRun) remains(t *testing.T, releases ...helmRelease) []string {
 	}
 	// kubectl fails for a kind whose CRD is gone.
 	maps.DeleteFunc(all, func(_ string, object tree.Object) bool { return !kinds.BuiltIn(kinds.RefOf(object).GroupKind().Group) })
+	// The controller that fills an aggregated ClusterRole may write it back after any tool's delete.
+	maps.DeleteFunc(all, func(_ string, object tree.Object) bool { return object["aggregationRule"] != nil })
 	live := r.get(t, all)
 	maps.DeleteFunc(live, func(_ string, object tree.Object) bool {
 		return tree.Text(object, "metadata", "deletionTimestamp") != ""
