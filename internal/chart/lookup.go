@@ -94,8 +94,8 @@ func (l *lookups) answer(ctx context.Context, ref kinds.Ref) ([]tree.Object, err
 // markAsHelms adds what charts test to know their own objects.
 func (l *lookups) markAsHelms(object tree.Object) {
 	tree.At("metadata", "labels", "app.kubernetes.io/managed-by").Set(object, "Helm")
-	tree.At("metadata", "annotations", "meta.helm.sh/release-name").Set(object, l.release.Name)
-	tree.At("metadata", "annotations", "meta.helm.sh/release-namespace").Set(object, l.release.Namespace)
+	kinds.HelmRelease.Set(object, l.release.Name)
+	kinds.HelmNamespace.Set(object, l.release.Namespace)
 }
 
 // asLastRendered returns a Secret of the release that is gone, so that it comes back with the values that it had.

@@ -54,3 +54,9 @@ func DropEmptyAnnotations(object tree.Object) {
 func HasKeepAnnotation(object tree.Object) bool {
 	return strings.EqualFold(strings.TrimSpace(tree.Text(object, "metadata", "annotations", "helm.sh/resource-policy")), "keep")
 }
+
+// Helm marks the objects of a release with these annotations.
+var (
+	HelmRelease   = Annotations.Child(tree.Key("meta.helm.sh/release-name"))
+	HelmNamespace = Annotations.Child(tree.Key("meta.helm.sh/release-namespace"))
+)

@@ -67,6 +67,10 @@ func refuseExisting(exists *preview.ExistsError) error {
 		return nil
 	case ownership.StampOf(exists.Live).Bundle() != "":
 		return errors.New(exists.Error() + planAgain)
+	case kinds.HelmRelease.Get(exists.Live) != nil:
+		return fmt.Errorf(`it already exists and belongs to a Helm release. To take that over with its passwords, give the bundle its chart `+
+			`and import the ID "%v/%v", or move its helm_release. To take only the objects, set ownership = "adopt"`,
+			kinds.HelmNamespace.Get(exists.Live), kinds.HelmRelease.Get(exists.Live))
 	}
 	return errors.New(`it already exists, and the bundle did not make it. To take it over, set ownership = "adopt" on the bundle or in an override. ` +
 		"If another resource manages it, take that one out of state with a removed block" + planAgain)
