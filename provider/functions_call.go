@@ -56,6 +56,10 @@ func (f function) evaluate(encoded []*tfprotov6.DynamicValue) (*tfprotov6.Dynami
 		if i < len(f.parameters) {
 			parameter = f.parameters[i]
 		}
+		if encoded[i] == nil || len(encoded[i].MsgPack) == 0 {
+			// This is how OpenTofu sends a null.
+			continue
+		}
 		if isOversized(encoded[i]) && parameter.Type.Is(tftypes.String) {
 			return nil, stream.ErrTooLarge
 		}
