@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"sync"
 
 	"terraform-provider-kubernetes/internal/chart"
 	"terraform-provider-kubernetes/internal/kinds"
@@ -34,10 +33,9 @@ func (e *Engine) renderOf(r *Resource) (*chart.Render, error) {
 	if r == nil || !r.hasChart() || r.Memory.Render == nil {
 		return nil, nil
 	}
-	unpack, _ := e.renders.LoadOrStore(string(r.Memory.Render), sync.OnceValues(func() (*chart.Render, error) {
+	render, err := e.renders.get(string(r.Memory.Render), func() (*chart.Render, error) {
 		return chart.Unpack(r.Memory.Render)
-	}))
-	render, err := unpack.(func() (*chart.Render, error))() //nolint:forcetypeassert // Nothing else is stored.
+	})
 	if err != nil {
 		return nil, fmt.Errorf("the chart in its private state is damaged: %w. Remove the resource from state and apply", err)
 	}
@@ -47,7 +45,7 @@ func (e *Engine) renderOf(r *Resource) (*chart.Render, error) {
 // pack returns a render as private state holds it, and saves this run from unpacking it.
 func (e *Engine) pack(render *chart.Render) []byte {
 	packed := render.Pack()
-	e.renders.Store(string(packed), func() (*chart.Render, error) { return render, nil })
+	e.renders.set(string(packed), render)
 	return packed
 }
 

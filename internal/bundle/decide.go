@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"terraform-provider-kubernetes/internal/action"
 	"terraform-provider-kubernetes/internal/cluster"
 	"terraform-provider-kubernetes/internal/kinds"
@@ -31,8 +33,8 @@ type occasion struct {
 type decider struct {
 	change *change
 	occasion
-	// unserved has, by kind, the error of looking it up, so that a hundred objects of a new kind cost one lookup.
-	unserved sync.Map
+	// lookups go by kind, so that a hundred objects of a new kind cost one.
+	lookups memo[schema.GroupVersionKind, target.Target]
 	// resolved has the member of each object, by its name as the server sees it.
 	resolved sync.Map
 }
@@ -48,7 +50,7 @@ func (c *change) decide(ctx context.Context, when occasion) error {
 	var faults []error
 	d.leaveForeign(ctx)
 	// The run learns of all writes before any is checked, since one may cure the faults of others.
-	for _, m := range slices.DeleteFunc(slices.Clone(c.declared), (*member).isForeign) {
+	for _, m := range where(c.declared, func(m *member) bool { return !m.isForeign() }) {
 		if c.isDue(m) {
 			steps.Announce(m.Object, true)
 			steps.Record(m.ref(), m.Object, action.Decide(action.Facts{Declared: true, Exists: !m.IsNew(), Changed: true}))
@@ -139,11 +141,8 @@ func (d *decider) decideWrite(ctx context.Context, m *member) error {
 }
 
 func (d *decider) lookUp(ctx context.Context, ref kinds.Ref) error {
-	lookUp, _ := d.unserved.LoadOrStore(ref.GroupVersionKind(), sync.OnceValue(func() error {
-		_, err := d.change.engine.steps.Cluster.Resolve(ctx, ref)
-		return err
-	}))
-	return lookUp.(func() error)() //nolint:forcetypeassert // Nothing else is stored.
+	_, err := d.lookups.get(ref.GroupVersionKind(), func() (target.Target, error) { return d.change.engine.steps.Cluster.Resolve(ctx, ref) })
+	return err
 }
 
 // decideLeaving goes in the order of the deletions, so that a container knows what leaves before it.

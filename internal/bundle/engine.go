@@ -8,9 +8,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/opencontainers/go-digest"
+
 	"terraform-provider-kubernetes/internal/chart"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/step"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // Options are the provider's arguments that only bundles have.
@@ -26,9 +29,10 @@ type Engine struct {
 	options Options
 
 	// texts caches the parsed documents of each text, since Terraform sends the same text with every RPC.
-	texts sync.Map // string to func() ([]stream.Document, error)
+	texts memo[string, []stream.Document]
 	// renders and overlays do the same for charts and kustomizations.
-	renders, overlays sync.Map
+	renders  memo[string, *chart.Render]
+	overlays memo[digest.Digest, []result]
 	// installers has, for each CRD of a crds/ folder that is missing, the first bundle that has planned it.
 	installers sync.Map
 	instances  instances

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/opencontainers/go-digest"
 
@@ -82,7 +81,7 @@ type result struct {
 
 func (e *Engine) kustomized(manifests []any, kustomization any) ([]result, error) {
 	inputs, _ := json.Marshal([]any{manifests, kustomization}) //nolint:errchkjson // Plain values always encode.
-	run, _ := e.overlays.LoadOrStore(digest.FromBytes(inputs), sync.OnceValues(func() (results []result, err error) {
+	return e.overlays.get(digest.FromBytes(inputs), func() (results []result, err error) {
 		text, err := overlay.Apply(manifests, kustomization, overlay.Options{})
 		if err != nil {
 			return nil, err
@@ -92,8 +91,7 @@ func (e *Engine) kustomized(manifests []any, kustomization any) ([]result, error
 			results = append(results, unnumbered(tree.WithoutNulls(document.Object)))
 		}
 		return results, err
-	}))
-	return run.(func() ([]result, error))() //nolint:forcetypeassert // Nothing else is stored.
+	})
 }
 
 func unnumbered(manifest tree.Object) result {

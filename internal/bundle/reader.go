@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"strings"
-	"sync"
 
 	"terraform-provider-kubernetes/internal/hook"
 	"terraform-provider-kubernetes/internal/kinds"
@@ -83,14 +82,13 @@ func (r *reader) add(manifests any, origin string) {
 }
 
 func (e *Engine) documentsOf(text string) ([]stream.Document, error) {
-	read, _ := e.texts.LoadOrStore(text, sync.OnceValues(func() ([]stream.Document, error) {
+	return e.texts.get(text, func() ([]stream.Document, error) {
 		documents, err := stream.ReadAll(text)
 		for i := range documents {
 			documents[i].Object = tree.WithoutNulls(documents[i].Object)
 		}
 		return documents, err
-	}))
-	return read.(func() ([]stream.Document, error))() //nolint:forcetypeassert // Nothing else is stored.
+	})
 }
 
 func (r *reader) addObject(object tree.Object, origin string) {
