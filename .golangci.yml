@@ -83,57 +83,58 @@ linters:
           files:
             - "!$test"
             - "**/{morph,payload}/**"
-            - "**/internal/{action,drift,forecast,hook,intent,kinds,lazy,lint,mask,outline,overlay,ownership,report,review,spelling,stages,suggest,tree}/*.go"
+            - "**/internal/{fields,lazy,report,tree}/**"
+            - "**/internal/*/{action,forecast,hook,kinds,lint,outline,overlay,review,stages}/*.go"
           deny:
             - pkg: k8s.io/client-go
               desc: this package decides, and never talks to a cluster
-            - pkg: terraform-provider-kubernetes/internal/cluster
+            - pkg: terraform-provider-kubernetes/internal/kube/cluster
               desc: this package decides, and never talks to a cluster
-            - pkg: terraform-provider-kubernetes/internal/target
+            - pkg: terraform-provider-kubernetes/internal/kube/target
               desc: this package decides, and never talks to a cluster
-            - pkg: terraform-provider-kubernetes/internal/apply
+            - pkg: terraform-provider-kubernetes/internal/engine/apply
               desc: this package decides, and never talks to a cluster
-            - pkg: terraform-provider-kubernetes/internal/wait
+            - pkg: terraform-provider-kubernetes/internal/kube/wait
               desc: this package decides, and never talks to a cluster
         below-the-resources:
           files:
             - "!$test"
-            - "**/internal/{apply,cluster,crd,intent,note,preview,removal,run,step,target,wait}/*.go"
+            - "**/internal/*/{apply,cluster,crd,intent,note,preview,removal,run,step,target,wait}/*.go"
           deny:
-            - pkg: terraform-provider-kubernetes/internal/lifecycle
+            - pkg: terraform-provider-kubernetes/internal/manifest/lifecycle
               desc: this package serves both resources, and knows neither their state nor object
             - pkg: terraform-provider-kubernetes/internal/bundle
               desc: this package serves both resources, and knows neither their state nor object
-            - pkg: terraform-provider-kubernetes/internal/forecast
+            - pkg: terraform-provider-kubernetes/internal/manifest/forecast
               desc: this package serves both resources, and knows neither their state nor object
         below-the-step:
           files:
             - "!$test"
-            - "**/internal/{action,apply,cluster,crd,intent,note,preview,removal,run,target,wait}/*.go"
+            - "**/internal/*/{action,apply,cluster,crd,intent,note,preview,removal,run,target,wait}/*.go"
           deny:
-            - pkg: terraform-provider-kubernetes/internal/step
+            - pkg: terraform-provider-kubernetes/internal/engine/step
               desc: a step calls these packages, and never the other way round
         helm-stays-in-chart:
           files:
             - "!$test"
-            - "!**/internal/chart/**"
+            - "!**/internal/render/chart/**"
           deny:
             - pkg: helm.sh/helm
               desc: only chart knows Helm
         below-the-gate:
           files:
             - "!$test"
-            - "**/internal/{apply,cluster,crd,forecast,intent,run,target,wait}/*.go"
+            - "**/internal/*/{apply,cluster,crd,forecast,intent,run,target,wait}/*.go"
           deny:
-            - pkg: terraform-provider-kubernetes/internal/preview
+            - pkg: terraform-provider-kubernetes/internal/engine/preview
               desc: a write neither plans nor deletes
-            - pkg: terraform-provider-kubernetes/internal/removal
+            - pkg: terraform-provider-kubernetes/internal/engine/removal
               desc: a write neither plans nor deletes
         side-by-side:
           files:
             - "**/internal/bundle/*.go"
           deny:
-            - pkg: terraform-provider-kubernetes/internal/lifecycle
+            - pkg: terraform-provider-kubernetes/internal/manifest/lifecycle
               desc: a bundle takes the engine's steps, and holds no single manifests
         no-protocol:
           files:

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 
-	"terraform-provider-kubernetes/internal/convert"
+	"terraform-provider-kubernetes/internal/command/convert"
+	"terraform-provider-kubernetes/internal/command/review"
 	_ "terraform-provider-kubernetes/internal/gcpace" // It sets the pace before the libraries initialise.
-	"terraform-provider-kubernetes/internal/review"
 	"terraform-provider-kubernetes/provider"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/suggest"
+	"terraform-provider-kubernetes/internal/report/suggest"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/openapi"
 )

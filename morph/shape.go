@@ -3,7 +3,7 @@ package morph
 import (
 	"slices"
 
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/openapi"
 )

@@ -3,7 +3,7 @@ package openapi
 import (
 	"strings"
 
-	"terraform-provider-kubernetes/internal/suggest"
+	"terraform-provider-kubernetes/internal/report/suggest"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

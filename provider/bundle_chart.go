@@ -4,7 +4,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kubernetes/internal/bundle"
-	"terraform-provider-kubernetes/internal/chart"
+	"terraform-provider-kubernetes/internal/render/chart"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/bundle"
-	"terraform-provider-kubernetes/internal/note"
-	"terraform-provider-kubernetes/internal/stages"
+	"terraform-provider-kubernetes/internal/engine/note"
+	"terraform-provider-kubernetes/internal/render/stages"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
 )

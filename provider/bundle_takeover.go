@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/bundle"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/stages"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/stages"
 )
 
 const adoptionAdvice = `Declare the objects in a bundle with ownership = "adopt", which takes them over in place`

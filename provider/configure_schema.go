@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kube/cluster"
 )
 
 // A textArgument is a string in the provider block. Its one entry in the table

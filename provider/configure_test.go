@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

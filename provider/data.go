@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/target"
 )
 
 var storedSecretSource = secretSource("Reads a Secret into state. If it does not exist, there is a warning and the attributes are null.")

@@ -6,11 +6,11 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/lookup"
+	"terraform-provider-kubernetes/internal/kube/cluster"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/kube/lookup"
+	"terraform-provider-kubernetes/internal/kube/wait"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/internal/wait"
 )
 
 var resourceSource = source{

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

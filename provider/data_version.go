@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"k8s.io/apimachinery/pkg/version"
 
-	"terraform-provider-kubernetes/internal/cluster"
+	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/report"
 )
 

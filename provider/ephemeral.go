@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/lookup"
-	"terraform-provider-kubernetes/internal/token"
+	"terraform-provider-kubernetes/internal/kube/cluster"
+	"terraform-provider-kubernetes/internal/kube/lookup"
+	"terraform-provider-kubernetes/internal/kube/token"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

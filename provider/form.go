@@ -5,8 +5,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/note"
+	"terraform-provider-kubernetes/internal/engine/note"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

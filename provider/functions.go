@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/overlay"
-	"terraform-provider-kubernetes/internal/stages"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/overlay"
+	"terraform-provider-kubernetes/internal/render/stages"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )

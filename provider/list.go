@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/kube/cluster"
+	"terraform-provider-kubernetes/internal/manifest/lifecycle"
 )
 
 var listSchema = newSchema(0,

@@ -8,14 +8,14 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/forecast"
-	"terraform-provider-kubernetes/internal/intent"
-	"terraform-provider-kubernetes/internal/lifecycle"
-	"terraform-provider-kubernetes/internal/removal"
-	"terraform-provider-kubernetes/internal/step"
-	"terraform-provider-kubernetes/internal/target"
+	"terraform-provider-kubernetes/internal/engine/removal"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/kube/target"
+	"terraform-provider-kubernetes/internal/kube/wait"
+	"terraform-provider-kubernetes/internal/manifest/forecast"
+	"terraform-provider-kubernetes/internal/manifest/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/internal/wait"
 	"terraform-provider-kubernetes/payload/stream"
 )
 

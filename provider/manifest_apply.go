@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/manifest/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

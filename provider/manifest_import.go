@@ -5,7 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 )
 
 func (r manifestResource) importState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportedResource, error) {

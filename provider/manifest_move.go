@@ -3,8 +3,8 @@ package provider
 import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/forecast"
-	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/manifest/forecast"
+	"terraform-provider-kubernetes/internal/manifest/lifecycle"
 )
 
 // move keeps only the object's name, and the refresh that follows reads the object as an

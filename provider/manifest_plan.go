@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/lifecycle"
+	"terraform-provider-kubernetes/internal/manifest/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

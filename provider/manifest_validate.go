@@ -7,10 +7,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/intent"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/lint"
+	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/kube/cluster"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/manifest/lint"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"

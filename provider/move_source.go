@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 )
 
 var errNotMovable = errors.New("only kubectl_manifest and the resources of hashicorp/kubernetes that stand for " +

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/report"
 )
 

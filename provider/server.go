@@ -9,11 +9,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/bundle"
-	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/forecast"
-	"terraform-provider-kubernetes/internal/lifecycle"
-	"terraform-provider-kubernetes/internal/step"
-	"terraform-provider-kubernetes/internal/target"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/kube/cluster"
+	"terraform-provider-kubernetes/internal/kube/target"
+	"terraform-provider-kubernetes/internal/manifest/forecast"
+	"terraform-provider-kubernetes/internal/manifest/lifecycle"
 )
 
 // A server answers the RPCs of one provider configuration.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-kubernetes/internal/kube/wait"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/internal/wait"
 )
 
 var waitBlock = block("wait", "What to wait for. If several arguments are set, all of them must be met. A status from an older generation of the object does not count.",

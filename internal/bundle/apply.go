@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/action"
-	"terraform-provider-kubernetes/internal/apply"
+	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/apply"
 )
 
 // Create carries out a planned create. In a replacement it starts from the inventory that the delete

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"terraform-provider-kubernetes/internal/chart"
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/chart"
 )
 
 // A Chart is the block of that name.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/chart"
-	"terraform-provider-kubernetes/internal/hook"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/lint"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/manifest/lint"
+	"terraform-provider-kubernetes/internal/render/chart"
+	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/engine/removal"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/step"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

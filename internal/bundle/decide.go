@@ -9,13 +9,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"terraform-provider-kubernetes/internal/action"
-	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/preview"
+	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/preview"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/kube/cluster"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/step"
-	"terraform-provider-kubernetes/internal/target"
 )
 
 var errVanished = errors.New("it was deleted after Terraform last read it, and the plan showed an update, so nothing was written. " +

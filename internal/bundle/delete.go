@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/apply"
-	"terraform-provider-kubernetes/internal/hook"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/note"
-	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/note"
+	"terraform-provider-kubernetes/internal/engine/removal"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/report"
 )
 

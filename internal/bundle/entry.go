@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/mask"
-	"terraform-provider-kubernetes/internal/outline"
+	"terraform-provider-kubernetes/internal/bundle/outline"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/action"
-	"terraform-provider-kubernetes/internal/hook"
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/kube/wait"
+	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/step"
-	"terraform-provider-kubernetes/internal/wait"
 )
 
 // An event runs its hooks one at a time.

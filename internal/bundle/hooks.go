@@ -8,14 +8,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/rand"
 
-	"terraform-provider-kubernetes/internal/action"
-	"terraform-provider-kubernetes/internal/hook"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/ownership"
-	"terraform-provider-kubernetes/internal/removal"
-	"terraform-provider-kubernetes/internal/step"
+	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/removal"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/fields/ownership"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/kube/wait"
+	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/internal/wait"
 )
 
 // hookOrder is Helm's: by weight and then by name. Argo CD has the kind come between the two.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 )
 
 // A replacement of a bundle deletes nothing by itself: the new instance goes on from the inventory of

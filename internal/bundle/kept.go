@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/action"
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/run"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/run"
-	"terraform-provider-kubernetes/internal/target"
 )
 
 // An object that has left a bundle and was kept must outlive the bundle's Namespace or CRD too. State

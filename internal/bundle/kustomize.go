@@ -9,12 +9,12 @@ import (
 
 	"github.com/opencontainers/go-digest"
 
-	"terraform-provider-kubernetes/internal/chart"
-	"terraform-provider-kubernetes/internal/hook"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/overlay"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/chart"
+	"terraform-provider-kubernetes/internal/render/hook"
+	"terraform-provider-kubernetes/internal/render/overlay"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/spelling"
+	"terraform-provider-kubernetes/internal/report/spelling"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )

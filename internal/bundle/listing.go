@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
-	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/cluster"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

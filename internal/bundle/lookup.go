@@ -6,9 +6,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/version"
 
-	"terraform-provider-kubernetes/internal/chart"
-	"terraform-provider-kubernetes/internal/cluster"
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/cluster"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/chart"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

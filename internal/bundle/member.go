@@ -3,11 +3,11 @@ package bundle
 import (
 	"context"
 
-	"terraform-provider-kubernetes/internal/forecast"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/mask"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/manifest/forecast"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/step"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

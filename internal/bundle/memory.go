@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/intent"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/removal"
-	"terraform-provider-kubernetes/internal/step"
+	"terraform-provider-kubernetes/internal/engine/removal"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 )
 
 // memoryFormat is the version of a bundle's private state. Every earlier one must stay readable.

@@ -3,9 +3,9 @@ package bundle
 import (
 	"slices"
 
-	"terraform-provider-kubernetes/internal/action"
-	"terraform-provider-kubernetes/internal/hook"
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"terraform-provider-kubernetes/internal/hook"
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/hook"
 )
 
 // An apply goes by waves, and within each by phases. Deletions go the other way round.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-kubernetes/internal/step"
+	"terraform-provider-kubernetes/internal/engine/step"
 )
 
 func document(kind, name, annotations string) string {

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/action"
-	"terraform-provider-kubernetes/internal/note"
+	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/note"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

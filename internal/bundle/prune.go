@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/report"
 )
 

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/hook"
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/hook"
+	"terraform-provider-kubernetes/internal/render/stages"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/stages"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"terraform-provider-kubernetes/internal/drift"
-	"terraform-provider-kubernetes/internal/intent"
-	"terraform-provider-kubernetes/internal/step"
-	"terraform-provider-kubernetes/internal/target"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/fields/drift"
+	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

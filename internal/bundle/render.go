@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-kubernetes/internal/chart"
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/kube/target"
+	"terraform-provider-kubernetes/internal/render/chart"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/target"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/note"
-	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/engine/note"
+	"terraform-provider-kubernetes/internal/fields/ownership"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

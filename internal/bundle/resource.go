@@ -3,14 +3,14 @@ package bundle
 import (
 	"cmp"
 
-	"terraform-provider-kubernetes/internal/forecast"
-	"terraform-provider-kubernetes/internal/intent"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/preview"
-	"terraform-provider-kubernetes/internal/removal"
-	"terraform-provider-kubernetes/internal/step"
+	"terraform-provider-kubernetes/internal/engine/preview"
+	"terraform-provider-kubernetes/internal/engine/removal"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/kube/wait"
+	"terraform-provider-kubernetes/internal/manifest/forecast"
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/internal/wait"
 )
 
 // A Resource is one kubernetes_bundle: its configuration, its plan or its state.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/stages"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/stages"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-kubernetes/internal/chart"
-	"terraform-provider-kubernetes/internal/intent"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/ownership"
+	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/fields/ownership"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/chart"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/step"
 )
 
 // Release returns the state of a bundle that takes a Helm release over. A refresh fills it in.

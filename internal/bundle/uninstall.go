@@ -7,13 +7,13 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-kubernetes/internal/action"
-	"terraform-provider-kubernetes/internal/hook"
-	"terraform-provider-kubernetes/internal/kinds"
-	"terraform-provider-kubernetes/internal/ownership"
-	"terraform-provider-kubernetes/internal/removal"
+	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/removal"
+	"terraform-provider-kubernetes/internal/fields/ownership"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/kube/target"
+	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/internal/target"
 )
 
 // Delete hooks can wipe an operator's data. So they run only if the software really goes, and only

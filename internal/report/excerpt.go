@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/spelling"
+	"terraform-provider-kubernetes/internal/report/spelling"
 )
 
 // RedactExcerpt hides the operation's secrets in a text that was cut out of a longer one, such as

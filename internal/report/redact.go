@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/spelling"
+	"terraform-provider-kubernetes/internal/report/spelling"
 )
 
 // Hidden stands in a message where a secret was.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

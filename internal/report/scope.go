@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"terraform-provider-kubernetes/internal/action"
+	"terraform-provider-kubernetes/internal/engine/action"
 )
 
 // A Scope is one object among the many that an operation works on.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-kubernetes/internal/spelling"
+	"terraform-provider-kubernetes/internal/report/spelling"
 	"terraform-provider-kubernetes/internal/tree"
 )
 

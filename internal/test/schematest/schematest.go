@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/client-go/openapi/openapitest"
 
-	"terraform-provider-kubernetes/internal/kinds"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/openapi"
 	"terraform-provider-kubernetes/payload/stream"

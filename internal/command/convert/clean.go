@@ -1,0 +1,53 @@
+package convert
+
+import (
+	"fmt"
+	"slices"
+
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+const (
+	metadata    = tree.Key("metadata")
+	annotations = tree.Key("annotations")
+)
+
+// dropServerSet removes what a cluster added to an object that was read from it.
+func (r *resource) dropServerSet(catalog kinds.Catalog) {
+	kinds.ServerSet.Delete(r.Object)
+	if !tree.IsZero(kinds.Annotations.Get(r.Object)) {
+		kinds.DropNotes(r.Object)
+	}
+	if !statusIsData(catalog[r.ref.GroupKind()], r.ref.GroupVersionKind().Version) {
+		delete(r.Object, "status")
+	}
+}
+
+// statusIsData reports whether a CRD shows that a version has no status
+// subresource, which makes status a field like any other.
+func statusIsData(crd tree.Object, version string) bool {
+	versions, _ := tree.At("spec", "versions").Get(crd).([]any)
+	return slices.ContainsFunc(versions, func(entry any) bool {
+		return tree.Text(entry, "name") == version && tree.At("subresources", "status").Get(entry) == nil
+	})
+}
+
+// warnings names what converts faithfully but may not do what its author expects.
+func (r *resource) warnings() []string {
+	var warnings []string
+	warn := func(format string, args ...any) {
+		warnings = append(warnings, fmt.Sprintf("%s: %s ", r.position(), r.ref)+fmt.Sprintf(format, args...))
+	}
+	if places := unnormalized(r.Object); len(places) > 0 {
+		warn("has text at %s that Terraform would change to Unicode form NFC. "+
+			"To keep it exact, the manifest is written as YAML with escapes, without its comments and key order", places)
+	}
+	if kinds.IsControlled(r.Object) {
+		warn("belongs to a controller, which may change or delete it. Convert its owner instead")
+	}
+	if tree.Text(r.Object, "metadata", "annotations", "helm.sh/hook") != "" {
+		warn("is a Helm hook, and becomes a resource like any other. helm template --no-hooks leaves it out")
+	}
+	return warnings
+}

@@ -1,0 +1,77 @@
+package preview
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/fields/drift"
+	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// A Takeover is a create that writes to an object which exists.
+type Takeover struct {
+	Ref kinds.Ref
+	// Fields are those that it changes.
+	Fields []string
+	// From, unless empty, says whom the object is taken from without ownership = "adopt".
+	From string
+}
+
+// WarnOfTakeover names the live fields that a create changes, since Terraform shows only a new resource.
+func (p Previewer) WarnOfTakeover(ctx context.Context, t Takeover) error {
+	ref, fields := t.Ref, t.Fields
+	const adoption = `If this configuration is to take it over, set ownership = "adopt".`
+	var changes string
+	if len(fields) > 0 {
+		changes = "The apply changes these fields of the live object:\n" + listOf(fields) + "\n\n"
+	}
+	switch {
+	case t.From != "" && p.Strict:
+		return errors.New("it exists already. " + changes + t.From + " This is an error because strict_plans is set. " + adoption)
+	case changes != "":
+		report.Warn(ctx, report.Warning{Summary: ref.String() + " exists, and will be changed", Detail: strings.TrimSpace(changes + t.From)})
+	case t.From != "":
+		report.Warn(ctx, report.Warning{Summary: "An object exists, and will be taken over", Detail: ref.String() + ": " + t.From + " " + adoption})
+	}
+	return nil
+}
+
+// bookkeeping changes in every takeover.
+var bookkeeping = slices.Concat(kinds.ServerSet, tree.Paths{kinds.Status, kinds.StampPath, kinds.LastApplied})
+
+// ChangedFields names the fields of a live object that a write changes. The change is nil if the manifest
+// could not be fitted, and the answer if there was no dry run.
+func ChangedFields(change *intent.Change, live, answer tree.Object) []string {
+	if change == nil {
+		return nil
+	}
+	var paths tree.Paths
+	if schema := change.Kind.Schema; answer != nil {
+		for _, changed := range drift.Changes(withoutBookkeeping(live), withoutBookkeeping(answer), schema) {
+			paths = append(paths, changed.Path)
+		}
+	} else {
+		for _, difference := range drift.Compare(withoutBookkeeping(change.Whole(live)), live, schema) {
+			if difference.Declared != nil && (difference.Live != nil || !tree.IsZero(difference.Declared)) {
+				paths = append(paths, difference.Path)
+			}
+		}
+	}
+	fields := make([]string, len(paths))
+	for i, path := range paths {
+		fields[i] = path.String()
+	}
+	return fields
+}
+
+func withoutBookkeeping(object tree.Object) tree.Object {
+	object = tree.Copy(object)
+	bookkeeping.Delete(object)
+	kinds.DropEmptyAnnotations(object)
+	return object
+}

@@ -1,0 +1,90 @@
+package step
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/removal"
+	"terraform-provider-kubernetes/internal/fields/drift"
+	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/fields/ownership"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/kube/target"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// creation returns the write of an object that state does not know.
+func (e *Engine) creation(o Object) apply.Request {
+	d := o.Declared
+	return apply.Request{
+		Config:  intent.Config{Policy: o.Settings.Policy, Manifest: d.Manifest, WriteOnly: d.WriteOnly, WriteOnlyDue: true, Stamp: d.Stamp},
+		Timeout: o.Settings.Timeouts.Create, PostponeMigration: o.inBundle() && !o.IsHook, Repeatable: o.IsHook,
+		Resumes:      func(live tree.Object) bool { return e.resumes(o, live) },
+		LikelyAbsent: o.inBundle() && o.Held == nil && o.Settings.Policy.Ownership == intent.Create,
+	}
+}
+
+// update returns the write of an object in state. If state has only a part of that, it reads the rest.
+func (e *Engine) update(ctx context.Context, o Object) (apply.Request, error) {
+	h, request := o.Held, e.creation(o)
+	request.Prior, request.Timeout, request.Config.WriteOnlyDue = new(h.Prior()), o.Settings.Timeouts.Update, o.Declared.WriteOnlyDue
+	if !h.Partial {
+		return request, nil
+	}
+	ref := h.Ref
+	ref.APIVersion = cmp.Or(tree.Text(h.Seen, "apiVersion"), ref.APIVersion)
+	t, live, err := e.Cluster.Find(ctx, ref)
+	switch {
+	case live == nil && o.inBundle():
+		return request, cmp.Or(err, apply.ErrVanished)
+	case live == nil:
+		return request, err
+	case o.inBundle() && !h.Namesake && o.Foreign(live) != "":
+		return request, errors.New(o.Foreign(live) + " Nothing was written. Plan again")
+	}
+	if o.Conceal != nil {
+		o.Conceal(ctx, live)
+	}
+	request.Prior = h.priorFrom(t, live)
+	return request, nil
+}
+
+// priorFrom returns what state would hold if a refresh had stored all of a live object.
+func (h *Held) priorFrom(t target.Target, live tree.Object) *intent.Prior {
+	prior := h.Prior()
+	prior.Seen = t.Kind.Content(live, h.HasStatus)
+	if prior.Stamp = ownership.StampOf(live); h.Behind {
+		// That differs from its bundle's stamp, which forces a write.
+		prior.Stamp = ""
+	}
+	if h.AsApplied && h.IsComparable(t) {
+		drifted := intent.Observe(t.Kind, prior, live).Drift()
+		prior.Baseline = prior.Baseline.Overwriting(drifted)
+		prior.Manifest = tree.Edited(h.Manifest, editsOf(t, drifted, h.Manifest, drift.Difference.Edit))
+	}
+	// The uid stays that of state, so that the write notices if someone has recreated the object.
+	kinds.UIDPath.Set(prior.Seen, h.UID)
+	return &prior
+}
+
+// Created reports whether a live object came from creating the manifest in state.
+func (e *Engine) Created(ctx context.Context, h *Held, live tree.Object) (bool, error) {
+	prior := h.Prior()
+	config := intent.Config{Policy: prior.Policy, Manifest: h.Manifest, WriteOnlyDue: h.WriteOnlyPending}
+	w, err := e.applier.Prepare(ctx, apply.Request{Config: config, Prior: &prior})
+	if err != nil {
+		return false, err
+	}
+	return w.Created(ctx, live)
+}
+
+// removal returns the deletion of an object in state, in the cluster at hand.
+func (e *Engine) removal(ctx context.Context, o Object) (request removal.Request, err error) {
+	request = o.removal()
+	if request.Deletion != removal.Keep {
+		request.OtherCluster, err = e.otherCluster(ctx, o.Held)
+	}
+	return request, target.UnlessUnknown(err)
+}

@@ -1,0 +1,94 @@
+package ownership
+
+import (
+	"cmp"
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+// OldProviders is the manager of hashicorp/kubernetes's typed resources and of kubectl_manifest.
+const OldProviders = "HashiCorp"
+
+// installers write what a person wrote.
+var installers = []string{OldProviders, "Terraform", "helm", unrecorded}
+
+// Inherited reports whether an entry is that of one of those providers.
+func Inherited(e Entry) bool { return e.Manager() == OldProviders }
+
+// Authors names the managers that wrote an object for a person: kubectl, the
+// known installers, and whoever else holds most of it. That last guess is what
+// finds a script or a GitOps tool, and is not made for an object that a controller owns.
+func Authors(live tree.Object) []string {
+	var authors []string
+	entries := LedgerOf(live).Without(func(e Entry) bool {
+		return e.text("subresource") == "status" || e.Manager() == rolloutRestart || isComponent(e.Manager())
+	})
+	for _, entry := range entries {
+		if manager := entry.Manager(); byHand(manager) || slices.Contains(installers, manager) {
+			authors = append(authors, manager)
+		}
+	}
+	if len(entries) > 0 && !kinds.IsControlled(live) {
+		// Controllers annotate what others made, so metadata counts only where nobody else is known.
+		largest := slices.MaxFunc(entries, func(a, b Entry) int { return cmp.Or(bodySize(a)-bodySize(b), a.Fields().Size()-b.Fields().Size()) })
+		if bodySize(largest) > 0 || len(authors) == 0 {
+			authors = append(authors, largest.Manager())
+		}
+	}
+	slices.Sort(authors)
+	return slices.Compact(authors)
+}
+
+func bodySize(e Entry) int { return e.Fields().RecursiveDifference(notBody).Size() }
+
+// BelongsToController reports whether an object is not for people to manage: it
+// has a controlling owner, or only Kubernetes's own components have written it.
+func BelongsToController(live tree.Object) bool {
+	ref, ledger := kinds.RefOf(live), LedgerOf(live)
+	writersAreKnown := len(ledger) > 0 || ref.Name == kinds.For(ref.GroupKind()).Stock
+	return kinds.IsControlled(live) || writersAreKnown && !ledger.Has(func(e Entry) bool { return !isComponent(e.Manager()) })
+}
+
+func isComponent(manager string) bool {
+	return slices.Contains([]string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet"}, manager)
+}
+
+var notBody = fieldpath.NewSet(fieldpath.MakePathOrDie("metadata"), fieldpath.MakePathOrDie("status"))
+
+// Written reconstructs the manifest behind a live object: the one that kubectl
+// recorded, or else the fields that its authors hold.
+func (d Document) Written(alias *kinds.Alias) tree.Object {
+	ref := kinds.RefOf(d.Root)
+	written := LastApplied(d.Root)
+	if kinds.RefOf(written).GroupVersionKind() != ref.GroupVersionKind() {
+		written = d.authored(alias)
+	}
+	written = tree.WithoutNulls(written)
+	for _, path := range tree.Find(ref.Stub(), tree.IsScalar) {
+		path.Set(written, path.Get(d.Root))
+	}
+	tree.Paths{tree.At("metadata", "generateName")}.Delete(written)
+	kinds.DropNotes(written)
+	return written
+}
+
+func (d Document) authored(alias *kinds.Alias) tree.Object {
+	ledger, authors := LedgerOf(d.Root), Authors(d.Root)
+	if len(ledger) == 0 {
+		return d.Root
+	}
+	held := ledger.Held(func(e Entry) bool {
+		return e.text("subresource") != "status" && slices.Contains(authors, e.Manager())
+	})
+	// Server-side apply records an alias under the name that was sent.
+	for _, field := range Members(held) {
+		if alias != nil && field[0].FieldName != nil && *field[0].FieldName == alias.Plain {
+			held.Insert(append(fieldpath.MakePathOrDie(alias.Encoded), field[1:]...))
+		}
+	}
+	return d.Extract(held)
+}

@@ -1,0 +1,82 @@
+package wait
+
+import (
+	"cmp"
+	"maps"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
+
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+const beingDeleted = "it is being deleted"
+
+// unready says why an object is not fit for use, or "" if it is. A failure
+// comes beside the reason if it never will be.
+func (r Request) unready(live tree.Object) (string, *failure) {
+	rules, kind := rulesOf(live), kinds.RefOf(live).GroupKind()
+	switch {
+	case hasCompleted(live):
+		// It has done its work, even if it is being cleaned up.
+		return "", nil
+	case kinds.IsTerminating(live):
+		return beingDeleted, nil
+	case r.idle || rules.static != nil && rules.static(live):
+		return "", nil
+	case rules.ready != nil:
+		return cmp.Or(staleStatus(live), rules.ready(live)), nil
+	case !kinds.BuiltIn(kind.Group):
+		return customUnready(live, r.Schema)
+	}
+	if stale := staleStatus(live); stale != "" {
+		return stale, nil
+	}
+	if lacks := kinds.For(kind).Lacks; lacks != nil {
+		// Where this fails, kstatus does too.
+		if missing, _ := lacks(live); missing != "" {
+			return "it lacks " + missing, nil
+		}
+	}
+	return byKstatus(live)
+}
+
+func byKstatus(live tree.Object) (string, *failure) {
+	result, err := status.Compute(&unstructured.Unstructured{Object: withoutMetadata(live)})
+	switch {
+	case err != nil:
+		return "its status is unusual", &failure{"its status does not follow Kubernetes' conventions", err.Error(), "Wait for fields instead"}
+	case result.Status == status.FailedStatus:
+		// kstatus gives a failure as one Stalled condition.
+		why := joinWords(result.Conditions[0].Reason, result.Message)
+		return "it has failed", &failure{"its controller has given up", why, "Correct the cause, then run again"}
+	case result.Status != status.CurrentStatus:
+		return cmp.Or(result.Message, "its controller is at work"), nil
+	}
+	return "", nil
+}
+
+// withoutMetadata keeps kstatus from comparing generations again: it fails
+// on one that is written as text.
+func withoutMetadata(live tree.Object) tree.Object {
+	shallow := maps.Clone(live)
+	delete(shallow, "metadata")
+	return shallow
+}
+
+func serviceReady(service tree.Object) string {
+	if tree.Text(service, "spec", "type") != "LoadBalancer" {
+		return ""
+	}
+	return hasAddress(service)
+}
+
+func hasAddress(live tree.Object) string {
+	for _, ingress := range listAt(live, tree.At("status", "loadBalancer", "ingress")) {
+		if tree.Text(ingress, "ip") != "" || tree.Text(ingress, "hostname") != "" {
+			return ""
+		}
+	}
+	return "status.loadBalancer.ingress has no address"
+}
