@@ -1,7 +1,7 @@
 SHELL := bash
 .DEFAULT_GOAL := help
 
-VERSION  := 0.1.0
+VERSION  := 0.2.0
 BINARY   := terraform-provider-kubernetes
 SOURCE   := terraform.local/manifest/kubernetes
 PLATFORM  = $(shell go env GOOS)_$(shell go env GOARCH)

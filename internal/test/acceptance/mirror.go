@@ -16,7 +16,7 @@ const BuildTags = "-tags=kustomize_disable_go_plugin_support"
 
 const (
 	providerName    = "terraform-provider-kubernetes"
-	providerVersion = "0.1.0"
+	providerVersion = "0.2.0"
 	platform        = runtime.GOOS + "_" + runtime.GOARCH
 )
 
