@@ -27,7 +27,7 @@ func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord
 	}
 	resource := &bundle.Resource{
 		Name: tree.Text(r.plain, "name"), Namespace: tree.Text(r.plain, "namespace"), Manifests: r.plain["manifests"],
-		Chart: chartOf(r), Kustomization: r.plain["kustomization"],
+		Chart: chartOf(r), Kustomization: r.plain["kustomization"], CreateNamespace: r.plain["create_namespace"] == true,
 		HideValues: r.plain["hide_values"] == true, Unknown: unknownsOf(r),
 		Objects: knownTexts(r.plain["objects"]), UIDs: knownTexts(r.plain["uids"]),
 	}
@@ -69,7 +69,7 @@ func unknownsOf(r record) bundle.Unknowns {
 		Live:      hidesOverride(r, "object_fields"),
 		Restart:   anyUnknown("restart_on_config_change") || hidesOverride(r, "restart_on_config_change"),
 		Masks:     anyUnknown("sensitive_values", "hide_values", "outline", "override"),
-		Settings:  anyUnknown("name", "sensitive_values", "hide_values", "override", "ownership", "deletion_policy", "allow_data_loss", "replace_on_immutable", "field_manager"),
+		Settings:  anyUnknown("name", "create_namespace", "sensitive_values", "hide_values", "override", "ownership", "deletion_policy", "allow_data_loss", "replace_on_immutable", "field_manager"),
 	}
 }
 
@@ -141,8 +141,11 @@ func argumentsOf(r record) (bundle.Arguments, error) {
 }
 
 // holding returns the record with the objects of a state.
-func (b bundleRecord) holding(state *bundle.Resource, notes any) *tfprotov6.DynamicValue {
-	b.set("notes", notes)
+func (b bundleRecord) holding(state *bundle.Resource, engine *bundle.Engine) *tfprotov6.DynamicValue {
+	b.set("notes", engine.Notes(state))
+	if tree.HasUnknown(b.plain["release"]) {
+		b.set("release", engine.Installed(state))
+	}
 	b.set("objects", textObject(state.Objects))
 	b.set("uids", textObject(state.UIDs))
 	b.set("live", orNull(state.Live))

@@ -12,11 +12,27 @@ import (
 var chartBlock = block("chart", "A [Helm chart](../guides/charts.md) to render. The release has the bundle's name and namespace.",
 	required("name", tftypes.String, "A chart of `repository`. Without one, the path of a folder or an archive."),
 	optional("repository", tftypes.String, "A URL that begins with `https://`, `http://` or `oci://`."),
-	optional("version", tftypes.String, "The chart's exact version. It is required with `repository`."),
+	optional("version", tftypes.String,
+		"A version, or a range such as `~1.2`. The default is the newest. It is resolved at the first render and when this argument changes, and otherwise stays."),
+	optional("digest", tftypes.String, "The `sha256:` digest that the archive or the OCI manifest must have. It overrules that of an index."),
 	optional("values", dynamic,
 		"An object, a YAML text, or a list of these, merged as `helm -f` does. A null removes a default.").sensitive(),
+	optional("set", dynamic,
+		"A list of `{ name, value, type }`, laid over `values` as by `helm --set`. `value` may be a list. `type` is `auto` (the default), `string` or `literal`.").sensitive(),
 	optional("api_versions", stringList, "Further entries for `.Capabilities.APIVersions`."),
 ).single()
+
+var releaseAttribute = computed("release", tftypes.Object{AttributeTypes: map[string]tftypes.Type{
+	"chart": tftypes.String, "version": tftypes.String, "app_version": tftypes.String, "revision": tftypes.Number,
+}}, "What is installed: the name of the `chart`, its `version` and `app_version`, and the `revision`. It is null without a chart.")
+
+// plannedRelease changes only with the render, as the notes do.
+func plannedRelease(plan bundle.Plan, prior bundleRecord) any {
+	if plan.Notes == nil || tree.IsUnknown(plan.Notes) {
+		return plan.Notes
+	}
+	return prior.plain["release"]
+}
 
 func chartOf(r record) *bundle.Chart {
 	given := r.plain["chart"]
@@ -27,8 +43,9 @@ func chartOf(r record) *bundle.Chart {
 	apiVersions, _ := parseEach(record{plain: plain}, "api_versions", func(text string) (string, error) { return text, nil })
 	return &bundle.Chart{
 		Source: chart.Source{
-			Repository: tree.Text(plain, "repository"), Name: tree.Text(plain, "name"), Version: tree.Text(plain, "version"),
+			Repository: tree.Text(plain, "repository"), Name: tree.Text(plain, "name"),
+			Version: tree.Text(plain, "version"), Digest: tree.Text(plain, "digest"),
 		},
-		Values: plain["values"], APIVersions: apiVersions, Unknown: tree.HasUnknown(given),
+		Values: plain["values"], Set: plain["set"], APIVersions: apiVersions, Unknown: tree.HasUnknown(given),
 	}
 }

@@ -50,7 +50,8 @@ func (r bundleResource) read(ctx context.Context, req *tfprotov6.ReadResourceReq
 	}
 	state, err := r.engine.Refresh(ctx, prior.resource)
 	if err == nil {
-		resp.NewState, resp.Private = prior.holding(state, r.engine.Notes(state)), state.Memory.Encode()
+		prior.set("release", r.engine.Installed(state))
+		resp.NewState, resp.Private = prior.holding(state, r.engine), state.Memory.Encode()
 	}
 	return bundle.Abridged(err)
 }
@@ -84,6 +85,7 @@ func (b bundleRecord) planned(prior bundleRecord, plan bundle.Plan) bundleRecord
 	b.set("uids", plan.UIDs)
 	b.set("live", plan.Live)
 	b.set("notes", plan.Notes)
+	b.set("release", plannedRelease(plan, prior))
 	if prior.isNull() {
 		return b
 	}
@@ -110,7 +112,7 @@ func (r bundleResource) create(ctx context.Context, req *applyRequest, resp *app
 	}
 	state, err := r.engine.Create(ctx, planned.resource)
 	if state != nil {
-		resp.NewState, resp.Private = planned.holding(state, r.engine.Notes(state)), state.Memory.Encode()
+		resp.NewState, resp.Private = planned.holding(state, r.engine), state.Memory.Encode()
 	}
 	return bundle.Abridged(err)
 }
@@ -124,7 +126,7 @@ func (r bundleResource) update(ctx context.Context, req *applyRequest, resp *app
 	prior.note().Remove()
 	state, err := r.engine.Update(ctx, prior.resource, planned.resource)
 	if state != nil {
-		resp.NewState, resp.Private = planned.holding(state, r.engine.Notes(state)), state.Memory.Encode()
+		resp.NewState, resp.Private = planned.holding(state, r.engine), state.Memory.Encode()
 	}
 	return bundle.Abridged(err)
 }

@@ -7,12 +7,13 @@ import (
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/chart"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A Chart is the block of that name.
 type Chart struct {
 	Source      chart.Source
-	Values      any
+	Values, Set any
 	APIVersions []string
 	// Unknown means that some of it is not known yet.
 	Unknown bool
@@ -21,7 +22,7 @@ type Chart struct {
 func (r *Resource) release() chart.Release {
 	return chart.Release{
 		Name: r.Name, Namespace: cmp.Or(r.Namespace, kinds.DefaultNamespace),
-		Source: r.Chart.Source, Values: r.Chart.Values, APIVersions: r.Chart.APIVersions,
+		Source: r.Chart.Source, Values: r.Chart.Values, Set: r.Chart.Set, APIVersions: r.Chart.APIVersions,
 	}
 }
 
@@ -55,6 +56,19 @@ func (e *Engine) Notes(state *Resource) any {
 		return render.Notes
 	}
 	return nil
+}
+
+// Installed returns the attribute release of a state, or nil if it has no chart.
+func (e *Engine) Installed(state *Resource) any {
+	render, _ := e.renderOf(state)
+	if render == nil {
+		return nil
+	}
+	about := render.Chart
+	if about.Name == "" && state.Chart != nil {
+		about = chart.Metadata{Name: state.Chart.Source.Name, Version: state.Chart.Source.Version}
+	}
+	return tree.Object{"chart": about.Name, "version": about.Version, "app_version": about.AppVersion, "revision": int64(render.Revision)}
 }
 
 // addChart comes first, so that a fault names the chart's object as the earlier one.

@@ -18,6 +18,8 @@ type Resource struct {
 	// Name is empty while it is unknown.
 	Name      string
 	Namespace string
+	// CreateNamespace means that Namespace is made if it is missing. It is then no object of the bundle.
+	CreateNamespace bool
 	// Manifests is a text, an object or a list of these, any part of which may be unknown.
 	Manifests any
 	// Chart and Kustomization are nil if they are not set.

@@ -32,7 +32,9 @@ type Release struct {
 	Name, Namespace string
 	Source          Source
 	// Values is an object, a YAML text, or a list of these.
-	Values      any
+	Values any
+	// Set is a list of objects with name, value and type.
+	Set         any
 	APIVersions []string
 }
 
@@ -76,7 +78,7 @@ var silenceHelm = sync.OnceFunc(func() { log.SetOutput(io.Discard) })
 // Render renders a release. previous is its last render, or nil.
 func (r Renderer) Render(ctx context.Context, release Release, cluster Cluster, previous *Render, why Occasion) (*Render, error) {
 	silenceHelm()
-	values, err := mergeValues(release.Values)
+	values, err := release.values()
 	if err = cmp.Or(release.Source.Check(), err); err != nil {
 		return nil, err
 	}
@@ -100,7 +102,7 @@ func (r Renderer) Render(ctx context.Context, release Release, cluster Cluster, 
 	if err != nil {
 		return nil, err
 	}
-	next.Content = content
+	next.Content, next.Chart = content, metadataOf(loaded)
 	j := &job{release: release, chart: loaded, values: values, previous: previous, next: next, why: why}
 	j.lookups = &lookups{cluster: cluster, release: release, previous: previous, answers: map[kinds.Ref][]tree.Object{}}
 	if err := j.run(ctx); err != nil {
@@ -111,7 +113,7 @@ func (r Renderer) Render(ctx context.Context, release Release, cluster Cluster, 
 
 // Check finds the faults in the arguments that need no chart.
 func (r Release) Check() error {
-	_, err := mergeValues(r.Values)
+	_, err := r.values()
 	return errors.Join(r.Source.Check(), err)
 }
 
@@ -119,7 +121,7 @@ func (r Release) Check() error {
 // is no, with the error.
 func (r Release) Differs(last *Render) (bool, error) {
 	silenceHelm()
-	if values, err := mergeValues(r.Values); err != nil || r.digest(values) != last.Arguments {
+	if values, err := r.values(); err != nil || r.digest(values) != last.Arguments {
 		return true, err
 	}
 	if !r.Source.IsLocal() {
@@ -139,7 +141,12 @@ func (r Release) digest(values tree.Object) digest.Digest {
 	if from.IsLocal() {
 		from.Name = ""
 	}
-	return digestOf([]any{r.Name, r.Namespace, from.Repository, from.Name, from.Version, values, append([]string{}, r.APIVersions...)})
+	inputs := []any{r.Name, r.Namespace, from.Repository, from.Name, from.Version, values, append([]string{}, r.APIVersions...)}
+	// Stored digests lack these two. Set counts because its numbers are integers, which templates print differently.
+	if items, _ := r.Set.([]any); len(items) > 0 || from.Digest != "" {
+		inputs = append(inputs, len(items) > 0, from.Digest)
+	}
+	return digestOf(inputs)
 }
 
 func digestOf(v any) digest.Digest {

@@ -105,7 +105,7 @@ func (r Records) decode(encoded string) (*Render, error) {
 	if json.Unmarshal(text, &stored) != nil || stored.Chart == nil || stored.Chart.Metadata == nil {
 		return nil, errors.New("it does not describe a release")
 	}
-	render := &Render{Revision: stored.Version, Notes: stored.Info.Notes}
+	render := &Render{Chart: metadataOf(stored.Chart), Revision: stored.Version, Notes: stored.Info.Notes}
 	render.Recorded = recordedAs(Release{Name: r.Name, Namespace: r.Namespace}, stored.Chart, stored.Config)
 	add := func(file, text string) {
 		objects, fault := readFile(file, text, "")

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/opencontainers/go-digest"
+	helm "helm.sh/helm/v4/pkg/chart/v2"
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/chart/draw"
@@ -27,6 +28,8 @@ type Render struct {
 	Content   digest.Digest `json:"content,omitempty"`
 	// Recorded is set, in their place, in a render that was read from Helm's record.
 	Recorded digest.Digest `json:"recorded,omitempty"`
+	// Chart is empty in a render from before 0.2.0.
+	Chart Metadata `json:"chart,omitzero"`
 	// Revision is 1 for an install.
 	Revision int         `json:"revision"`
 	At       time.Time   `json:"at"`
@@ -39,6 +42,17 @@ type Render struct {
 	Unnamed bool `json:"-"`
 	// Stands means that the objects are those of Helm's record, since the inputs are.
 	Stands bool `json:"-"`
+}
+
+// Metadata is what a chart says of itself.
+type Metadata struct {
+	Name       string `json:"name"`
+	Version    string `json:"version"`
+	AppVersion string `json:"app_version,omitempty"`
+}
+
+func metadataOf(chart *helm.Chart) Metadata {
+	return Metadata{Name: chart.Name(), Version: chart.Metadata.Version, AppVersion: chart.Metadata.AppVersion}
 }
 
 // An Object is one manifest of a render.

@@ -15,6 +15,15 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
+// values returns all that the configuration gives the chart.
+func (r Release) values() (tree.Object, error) {
+	values, err := mergeValues(r.Values)
+	if err != nil {
+		return nil, err
+	}
+	return values, laySet(r.Set, values)
+}
+
 // mergeValues merges as "helm -f" does. Nulls stay, for Helm to remove the chart's defaults by.
 func mergeValues(given any) (tree.Object, error) {
 	layers, isList := given.([]any)

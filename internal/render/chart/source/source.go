@@ -22,7 +22,11 @@ import (
 
 // A Source names a chart. Without a repository, Name is the path of a folder or an archive.
 type Source struct {
-	Repository, Name, Version string
+	Repository, Name string
+	// Version is exact, a range, or empty for the newest.
+	Version string
+	// Digest pins the archive or the OCI manifest.
+	Digest string
 }
 
 // IsLocal reports whether the chart is on this machine, where its content can change under the same name.
