@@ -38,6 +38,8 @@ type Render struct {
 	Draws    []draw.Draw `json:"draws,omitempty"`
 	// Lookups are the objects that the chart has asked for. One without a name stands for a list.
 	Lookups []Lookup `json:"lookups,omitempty"`
+	// Unmarked means that the marks may lack places, because the chart failed with other secrets than the true ones.
+	Unmarked bool `json:"unmarked,omitempty"`
 	// Unnamed means that another render of the same inputs may give the objects other names.
 	Unnamed bool `json:"-"`
 	// Stands means that the objects are those of Helm's record, since the inputs are.

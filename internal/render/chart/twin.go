@@ -55,6 +55,7 @@ func (j *job) markGenerated(ctx context.Context, out *output, sawSecrets bool) e
 	twin, err := j.runOnce(ctx, out.recorder.Twin(), sawSecrets)
 	if sawSecrets && (err != nil || !j.haveSameNames(out.objects, twin.objects)) {
 		// The chart makes sense of what it reads. Then only the very texts of its Secrets can be found.
+		j.next.Unmarked = true
 		twin, err = j.runOnce(ctx, out.recorder.Twin(), false)
 	}
 	if err != nil {

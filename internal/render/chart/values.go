@@ -24,6 +24,21 @@ func (r Release) values() (tree.Object, error) {
 	return values, laySet(r.Set, values)
 }
 
+// Texts returns the strings of values and set, as the chart gets them. Any of them may be a secret.
+func (r Release) Texts() []string {
+	values, _ := r.values() // A render reports the fault.
+	return textsIn(values)
+}
+
+func textsIn(value any) (texts []string) {
+	for _, path := range tree.Find(value, tree.IsScalar) {
+		if text, _ := path.Get(value).(string); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
 // mergeValues merges as "helm -f" does. Nulls stay, for Helm to remove the chart's defaults by.
 func mergeValues(given any) (tree.Object, error) {
 	layers, isList := given.([]any)
