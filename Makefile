@@ -55,9 +55,13 @@ export CHECKPOINT_DISABLE := 1
 .tools/tfplugindocs@%:
 	GOBIN="$(CURDIR)/$@/bin" go install github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs@v$*
 
-# Stories spend much of their time waiting, so more run at once than a small machine has cores.
-ACCEPTANCE    = go test ./internal/test/acceptance -count=$(COUNT) -parallel=12 -timeout=60m
-UNIT_PACKAGES = $(shell go list ./... | grep -v /internal/test/acceptance$$)
+# The test packages that drive a CLI. They share one build of the provider. Two cores run two packages
+# at once, and each runs several tests, which spend much of their time waiting. "make lint" runs go vet.
+ALL_SUITES   := acceptance faults histories docs
+SUITE        ?= acceptance
+ACCEPTANCE    = go test $(addprefix ./internal/test/,$(SUITE)) -vet=off -count=$(COUNT) \
+                -parallel=$(if $(word 2,$(SUITE)),8,12) -timeout=60m -built="$(CURDIR)/bin/$(BINARY)"
+UNIT_PACKAGES = $(filter-out $(addprefix %/internal/test/,$(ALL_SUITES)),$(shell go list ./...))
 
 .PHONY: help build install mirror dist demo docs docs-check test test-all test-whole unit acceptance acceptance-all acceptance-oldest corpus charts bench lint
 
@@ -91,7 +95,8 @@ dist: $(GORELEASER) ## Write a release to dist/ (GPG_FINGERPRINT=key to sign wit
 	cp terraform-registry-manifest.json "$(DIST)/$(BINARY)_$(VERSION)_manifest.json"
 
 .PHONY: dist-check
-dist-check: $(GORELEASER) $(TERRAFORM) $(TOFU) $(CLUSTER) ## Sign a release with a throwaway key, and install it from a mirror (needs gpg)
+dist-check: SUITE := docs
+dist-check: build $(GORELEASER) $(TERRAFORM) $(TOFU) $(CLUSTER) ## Sign a release with a throwaway key, and install it from a mirror (needs gpg)
 	$(ACCEPTANCE) -run=TestRelease -release
 
 demo: mirror $(TERRAFORM) $(CLUSTER) ## Watch it install, upgrade and repair a bundle, and upgrade a chart, on a throwaway cluster
@@ -104,34 +109,36 @@ docs-check: mirror $(TERRAFORM) $(PLUGINDOCS) ## Fail if those pages are stale
 	scripts/docs check $(SOURCE) bin/mirror
 
 # The unit tests mostly wait for a cluster, so they run beside the others.
-test: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run the unit and acceptance tests
-	@$(MAKE) --no-print-directory --jobs=2 unit acceptance
+test: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run the unit tests and about a hundred stories
+	@$(MAKE) --no-print-directory --jobs=2 unit acceptance RUN='TestStories|TestQuickList' FLAGS=-quick
 
 test-all: UNIT_FLAGS := -race
 test-all: SAMPLE := yes
-test-all: unit acceptance-all acceptance-oldest ## The same with -race, all on OpenTofu, Vault, other providers, and a sample of test-whole
+test-all: SUITE := $(ALL_SUITES)
+test-all: unit acceptance-all acceptance-oldest ## Run the unit tests with -race, all other tests on both CLIs, and a sample of test-whole
 
 test-whole: ## Run every story with lost answers, and on the oldest versions
 	@$(MAKE) --no-print-directory acceptance-all RUN=TestLostAnswers
 	@$(MAKE) --no-print-directory acceptance-oldest
 
 unit: $(CLUSTER) ## Run all tests but those that drive a CLI
-	go test $(UNIT_FLAGS) $(UNIT_PACKAGES)
+	go test -vet=off $(UNIT_FLAGS) $(UNIT_PACKAGES)
 
-acceptance: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run stories and examples (RUN=TestStories/tofu/waits, COUNT=10)
-	$(ACCEPTANCE) -run='$(RUN)'
+acceptance: build $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run tests that drive a CLI (RUN=TestStories/tofu/waits, SUITE=acceptance|faults|histories|docs, COUNT=10, FLAGS=-v)
+	$(ACCEPTANCE) -run='$(RUN)' $(FLAGS)
 
-acceptance-all: $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(HELM) $(PROVIDERS) ## The same, all on OpenTofu, the slow ones, and those that need Vault or other providers
-	$(ACCEPTANCE) -run='$(RUN)' -slow $(if $(SAMPLE),-sample=TestLostAnswers) -peers="$(call search_path,$(PROVIDERS),plugins)"
+acceptance-all: build $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(HELM) $(PROVIDERS) ## The same, with the slow ones, and those that need Vault or other providers
+	$(ACCEPTANCE) -run='$(RUN)' -slow $(if $(SAMPLE),-sample=TestLostAnswers) -peers="$(call search_path,$(PROVIDERS),plugins)" $(FLAGS)
 
-acceptance-oldest: $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 and Kubernetes 1.29.4
+acceptance-oldest: SUITE := acceptance
+acceptance-oldest: build $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 and Kubernetes 1.29.4
 	PATH="$(call search_path,$(OLDEST),bin):$$PATH" $(ACCEPTANCE) -run='$(or $(RUN),TestStories/terraform)' $(if $(SAMPLE),-sample=TestStories)
 
-corpus: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; FORM=bundle|adopt|upgrade|text|objects|convert|import|query, BUNDLE=, CLI=)
+corpus: build $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; FORM=bundle|adopt|upgrade|text|objects|convert|import|query, BUNDLE=, CLI=)
 	$(if $(CORPUS),,$(error Set CORPUS to a folder of bundles with a SOURCES.tsv))
 	$(ACCEPTANCE) -v -run='TestCorpus/$(CLI)/($(FORM))/($(BUNDLE))' -corpus="$$(cd "$(CORPUS)" && pwd || echo "$(CORPUS)")"
 
-charts: $(TERRAFORM) $(TOFU) $(CLUSTER) $(HELM) ## Hold real charts against the helm program (CHARTS=folder; CHART="a|b", CLI=, FORM=template|chart|takeover)
+charts: build $(TERRAFORM) $(TOFU) $(CLUSTER) $(HELM) ## Hold real charts against the helm program (CHARTS=folder; CHART="a|b", CLI=, FORM=template|chart|takeover)
 	$(if $(CHARTS),,$(error Set CHARTS to a folder of chart archives with a SOURCES.tsv))
 	$(ACCEPTANCE) -v -run='TestCharts/($(CHART))/$(CLI)/($(FORM))' -charts="$$(cd "$(CHARTS)" && pwd || echo "$(CHARTS)")"
 

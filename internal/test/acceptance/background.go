@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// patience bounds a wait for an event. Only a test that fails sits through it.
-	patience = 2 * time.Minute
+	// Patience bounds a wait for an event. Only a test that fails sits through it.
+	Patience = 2 * time.Minute
 
 	// shortTimeout is for a test of what happens when a timeout runs out. No event
 	// can stand in for that, so it is many times what the requests before the wait take.
@@ -60,9 +60,9 @@ func (r *Run) result() Result {
 	return Result{Stdout: r.stdout.String(), Stderr: r.stderr.String(), Code: code}
 }
 
-// eventually reports whether done comes to hold.
-func (w *Workspace) eventually(done func() bool) bool {
-	return wait.PollUntilContextTimeout(w.tb.Context(), 20*time.Millisecond, patience, true,
+// Eventually reports whether done comes to hold.
+func (w *Workspace) Eventually(done func() bool) bool {
+	return wait.PollUntilContextTimeout(w.tb.Context(), 20*time.Millisecond, Patience, true,
 		func(context.Context) (bool, error) { return done(), nil }) == nil
 }
 
@@ -73,7 +73,7 @@ func (s *story) awaitLog(args []string) {
 		s.script.Fatalf("there is no log: set TF_LOG_PROVIDER and TF_LOG_PATH")
 	}
 	var log []byte
-	if !s.eventually(func() bool {
+	if !s.Eventually(func() bool {
 		log, _ = os.ReadFile(path) // The CLI may not have created it yet.
 		return pattern.Match(log)
 	}) {

@@ -52,7 +52,7 @@ func TestBundleCost(t *testing.T) {
 	if *released != "" {
 		baseline = requestsOfBundleLife(t, *released)
 	}
-	for i, requests := range requestsOfBundleLife(t, providerBinary()) {
+	for i, requests := range requestsOfBundleLife(t, ProviderBinary()) {
 		command := bundleLife[i]
 		if baseline != nil {
 			command.released = len(baseline[i])

@@ -61,7 +61,7 @@ func (b bundle) workspace(t *testing.T, cli CLI) *Workspace {
 	w.Write(builtInFile, builtInAsJSON(t, objects))
 
 	if !slices.ContainsFunc(objects, b.isOwnNamespace) && b.namespace != "default" {
-		w.createNamespace(b.namespace)
+		w.CreateNamespace(b.namespace)
 	}
 	w.pointKubectlAt(b.namespace)
 	return w

@@ -50,7 +50,7 @@ func TestPrivateChartRepository(t *testing.T) {
 	}
 	w.Var("password", password)
 	w.Apply()
-	if strings.Contains(w.withPrivateParts([]byte(w.Read(stateFileName))), password) {
+	if strings.Contains(w.withPrivateParts([]byte(w.Read(StateFileName))), password) {
 		t.Error("the state holds the password")
 	}
 

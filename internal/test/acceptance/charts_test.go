@@ -106,7 +106,7 @@ type chartRun struct {
 func (c publishedChart) newRun(t *testing.T, cli CLI) chartRun {
 	w := NewWorkspace(t, cli, FreshCluster(t))
 	w.Write(valuesFile, c.values)
-	w.createNamespace(c.namespace)
+	w.CreateNamespace(c.namespace)
 	w.pointKubectlAt(c.namespace)
 	return chartRun{w, c, w.StartKubelet(c.namespace)}
 }

@@ -39,7 +39,7 @@ func (s *story) state(addresses []string) {
 }
 
 func (s *story) neverStored(args []string) {
-	s.lacks("the state", s.withPrivateParts([]byte(s.Read(stateFileName))), args[0])
+	s.lacks("the state", s.withPrivateParts([]byte(s.Read(StateFileName))), args[0])
 }
 
 func (s *story) inPlan(args []string) {

@@ -33,7 +33,7 @@ func TestStateStaysWithItsCluster(t *testing.T) {
 	t.Parallel()
 	w, other := NewWorkspace(t, Terraform, SharedCluster(t)), NewWorkspace(t, Terraform, FreshCluster(t))
 	homeID, otherID := w.Live("namespace/kube-system", ".metadata.uid"), other.Live("namespace/kube-system", ".metadata.uid")
-	other.createNamespace(w.Namespace)
+	other.CreateNamespace(w.Namespace)
 	other.pointKubectlAt(w.Namespace)
 	wantNamesakes := func(want string) {
 		t.Helper()
@@ -44,19 +44,19 @@ func TestStateStaysWithItsCluster(t *testing.T) {
 	wantBothRefused := func(pattern string, args ...string) {
 		t.Helper()
 		result := w.Fail(args...)
-		wantError(t, result, "alone", pattern)
-		wantError(t, result, "bundled", pattern)
+		WantError(t, result, "alone", pattern)
+		WantError(t, result, "bundled", pattern)
 	}
 	w.Config(twoClustersConfig)
 	w.Apply()
 	w.Var("upgrade", "true")
-	w.Succeed("plan", "-out="+planFile)
-	state := w.Read(stateFileName)
+	w.Succeed("plan", "-out=saved")
+	state := w.Read(StateFileName)
 
 	w.Setenv("KUBE_CONFIG_PATH", other.Cluster.Kubeconfig)
-	wantError(t, w.Fail("apply", planFile), "migrate", "nothing is run in this cluster.*"+homeID)
+	WantError(t, w.Fail("apply", "saved"), "migrate", "nothing is run in this cluster.*"+homeID)
 	w.Var("upgrade", "false")
-	w.Write(stateFileName, state)
+	w.Write(StateFileName, state)
 	if plan := w.HasChanges().Printed(); strings.Count(plan, "This is another cluster") != 1 || strings.Contains(plan, "similar warning") {
 		t.Errorf("want one warning for objects that are absent:\n%s", plan)
 	}

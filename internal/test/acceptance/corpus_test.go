@@ -13,6 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
+const repository = "../../.."
+
 var corpusDir = flag.String("corpus", "", "a folder of install bundles with a SOURCES.tsv; turns on TestCorpus")
 
 // corpusForms are the ways from a bundle to a configuration.
@@ -63,7 +65,7 @@ func installAsBundle(t *testing.T, w *Workspace, b bundle) {
 func adoptAsBundle(t *testing.T, w *Workspace, b bundle) {
 	if slices.ContainsFunc(b.objects(t), b.isOwnNamespace) {
 		// A file may declare it after the objects in it.
-		w.createNamespace(b.namespace)
+		w.CreateNamespace(b.namespace)
 	}
 	w.Kubectl("apply", "--server-side", "--filename", builtInFile)
 	uids := func() string {

@@ -2,7 +2,8 @@
 // Terraform and OpenTofu, against a real cluster.
 //
 // Most tests are stories. What is better said in Go uses a [Workspace], which
-// is also what a story's commands drive.
+// is also what a story's commands drive. So do the packages faults, histories
+// and docs beside this one.
 //
 // # Stories
 //
@@ -15,8 +16,9 @@
 // A story has a namespace of its own: $NS in commands and files, var.ns in HCL.
 // Whatever it creates outside that namespace has $NS in its name.
 //
-// "make test-all" runs every story on both CLIs. "make test" gives OpenTofu only
-// those that have a comment line that begins "# The CLIs differ".
+// "make test-all" runs every story on both CLIs. "make test" runs those that
+// testdata/quick.txt lists, and gives OpenTofu only the ones among them that have
+// a comment line that begins "# The CLIs differ".
 //
 // These commands run the CLI. With ! in front, tf, plan, apply and destroy must fail.
 //

@@ -3,6 +3,7 @@ package acceptance
 import (
 	"regexp"
 	"strings"
+	"testing"
 )
 
 var (
@@ -48,7 +49,7 @@ func (s *story) record(result Result) {
 	if s.unexplained {
 		s.script.Fatalf("before this line, %s", nameTheCause)
 	}
-	s.last, s.unexplained = &result, result.Code == exitError
+	s.last, s.unexplained = &result, result.Code == ExitError
 }
 
 // catchUp takes in what testscript's own commands have printed since the story's last one.
@@ -73,4 +74,19 @@ func (s *story) finish() {
 
 func (s *story) latestOutput() Result {
 	return Result{Stdout: s.script.ReadFile("stdout"), Stderr: s.script.ReadFile("stderr")}
+}
+
+// WantError requires that the error about the object of that name matches a pattern.
+func WantError(t *testing.T, result Result, name, pattern string) {
+	t.Helper()
+	summary := regexp.MustCompile(`^Cannot \w+ \w+ (\S+/)?` + regexp.QuoteMeta(name) + ` `)
+	for text := range strings.SplitSeq(result.Printed(), "Error: ") {
+		if summary.MatchString(text) {
+			if !regexp.MustCompile("(?i)" + pattern).MatchString(text) {
+				t.Errorf("the error lacks /%s/: %s", pattern, text)
+			}
+			return
+		}
+	}
+	t.Errorf("no error is about %s:\n%s", name, result.Stderr)
 }

@@ -34,7 +34,7 @@ func kubectlDefaults(args []string) []string {
 	switch command := args[0]; {
 	case command == "wait":
 		// Its own limit is too short for a busy machine.
-		return []string{"--timeout=" + patience.String()}
+		return []string{"--timeout=" + Patience.String()}
 	case (command == "apply" || command == "create") && slices.ContainsFunc(args, namesFile):
 		// To validate a file, kubectl may fetch and parse the OpenAPI document of the whole cluster.
 		return []string{"--validate=false"}
@@ -62,7 +62,8 @@ func (w *Workspace) pointKubectlAt(namespace string) {
 	check(w.tb, w.Cluster.WriteKubeconfig(w.Path(kubectlConfigFile), testcluster.Access{Namespace: namespace}))
 }
 
-func (w *Workspace) createNamespace(name string) {
+// CreateNamespace creates a namespace as the administrator.
+func (w *Workspace) CreateNamespace(name string) {
 	w.tb.Helper()
 	var namespace unstructured.Unstructured
 	namespace.SetGroupVersionKind(schema.GroupVersionKind{Version: "v1", Kind: "Namespace"})

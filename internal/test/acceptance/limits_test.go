@@ -78,7 +78,7 @@ func TestLimits(t *testing.T) {
 	t.Run("the cap is real", func(t *testing.T) {
 		t.Parallel()
 		w := NewWorkspace(t, Terraform, SharedCluster(t))
-		w.Config(configMapHCL("it", "one"))
+		w.Config(ConfigMapHCL("it", "one"))
 		w.capMemory(memoryCap)
 		w.Succeed("validate")
 		w.capMemory(8)

@@ -30,7 +30,7 @@ var registries = []string{"registry.terraform.io", "registry.opentofu.org"}
 // that knows no other source, so init never dials out. Development overrides
 // would be no faster, and add a warning to every output.
 func installProviders() (string, error) {
-	if err := buildProvider(providerBinary(), BuildTags); err != nil {
+	if err := obtainProvider(); err != nil {
 		return "", err
 	}
 	if err := offerProvider(); err != nil {
@@ -50,7 +50,15 @@ func mirror() string {
 	return filepath.Join(suiteDir, "mirror")
 }
 
-func providerBinary() string {
+func obtainProvider() error {
+	if *built != "" {
+		return link(*built, ProviderBinary())
+	}
+	return buildProvider(ProviderBinary(), BuildTags)
+}
+
+// ProviderBinary returns the path of the provider under test. It exists once a workspace does.
+func ProviderBinary() string {
 	return filepath.Join(suiteDir, providerName)
 }
 
@@ -69,7 +77,7 @@ func buildProvider(path string, flags ...string) error {
 func offerProvider() error {
 	entry := filepath.Join(mirror(), Source, providerVersion, platform, providerName)
 	if !frugal {
-		return link(providerBinary(), entry)
+		return link(ProviderBinary(), entry)
 	}
 	return writeLauncher(entry, "")
 }
@@ -83,7 +91,7 @@ func writeLauncher(path, commands string) error {
 		// With all cores, the provider's goroutines meet as they do for users.
 		commands = "unset GOMAXPROCS\n" + commands
 	}
-	script := fmt.Appendf(nil, "#!/bin/sh\n%s\nexec \"${%s:-%s}\" \"$@\"\n", commands, otherBuild, providerBinary())
+	script := fmt.Appendf(nil, "#!/bin/sh\n%s\nexec \"${%s:-%s}\" \"$@\"\n", commands, otherBuild, ProviderBinary())
 	return os.WriteFile(path, script, 0o700)
 }
 

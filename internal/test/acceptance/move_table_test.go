@@ -57,7 +57,7 @@ func TestEveryTypedResourceNamesItsObject(t *testing.T) {
 				`{"mode": "managed", "type": %q, "name": "it", "values": {"metadata": %s}}`, name, schema.metadata(w.Namespace)))
 		}
 		w.Write("state.json", `{"values": {"root_module": {"resources": [`+strings.Join(resources, ",")+`]}}}`)
-		said := w.expect(exitError, providerBinary(), "convert", "--from-state", "state.json").Printed()
+		said := w.expect(ExitError, ProviderBinary(), "convert", "--from-state", "state.json").Printed()
 		for name := range schemas {
 			kind := typedName.FindStringSubmatch(name)[1]
 			want := fmt.Sprintf("%s (%s/)?absent: it does not exist", strings.ReplaceAll(kind, "_", ""), w.Namespace)

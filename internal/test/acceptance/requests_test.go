@@ -45,7 +45,7 @@ resource "kubernetes_manifest" "it" {
 	// The CRD costs nothing until it is used.
 	wantRequests(t, proxy.Requests(), want)
 
-	w.Write("gadget.tf", gadgetHCL)
+	w.Write("gadget.tf", GadgetHCL)
 	w.Apply()
 	proxy.Reset()
 	w.NoChanges()

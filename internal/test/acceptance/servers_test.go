@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -74,5 +75,20 @@ func TestKindWithSeveralResourcesUsesTheOneThatCanBePatched(t *testing.T) {
 	w.Kubectl("get", "configmap", "it-0")
 	if discovery.Hits() == 0 {
 		t.Error("the provider never saw the other resources")
+	}
+}
+
+// A default PriorityClass affects every pod, so this has a cluster of its own.
+func TestDefaultPriorityClassIsReplaced(t *testing.T) {
+	t.Parallel()
+	w := NewWorkspace(t, Terraform, FreshCluster(t))
+	for _, class := range [][2]string{{"usual", "1"}, {"usual", "2"}, {"renamed", "2"}} {
+		w.Config(fmt.Sprintf(`resource "kubernetes_manifest" "it" {
+			manifest = { apiVersion = "scheduling.k8s.io/v1", kind = "PriorityClass", metadata = { name = %q }, value = %s, globalDefault = true }
+		}`, class[0], class[1]))
+		w.Apply()
+		if got := w.Live("priorityclass/"+class[0], ".value"); got != class[1] {
+			t.Errorf("%s has the value %s, want %s", class[0], got, class[1])
+		}
 	}
 }

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 )
 
-const stateFileName = "terraform.tfstate"
+// StateFileName is the file of a workspace's state.
+const StateFileName = "terraform.tfstate"
 
 // stateFile is what the tests read of a local state, which spares them a run of the CLI.
 type stateFile struct {
@@ -65,7 +67,7 @@ func (w *Workspace) State() []string {
 
 func (w *Workspace) readState() (state stateFile) {
 	w.tb.Helper()
-	text, err := os.ReadFile(w.Path(stateFileName))
+	text, err := os.ReadFile(w.Path(StateFileName))
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 {
 		return state
 	}
@@ -120,4 +122,20 @@ func (r storedResource) address(instance storedInstance) string {
 		address += fmt.Sprintf("[%#v]", instance.Key)
 	}
 	return address
+}
+
+// Inventory returns the names of the objects that the private state of any bundle lists.
+func (w *Workspace) Inventory() (names []string) {
+	for _, resource := range w.readState().Resources {
+		for _, instance := range resource.Instances {
+			var memory struct{ Inventory map[string]json.RawMessage }
+			if resource.Type == "kubernetes_bundle" {
+				check(w.tb, json.Unmarshal(instance.Private, &memory))
+			}
+			for key := range memory.Inventory {
+				names = append(names, path.Base(key))
+			}
+		}
+	}
+	return names
 }

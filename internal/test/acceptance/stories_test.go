@@ -1,7 +1,6 @@
 package acceptance
 
 import (
-	"flag"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,13 +10,11 @@ import (
 	"terraform-provider-kubernetes/internal/test/faultproxy"
 )
 
-var sample = flag.String("sample", "", "the name of a test that is to run only a third of each topic's stories")
-
 func TestStories(t *testing.T) {
 	t.Parallel()
 	ForEachCLI(t, func(t *testing.T, cli CLI) {
 		t.Parallel()
-		runAllStories(t, Stage{CLI: cli, Peers: havePeers()})
+		runAllStories(t, Stage{CLI: cli, Peers: HavePeers()})
 	})
 }
 
@@ -30,7 +27,7 @@ func TestLostAnswers(t *testing.T) {
 	// just after a poll's loss would report that, and not what the story is about.
 	const lossesPerRequest = 3
 	var lost atomic.Int64
-	lose := faultproxy.Afterwards(doing(func() { lost.Add(1) }, faultproxy.Abort))
+	lose := faultproxy.Afterwards(faultproxy.Doing(func() { lost.Add(1) }, faultproxy.Abort))
 	canLose := func(r faultproxy.Request) bool {
 		// Other providers do not outlast a loss.
 		return strings.HasPrefix(r.UserAgent, providerName+"/"+providerVersion) && !faultproxy.IsWatch(r)
@@ -40,7 +37,7 @@ func TestLostAnswers(t *testing.T) {
 			t.Error("no story went through the proxy")
 		}
 	})
-	runAllStories(t, Stage{CLI: Terraform, Peers: havePeers(), Prepare: func(w *Workspace) {
+	runAllStories(t, Stage{CLI: Terraform, Peers: HavePeers(), Prepare: func(w *Workspace) {
 		w.Proxy().Inject(faultproxy.Rule{When: faultproxy.All(canLose, faultproxy.FirstFew(2*lossesPerRequest), faultproxy.EveryOther()), Fault: lose})
 	}})
 }
@@ -57,22 +54,13 @@ func runAllStories(t *testing.T, stage Stage) {
 	if test, _, _ := strings.Cut(t.Name(), "/"); test == *sample {
 		stage.Pick = everyThird
 	}
-	for _, topic := range foldersHolding(t, "testdata/*/*.txtar") {
+	if *quick {
+		stage.Pick = quickPick(t, stage.CLI)
+	}
+	for _, topic := range FoldersHolding(t, "testdata/*/*.txtar") {
 		t.Run(filepath.Base(topic), func(t *testing.T) {
 			t.Parallel()
 			stage.RunStories(t, topic)
 		})
 	}
-}
-
-func foldersHolding(t *testing.T, pattern string) []string {
-	t.Helper()
-	paths, err := filepath.Glob(pattern)
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no file matches %s: %v", pattern, err)
-	}
-	for i, file := range paths {
-		paths[i] = filepath.Dir(file)
-	}
-	return slices.Compact(paths)
 }

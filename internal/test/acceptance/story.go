@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -32,9 +32,6 @@ type story struct {
 
 type storyKey struct{}
 
-// clisDiffer finds the comment that marks a story as worth a run on each CLI.
-var clisDiffer = regexp.MustCompile(`(?m)^# The CLIs differ`)
-
 // A Stage is what stories are played on.
 type Stage struct {
 	CLI CLI
@@ -53,6 +50,9 @@ func (stage Stage) RunStories(t *testing.T, dir string) {
 	if check(t, err); stage.Pick != nil {
 		files = stage.Pick(files)
 	}
+	if len(files) == 0 {
+		t.Skip("no story of this folder was picked")
+	}
 	testscript.Run(t, testscript.Params{
 		Files:              files,
 		RequireUniqueNames: true,
@@ -68,13 +68,10 @@ func (stage Stage) beginStory(env *testscript.Env, dir string) error {
 	if err != nil {
 		return err
 	}
-	if stage.CLI != Terraform && !clisDiffer.Match(archive.Comment) {
-		NeedTime(tb)
-	}
 	if ignoresBackgroundFailure(string(archive.Comment)) {
 		return errors.New(`after "wait", ` + nameTheCause)
 	}
-	w := newWorkspace(tb, stage.CLI, SharedCluster(tb), env.WorkDir)
+	w := WorkspaceIn(tb, stage.CLI, SharedCluster(tb), env.WorkDir)
 	if stage.Prepare != nil {
 		stage.Prepare(w)
 	}
@@ -84,7 +81,7 @@ func (stage Stage) beginStory(env *testscript.Env, dir string) error {
 	env.Setenv("SHORT_TIMEOUT", shortTimeout)
 	env.Setenv("TF", string(stage.CLI))
 	env.Setenv("PROVIDER", Source)
-	env.Setenv("PROGRAM", providerBinary())
+	env.Setenv("PROGRAM", ProviderBinary())
 	env.Setenv("SERVER", w.Cluster.URL)
 	env.Setenv("WIDGET", w.Widgets().GroupResource().String())
 	if err := expandFiles(w); err != nil {
@@ -155,3 +152,16 @@ var hasAdmissionPolicies = sync.OnceValues(func() (bool, error) {
 	server, err := version.ParseGeneric(strings.TrimPrefix(strings.TrimSpace(string(out)), "Kubernetes "))
 	return err == nil && server.AtLeast(version.MajorMinor(1, 30)), err
 })
+
+// FoldersHolding returns the folders with a file that matches a pattern. There must be one.
+func FoldersHolding(t *testing.T, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(pattern)
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no file matches %s: %v", pattern, err)
+	}
+	for i, file := range paths {
+		paths[i] = filepath.Dir(file)
+	}
+	return slices.Compact(paths)
+}

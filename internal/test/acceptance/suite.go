@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"log"
 	"os"
 	"sync"
 	"testing"
@@ -11,15 +12,16 @@ import (
 	"terraform-provider-kubernetes/internal/test/testcluster"
 )
 
-// repository is its top folder, as seen from this package's tests.
-const repository = "../../.."
-
 var peerMirrors = flag.String("peers", "", "filesystem mirrors of other providers, listed as in PATH; turns on the tests that need them or Vault")
 
-var slow = flag.Bool("slow", false, "turns on the tests that sit through long timeouts and restarts, the random histories, and all tests on OpenTofu")
+var slow = flag.Bool("slow", false, "turns on the tests that sit through long timeouts and restarts, the random histories, and the tests in Go on OpenTofu")
+
+var built = flag.String("built", "", "the absolute path of the provider, so that packages share one build")
+
+var sample = flag.String("sample", "", "the name of a test that is to run only a third of each topic's stories")
 
 // frugal makes each command of a CLI cheaper, in ways that change nothing but
-// its cost. This package's tests turn it on, and a benchmark leaves it off.
+// its cost. A benchmark leaves it off.
 var frugal bool
 
 // What the tests of one run share. Each part is made on first use, so a run of
@@ -48,6 +50,18 @@ func Main(m *testing.M) (err error) {
 	return os.RemoveAll(suiteDir)
 }
 
+// FrugalMain is [Main] for tests that measure no time.
+func FrugalMain(m *testing.M) {
+	frugal = true
+	// The servers and the linker inherit this, and spend less of the machine on garbage collection.
+	if err := os.Setenv("GOGC", "400"); err != nil {
+		log.Fatal(err)
+	}
+	if err := Main(m); err != nil {
+		log.Fatal(err)
+	}
+}
+
 // SharedCluster returns the cluster of all tests that keep to names of their own.
 func SharedCluster(tb testing.TB) *testcluster.Cluster {
 	tb.Helper()
@@ -72,7 +86,7 @@ func FreshCluster(tb testing.TB) *testcluster.Cluster {
 // was given -peers. In such a run, a missing peer fails the test.
 func NeedPeers(tb testing.TB) {
 	tb.Helper()
-	if !havePeers() {
+	if !HavePeers() {
 		tb.Skip("needs Vault or another provider: run make test-all")
 	}
 }
@@ -85,13 +99,17 @@ func NeedTime(tb testing.TB) {
 	}
 }
 
-func havePeers() bool {
+// HavePeers reports whether the run was given -peers.
+func HavePeers() bool {
 	return *peerMirrors != ""
 }
 
-func check(tb testing.TB, err error) {
+// Check ends the test if there is an error.
+func Check(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {
 		tb.Fatalf("%v", err)
 	}
 }
+
+var check = Check

@@ -4,8 +4,8 @@ import "slices"
 
 // The CLI's exit statuses, the last under -detailed-exitcode.
 const (
-	exitOK = iota
-	exitError
+	ExitOK = iota
+	ExitError
 	exitChanges
 )
 
@@ -37,13 +37,13 @@ func (w *Workspace) Try(args ...string) Result {
 // Succeed runs a command of the CLI that must succeed.
 func (w *Workspace) Succeed(args ...string) Result {
 	w.tb.Helper()
-	return w.expect(exitOK, string(w.CLI), args...)
+	return w.expect(ExitOK, string(w.CLI), args...)
 }
 
 // Fail runs a command of the CLI that must end with an error.
 func (w *Workspace) Fail(args ...string) Result {
 	w.tb.Helper()
-	return w.expect(exitError, string(w.CLI), args...)
+	return w.expect(ExitError, string(w.CLI), args...)
 }
 
 // Apply applies the configuration, or a saved plan.
@@ -61,7 +61,7 @@ func (w *Workspace) Destroy() Result {
 // NoChanges requires an empty plan.
 func (w *Workspace) NoChanges(args ...string) Result {
 	w.tb.Helper()
-	return w.plan(exitOK, args)
+	return w.plan(ExitOK, args)
 }
 
 // HasChanges requires a plan that changes something.
@@ -85,5 +85,5 @@ func (w *Workspace) Converge() Result {
 // Convert runs the provider's convert command, and returns what it printed.
 func (w *Workspace) Convert(args ...string) string {
 	w.tb.Helper()
-	return w.Exec(providerBinary(), slices.Concat([]string{"convert"}, args)...)
+	return w.Exec(ProviderBinary(), slices.Concat([]string{"convert"}, args)...)
 }

@@ -28,7 +28,7 @@ output "receipt" { value = kubernetes_manifest.it.object.data.receipt }`)
 	w.Kubectl("wait", "configmap/order", "--for=create")
 	check(t, w.Cluster.RestartAPIServer(t.Context()))
 	w.Kubectl("patch", "configmap/order", "--patch", `{"data":{"receipt":"paid"}}`)
-	if result := apply.Wait(); result.Code != exitOK {
+	if result := apply.Wait(); result.Code != ExitOK {
 		t.Fatalf("the apply failed: %s", result.Printed())
 	}
 	if got := w.Output("receipt"); got != "paid" {

@@ -52,18 +52,19 @@ func fold(text string) string {
 // NewWorkspace returns an initialised root module that holds only providers.tf.
 func NewWorkspace(tb testing.TB, cli CLI, cluster *testcluster.Cluster) *Workspace {
 	tb.Helper()
-	w := newWorkspace(tb, cli, cluster, tb.TempDir())
+	w := WorkspaceIn(tb, cli, cluster, tb.TempDir())
 	check(tb, initialise(cli, w.Dir))
 	return w
 }
 
-func newWorkspace(tb testing.TB, cli CLI, cluster *testcluster.Cluster, dir string) *Workspace {
+// WorkspaceIn makes a workspace of a folder, and leaves "init" to the test.
+func WorkspaceIn(tb testing.TB, cli CLI, cluster *testcluster.Cluster, dir string) *Workspace {
 	tb.Helper()
 	w := &Workspace{CLI: cli, Cluster: cluster, Dir: dir, Namespace: "test-" + strings.ToLower(rand.Text()[:8]), tb: tb}
 	w.execute = w.executeDirectly
 	w.setenv = func(name, value string) { w.env = append(w.env, name+"="+value) }
 	w.env = w.environment()
-	w.createNamespace(w.Namespace)
+	w.CreateNamespace(w.Namespace)
 	w.pointKubectlAt(w.Namespace)
 	return w
 }
@@ -78,6 +79,11 @@ func (w *Workspace) environment() []string {
 		"KUBE_CONFIG_PATH="+w.Cluster.Kubeconfig,
 		"TF_VAR_ns="+w.Namespace,
 	)
+}
+
+// TB returns the test that the workspace belongs to.
+func (w *Workspace) TB() testing.TB {
+	return w.tb
 }
 
 // Setenv sets a variable for the programs that run from now on.

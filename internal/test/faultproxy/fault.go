@@ -100,3 +100,11 @@ func writeJSON(w http.ResponseWriter, code int, body any) {
 	w.WriteHeader(code)
 	_ = json.NewEncoder(w).Encode(body) // A client that has gone needs no answer.
 }
+
+// Doing runs an action when a fault strikes.
+func Doing(action func(), fault Fault) Fault {
+	return func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		action()
+		fault(w, r, server)
+	}
+}

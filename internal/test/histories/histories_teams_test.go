@@ -1,0 +1,222 @@
+package histories
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/test/acceptance"
+	"terraform-provider-kubernetes/internal/test/faultproxy"
+	"terraform-provider-kubernetes/internal/test/testcluster"
+	"terraform-provider-kubernetes/internal/tree"
+)
+
+var (
+	teamHistories = flag.Int("team-histories", 6, "how many random histories of resources that trade objects to try on each CLI")
+	teamRounds    = flag.Int("team-rounds", 6, "how many of the six rounds each of them has between its install and its destroy")
+)
+
+const teamsPerModule = 20
+
+// TestTeamHistories has bundles and manifests trade objects, while bundles come, go and are replaced,
+// applies are refused and killed, state is lost, and the kubeconfig is another cluster's. Each apply
+// may do only what its saved plan showed, and the next one converges.
+func TestTeamHistories(t *testing.T) {
+	var played, steps atomic.Int64
+	t.Cleanup(func() { t.Logf("histories: %d, steps: %d", played.Load(), steps.Load()) })
+	other := sync.OnceValue(func() *testcluster.Cluster { return acceptance.FreshCluster(t) })
+	forEachModule(t, *teamHistories, teamsPerModule, func(t *testing.T, cli acceptance.CLI, seed uint64, count int) {
+		s := newTeamScene(t, cli, seed, count)
+		rounds := []func(){s.trade, s.trade, s.refuse, s.kill, s.loseState, func() { s.strayTo(other()) }}
+		s.random.Shuffle(len(rounds), func(i, j int) { rounds[i], rounds[j] = rounds[j], rounds[i] })
+		s.converge(s.plan("install"))
+		for _, round := range rounds[:min(*teamRounds, len(rounds))] {
+			round()
+		}
+		s.destroy()
+		t.Logf("applies: %d", s.applies)
+		played.Add(int64(count))
+		steps.Add(int64(count * s.applies))
+	})
+}
+
+// A teamScene is a root module whose teams share each run of the CLI.
+type teamScene struct {
+	*acceptance.Workspace
+	t      *testing.T
+	proxy  *faultproxy.Proxy
+	random *rand.Rand
+	teams  []*team
+	// ownership is that of the single manifests.
+	ownership string
+	applies   int
+}
+
+func newTeamScene(t *testing.T, cli acceptance.CLI, seed uint64, count int) *teamScene {
+	w := acceptance.NewWorkspace(t, cli, acceptance.SharedCluster(t))
+	s := &teamScene{Workspace: w, t: t, proxy: w.Proxy(), random: rand.New(rand.NewPCG(seed, 3)), ownership: "create"}
+	for i := range uint64(count) {
+		s.teams = append(s.teams, newTeam(w.Namespace, seed+i))
+	}
+	w.Config(teamsConfig + fmt.Sprintf(teamBundlesConfig, deletesFirst, false) + fmt.Sprintf(teamBundlesConfig, createsFirst, true))
+	// A bundle that waits for another to give an object up must not keep that one from being planned.
+	w.Setenv("TF_CLI_ARGS_plan", fmt.Sprint("-parallelism=", 2*count+10))
+	t.Cleanup(s.tellHistories)
+	return s
+}
+
+func (s *teamScene) configure(title string) {
+	input := teamsInput{
+		Bundles:   map[string]map[string]string{deletesFirst: {}, createsFirst: {}},
+		Manifests: map[string]tree.Object{}, Ownership: s.ownership,
+	}
+	for _, m := range s.teams {
+		m.note("%s: %s", title, m)
+		for _, h := range []holder{bundleA, bundleB} {
+			for _, manifest := range m.manifestsOf(h) {
+				if m.present[h] {
+					input.Bundles[m.block][m.bundleName(h)] += "---\n" + acceptance.ToJSON(s.t, manifest) + "\n"
+				}
+			}
+		}
+		for _, w := range m.wares {
+			if w.holder == ownManifest {
+				input.Manifests[w.name] = w.manifest(s.Namespace)
+			}
+		}
+	}
+	s.Write("given.json", acceptance.ToJSON(s.t, input))
+}
+
+// change lets each team trade and edit, and returns the flags that replace some of the bundles.
+func (s *teamScene) change() (flags []string) {
+	for _, m := range s.teams {
+		m.trade()
+		m.edit(true)
+		if w := pick(m.random, m.wares...); m.oneIn(6) {
+			m.note("%s is deleted with kubectl", w.name)
+			s.deleteByHand(w)
+		}
+		if h := pick(m.random, bundleA, bundleB); m.present[h] && m.oneIn(2) {
+			m.note("%s is replaced", m.bundleName(h))
+			flags = append(flags, "-replace="+m.address(h))
+		}
+	}
+	return flags
+}
+
+func (s *teamScene) deleteByHand(w *ware) {
+	err := s.Admin().Resource(acceptance.CoreResource(w.kind)).Namespace(s.Namespace).Delete(s.t.Context(), w.name, metav1.DeleteOptions{})
+	if !apierrors.IsNotFound(err) {
+		check(s.t, err)
+	}
+}
+
+func (s *teamScene) trade() {
+	s.converge(s.plan("trade", s.change()...))
+}
+
+// refuse fails the writes of one object or hook of each team.
+func (s *teamScene) refuse() {
+	plan := s.plan("refused", s.change()...)
+	for _, m := range s.teams {
+		name := pick(m.random, pick(m.random, m.wares...).name, m.bundleName(pick(m.random, bundleA, bundleB))+"-hook0")
+		m.note("writes of %s are refused", name)
+		s.proxy.Inject(faultproxy.Rule{When: faultproxy.All(faultproxy.Named(name), faultproxy.IsWrite), Fault: faultproxy.Status(http.StatusBadRequest)})
+	}
+	s.apply(plan, func() acceptance.Result { return s.Try("apply", planFile) })
+	s.resume()
+}
+
+// kill ends the CLI and the provider at once, just after some write has taken effect.
+func (s *teamScene) kill() {
+	plan, before := s.plan("killed", s.change()...), s.Read(acceptance.StateFileName)
+	var struck atomic.Bool
+	strike := faultproxy.Afterwards(faultproxy.Doing(func() { struck.Store(true) }, faultproxy.Stall))
+	s.proxy.Inject(faultproxy.Rule{When: faultproxy.IsWrite, Skip: s.random.IntN(3 * len(s.teams)), Fault: strike})
+	s.apply(plan, func() acceptance.Result { return s.KillOnce(struck.Load, "apply", planFile) })
+	if !json.Valid([]byte(s.Read(acceptance.StateFileName))) {
+		// The CLI was writing the file. A remote backend would still have the last state.
+		s.Write(acceptance.StateFileName, before)
+	}
+	s.sweepOrphans()
+	// Unlike a bundle, a single manifest cannot recognise what a killed create has made.
+	s.ownership = "adopt"
+	s.resume()
+	s.ownership = "create"
+}
+
+// sweepOrphans deletes what nobody will prune: between the delete and the create of a replacement,
+// Terraform has no state of a bundle.
+func (s *teamScene) sweepOrphans() {
+	stored, live := s.State(), s.snapshot(s.Admin())
+	for _, m := range s.teams {
+		for _, w := range m.wares {
+			isLostBy := func(h holder) bool {
+				stamp := live[s.keyOf(w)].GetAnnotations()[kinds.StampAnnotation]
+				return m.present[h] && !slices.Contains(stored, m.address(h)) && kinds.Stamp(stamp).Bundle() == m.bundleName(h)
+			}
+			if w.holder == nobody && live[s.keyOf(w)] != nil && (isLostBy(bundleA) || isLostBy(bundleB)) {
+				m.note("%s is an orphan, and is deleted with kubectl", w.name)
+				s.deleteByHand(w)
+			}
+		}
+	}
+}
+
+// resume trades nothing, since an object that no state lists is found only by a resource that declares it.
+func (s *teamScene) resume() {
+	for _, m := range s.teams {
+		m.edit(false)
+	}
+	plan := s.plan("resumed")
+	if strings.Contains(plan.printed, "needs two applies") {
+		s.apply(plan, func() acceptance.Result { return s.Try("apply", planFile) })
+		plan = s.plan("resumed again")
+	}
+	s.converge(plan)
+}
+
+func (s *teamScene) loseState() {
+	var lost []string
+	for _, m := range s.teams {
+		if h := pick(m.random, bundleA, bundleB); m.present[h] {
+			m.note("%s is lost from state", m.bundleName(h))
+			lost = append(lost, m.address(h))
+		}
+		m.edit(true)
+	}
+	if len(lost) > 0 {
+		s.Succeed(append([]string{"state", "rm"}, lost...)...)
+	}
+	s.converge(s.plan("state lost"))
+}
+
+func (s *teamScene) destroy() {
+	plan := s.plan("destroy", "-destroy")
+	for _, m := range s.teams {
+		m.disband()
+	}
+	s.succeed(plan)
+}
+
+func (s *teamScene) converge(plan savedPlan) {
+	s.succeed(plan)
+	s.NoChanges()
+}
+
+func (s *teamScene) succeed(plan savedPlan) {
+	s.apply(plan, func() acceptance.Result { return s.Apply(planFile) })
+	s.checkDeclared()
+}
