@@ -84,7 +84,7 @@ linters:
             - "!$test"
             - "**/{morph,payload}/**"
             - "**/internal/{fields,lazy,report,tree}/**"
-            - "**/internal/*/{action,forecast,hook,kinds,lint,outline,overlay,review,stages}/*.go"
+            - "**/internal/*/{policy,forecast,hook,kinds,lint,outline,overlay,review,stages}/*.go"
           deny:
             - pkg: k8s.io/client-go
               desc: this package decides, and never talks to a cluster
@@ -110,7 +110,7 @@ linters:
         below-the-step:
           files:
             - "!$test"
-            - "**/internal/*/{action,apply,cluster,crd,intent,note,preview,removal,run,target,wait}/*.go"
+            - "**/internal/*/{policy,apply,cluster,crd,intent,note,preview,removal,run,target,wait}/*.go"
           deny:
             - pkg: terraform-provider-kubernetes/internal/engine/step
               desc: a step calls these packages, and never the other way round

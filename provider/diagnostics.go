@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -26,11 +26,11 @@ type rpc struct {
 }
 
 // failures begin the summary of an error in an apply.
-var failures = map[action.Action]string{
-	action.Create:  "Cannot create",
-	action.Update:  "Cannot update",
-	action.Replace: "Cannot replace",
-	action.Delete:  "Cannot delete",
+var failures = map[policy.Action]string{
+	policy.Create:  "Cannot create",
+	policy.Update:  "Cannot update",
+	policy.Replace: "Cannot replace",
+	policy.Delete:  "Cannot delete",
 }
 
 func (r rpc) failureOf(fault *report.Fault) string {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/report"
 )
 
@@ -106,12 +106,12 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 
 func (s *server) ApplyResourceChange(ctx context.Context, req *applyRequest) (*applyResponse, error) {
 	resp := &applyResponse{NewState: req.PriorState, Private: req.PlannedPrivate, NewIdentity: req.PlannedIdentity}
-	call, step := changing(failures[action.Update], req.TypeName), resource.update
+	call, step := changing(failures[policy.Update], req.TypeName), resource.update
 	switch {
 	case isNull(req.PlannedState):
-		call, step = rpc{failure: failures[action.Delete], subject: req.TypeName}, resource.delete
+		call, step = rpc{failure: failures[policy.Delete], subject: req.TypeName}, resource.delete
 	case isNull(req.PriorState):
-		call, step = changing(failures[action.Create], req.TypeName), resource.create
+		call, step = changing(failures[policy.Create], req.TypeName), resource.create
 	}
 	call.applies = true
 	resp.Diagnostics = s.serve(ctx, call, func(ctx context.Context, r resource) error { return step(r, ctx, req, resp) })

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -112,7 +112,7 @@ func (a *application) run(ctx context.Context) error {
 // Nothing else comes before those, since one may be a gate.
 func (a *application) prepareFor(ctx context.Context, hooks []*member) error {
 	missing := where(a.due, func(m *member) bool {
-		return m.item.inCRDs || m.phase() == kinds.Definitions && m.step.Action == action.Create
+		return m.item.inCRDs || m.phase() == kinds.Definitions && m.step.Action == policy.Create
 	})
 	if len(hooks) == 0 || len(missing) == 0 {
 		return nil

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 )
 
 // Create carries out a planned create. In a replacement it starts from the inventory that the delete
@@ -45,7 +45,7 @@ func (e *Engine) Create(ctx context.Context, planned *Resource) (*Resource, erro
 // checkPromises does what Terraform does with a second plan: it refuses steps that go beyond the first.
 func (c *change) checkPromises(ctx context.Context) error {
 	return forMembers(ctx, slices.Concat(c.declared, c.hooks), func(_ context.Context, m *member) error {
-		if _, isPromised := c.config.UIDs[m.key()]; isPromised && (m.step.Action == action.Create || m.step.Action == action.Replace) {
+		if _, isPromised := c.config.UIDs[m.key()]; isPromised && (m.step.Action == policy.Create || m.step.Action == policy.Replace) {
 			return errors.New("it would have to be created anew, which the plan did not show, so nothing was changed. Plan again")
 		}
 		return nil

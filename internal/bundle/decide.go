@@ -9,7 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/kube/cluster"
@@ -53,7 +53,7 @@ func (c *change) decide(ctx context.Context, when occasion) error {
 	for _, m := range where(c.declared, func(m *member) bool { return !m.isForeign() }) {
 		if c.isDue(m) {
 			steps.Announce(m.Object, true)
-			steps.Record(m.ref(), m.Object, action.Decide(action.Facts{Declared: true, Exists: !m.IsNew(), Changed: true}))
+			steps.Record(m.ref(), m.Object, policy.Decide(policy.Facts{Declared: true, Exists: !m.IsNew(), Changed: true}))
 			due = append(due, m)
 		} else if err := d.decideQuietly(ctx, m); err != nil {
 			faults = append(faults, m.within(ctx, func(context.Context) error { return err }))
@@ -74,10 +74,10 @@ func (d *decider) decideHooks(ctx context.Context) error {
 	_, unreachable := steps.Cluster()
 	isOpen := c.prior == nil && (errors.Is(unreachable, target.ErrClusterUnknown) || c.config.Unknown.Settings)
 	for _, m := range c.hooks {
-		if m.step.Action = action.None; c.operation.runs(m.item.hook) || isOpen && upgrade.runs(m.item.hook) {
-			m.step.Action = action.Replace
+		if m.step.Action = policy.None; c.operation.runs(m.item.hook) || isOpen && upgrade.runs(m.item.hook) {
+			m.step.Action = policy.Replace
 			steps.Announce(c.runOf(m), true)
-			steps.Record(m.item.ref, c.runOf(m), action.Create)
+			steps.Record(m.item.ref, c.runOf(m), policy.Create)
 		}
 	}
 	running := where(c.hooks, func(m *member) bool { return m.step.Action.Writes() })
@@ -127,7 +127,7 @@ func (d *decider) decideWrite(ctx context.Context, m *member) error {
 	if rivals := c.rivalsOf(m, plan.Failure); rivals != "" {
 		report.Warn(ctx, report.Warning{Summary: m.ref().String() + " may have to wait for a pruning", Detail: rivals})
 	}
-	if d.isSecond && plan.Action == action.Create && !m.IsNew() && len(m.Prediction().AtRisk()) == 0 {
+	if d.isSecond && plan.Action == policy.Create && !m.IsNew() && len(m.Prediction().AtRisk()) == 0 {
 		return errVanished
 	}
 	if plan.Change != nil {

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -20,7 +20,7 @@ import (
 // that only one object may have, or it is a webhook that does not answer.
 
 func (c *change) deletionsOf(kind func(kinds.Ref) bool) []*member {
-	return where(c.leaving, func(m *member) bool { return m.step.Action == action.Delete && kind(m.Held.Ref) })
+	return where(c.leaving, func(m *member) bool { return m.step.Action == policy.Delete && kind(m.Held.Ref) })
 }
 
 func (c *change) deletionsLike(m *member) []*member {
@@ -86,7 +86,7 @@ func (c *change) withRivals(m *member, refusal error) error {
 
 func (c *change) rivalsOf(m *member, refusal error) string {
 	var rivals report.Names
-	if m.step.Action == action.Create && cluster.Reason(refusal) == cluster.Refused {
+	if m.step.Action == policy.Create && cluster.Reason(refusal) == cluster.Refused {
 		for _, old := range c.deletionsLike(m) {
 			rivals.Add(old.Held.Ref.String())
 		}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/kube/wait"
@@ -70,7 +70,7 @@ func (e event) runOne(ctx context.Context, m *member) error {
 	}
 	// A Job or a Pod runs only when it is created, whatever its policy.
 	rerun := c.isDisposable(m) && (m.item.hook.IsDeletedBy(hook.BeforeCreation) || wait.RunsToAnEnd(ref))
-	done, err := c.engine.steps.Execute(ctx, o, step.Step{Action: action.Replace, Rerun: rerun})
+	done, err := c.engine.steps.Execute(ctx, o, step.Step{Action: policy.Replace, Rerun: rerun})
 	if done.Effect != step.NoEffect {
 		m.left = record{ID: done.Ref.ImportID(), UID: kinds.UID(done.Live), Record: step.Record{Cluster: done.Record.Cluster}}
 		e.store(m, m.left)
@@ -93,14 +93,14 @@ func (c *change) overwrittenBy(hooks []*member) []*member {
 
 func (e event) restore(ctx context.Context, twin *member) error {
 	o := step.Object{Declared: twin.Declared, Settings: twin.Settings, IsHook: true, Owns: e.change.isOwn}
-	_, err := e.change.engine.steps.Execute(ctx, o, step.Step{Action: action.Update})
+	_, err := e.change.engine.steps.Execute(ctx, o, step.Step{Action: policy.Update})
 	return err
 }
 
 // deleteBy deletes the hooks that have a policy, the last one first.
-func (e event) deleteBy(ctx context.Context, policy hook.Policy, hooks []*member) error {
+func (e event) deleteBy(ctx context.Context, when hook.Policy, hooks []*member) error {
 	for _, m := range slices.Backward(hooks) {
-		if m.item.hook.IsDeletedBy(policy) && m.left.ID != "" {
+		if m.item.hook.IsDeletedBy(when) && m.left.ID != "" {
 			if err := m.within(ctx, func(ctx context.Context) error { return e.delete(ctx, m) }); err != nil {
 				return err
 			}
@@ -116,7 +116,7 @@ func (e event) delete(ctx context.Context, m *member) error {
 	o := e.change.runOf(m)
 	o.Declared, o.Held, o.Pruned = nil, e.change.heldOf(m.left, m.item.manifest), true
 	o.Held.Settings = o.Settings
-	done, err := e.change.engine.steps.Execute(ctx, o, step.Step{Action: action.Delete})
+	done, err := e.change.engine.steps.Execute(ctx, o, step.Step{Action: policy.Delete})
 	if err = cmp.Or(err, done.Settle(ctx)); err == nil {
 		m.left.Gone = true
 		e.store(m, m.left)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/fields/ownership"
@@ -25,8 +25,8 @@ func (d *decider) leaveForeign(ctx context.Context) {
 	})
 	_ = forMembers(ctx, candidates, func(ctx context.Context, m *member) error {
 		_, live, err := c.engine.steps.Cluster.Find(ctx, m.item.ref)
-		if m.step.Action = action.Undecided; !c.mayInstall(m.item.ref, live) {
-			m.step.Action = action.Leave
+		if m.step.Action = policy.Undecided; !c.mayInstall(m.item.ref, live) {
+			m.step.Action = policy.Leave
 		}
 		return err // The plan of its create reports that.
 	})
@@ -70,7 +70,7 @@ func (c *change) configureInCRDs(m *member) {
 	}
 }
 
-func (m *member) isForeign() bool { return m.item != nil && m.step.Action == action.Leave }
+func (m *member) isForeign() bool { return m.item != nil && m.step.Action == policy.Leave }
 
 func (c *change) wasForeign(m *member) bool {
 	return c.prior != nil && c.prior.Memory.Inventory[m.key()].Foreign

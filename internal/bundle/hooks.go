@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/rand"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/fields/ownership"
@@ -109,6 +109,6 @@ func (c *change) leftoverOf(m *member) *member {
 	}
 	left := &member{stored: &stored{key: m.key(), record: record{Phase: kinds.Catalog{}.Phase(ref.GroupKind())}}, masker: m.masker}
 	left.Object = step.Object{Held: c.heldOf(m.left, manifest), Settings: m.Settings, Pruned: !c.isReplaced, Owns: c.isOwn, IsHook: true}
-	left.Held.Settings, left.step.Action = m.Settings, action.Decide(action.Facts{Exists: true, Kept: stays})
+	left.Held.Settings, left.step.Action = m.Settings, policy.Decide(policy.Facts{Exists: true, Kept: stays})
 	return left
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/kube/target"
@@ -32,7 +32,7 @@ func (c *change) recallKept(ctx context.Context) error {
 		}
 		_, live, err := c.engine.steps.Cluster.Find(report.Muted(ctx), ref)
 		if live != nil {
-			c.engine.steps.Run.Record(ref, run.Step{Action: action.Leave})
+			c.engine.steps.Run.Record(ref, run.Step{Action: policy.Leave})
 		}
 		return target.UnlessUnknown(err)
 	})
@@ -50,7 +50,7 @@ func (e *Engine) markKeptBeforeHandover(ctx context.Context, prior *Resource) {
 	c := e.newChange(prior, prior)
 	c.markKept(ctx, where(slices.Concat(c.declared, c.leaving), func(m *member) bool {
 		_, isStillDeclared := prior.Memory.Successor.UIDs[m.key()]
-		return !isStillDeclared && m.Held != nil && m.Leaving().Action == action.Leave
+		return !isStillDeclared && m.Held != nil && m.Leaving().Action == policy.Leave
 	}))
 }
 

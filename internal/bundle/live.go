@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
@@ -63,7 +63,7 @@ func (c *change) keepsLive(m *member) bool {
 	switch {
 	case c.isCreate || m.Held == nil || tree.IsUnknown(c.uidAfter(m)) || c.hasNewSelection(m):
 		return false
-	case m.step.Action == action.None:
+	case m.step.Action == policy.None:
 		return true
 	case m.stored.record.unfinished(m.Settings.Policy) != "" || m.Settings.Wait != nil && m.WaitIsDue():
 		return false

@@ -3,7 +3,7 @@ package bundle
 import (
 	"slices"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/tree"
@@ -56,7 +56,7 @@ func (h history) operation() operation {
 
 // history needs the steps of the lasting members.
 func (c *change) history() history {
-	isMade := func(m *member) bool { return m.step.Action == action.Create || m.step.Action == action.Replace }
+	isMade := func(m *member) bool { return m.step.Action == policy.Create || m.step.Action == policy.Replace }
 	if c.prior != nil {
 		return history{unfinished: c.prior.Memory.Unfinished, isInstalled: true, changes: c.isUpgrade || slices.ContainsFunc(c.declared, isMade)}
 	}

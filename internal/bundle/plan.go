@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/note"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -167,7 +167,7 @@ func (c *change) asSuccessor() *successor {
 func stepsOf(members []*member) map[string]plannedStep {
 	steps := map[string]plannedStep{}
 	for _, m := range members {
-		if m.step.Action != action.None && m.step.Action != action.Undecided {
+		if m.step.Action != policy.None && m.step.Action != policy.Undecided {
 			steps[m.key()] = m.step
 		}
 	}
@@ -178,6 +178,6 @@ func stepsOf(members []*member) map[string]plannedStep {
 func (c *change) follow(steps map[string]plannedStep) {
 	for _, m := range c.members() {
 		m.step = steps[m.key()]
-		m.step.Action = cmp.Or(m.step.Action, action.None)
+		m.step.Action = cmp.Or(m.step.Action, policy.None)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/report"
 )
 
@@ -17,7 +17,7 @@ func (c *change) prune(ctx context.Context, leaving []*member, state *tally) err
 		report.Progress(ctx, fmt.Sprintf("Bundle %s: deleting %s (%d)", c.config.Name, phase[0].phase().Contents(), len(phase)))
 		err := forMembers(ctx, phase, func(ctx context.Context, m *member) (err error) {
 			if staying[m.Held.UID] {
-				m.step.Action = action.None
+				m.step.Action = policy.None
 			}
 			m.done, err = c.engine.steps.Execute(ctx, m.Object, m.step.Step)
 			return err

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -59,7 +59,7 @@ func (c *change) decideDeleteHooks(ctx context.Context) error {
 			if excuse := found.excuse(m.item); excuse != "" {
 				lines = append(lines, fmt.Sprintf("%s does not run: %s.", m.item.ref, excuse))
 			} else {
-				m.step.Action, lines = action.Replace, append(lines, fmt.Sprintf("%s will run.", m.item.ref))
+				m.step.Action, lines = policy.Replace, append(lines, fmt.Sprintf("%s will run.", m.item.ref))
 			}
 		}
 	}
@@ -87,7 +87,7 @@ func (c *change) confirmDeleteHooks(ctx context.Context) error {
 	found, err := c.surveyUninstall(ctx, hooks)
 	for _, m := range hooks {
 		if excuse := found.excuse(m.item); excuse != "" && err == nil {
-			m.step.Action = action.None
+			m.step.Action = policy.None
 			report.Warn(ctx, report.Warning{Summary: "A delete hook has not run", Detail: fmt.Sprintf("%s does not run: %s.", m.item.ref, excuse)})
 		}
 	}

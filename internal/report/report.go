@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -25,7 +25,7 @@ type Fault struct {
 	// Subject is empty unless the fault is about another object than its operation.
 	Subject string
 	// Action is what was to be done to that object, if that is decided.
-	Action  action.Action
+	Action  policy.Action
 	Path    tree.Path
 	Message string
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 )
 
 // A Scope is one object among the many that an operation works on.
@@ -12,7 +12,7 @@ type Scope struct {
 	Subject string
 	// Origin says where the configuration declares it, or is empty.
 	Origin string
-	Action action.Action
+	Action policy.Action
 }
 
 // Within does work on one object. That has a subject and secrets of its own,

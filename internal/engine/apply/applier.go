@@ -11,7 +11,7 @@ import (
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -154,16 +154,16 @@ func (w *Writer) exclusively(send func() (Result, error)) (Result, error) {
 	if w.request.Repeatable {
 		return send()
 	}
-	policy := w.Change.Policy
-	if w.steps().Wrote(func(step run.Step) bool { return step.Manager == policy.Manager }) {
+	writing := w.Change.Policy
+	if w.steps().Wrote(func(step run.Step) bool { return step.Manager == writing.Manager }) {
 		return Result{}, fmt.Errorf("another resource of this apply has already written it as the field manager %q, "+
 			`and each would undo the other. Keep one of them, or make this one ownership = "patch" with a field_manager name of its own`,
-			policy.Manager)
+			writing.Manager)
 	}
 	result, err := send()
 	if err == nil {
 		w.run.Record(w.Target.Ref, run.Step{
-			Action: action.Update, Done: true, UID: kinds.UID(result.After), Manager: policy.Manager, Patch: policy.Ownership == intent.Patch,
+			Action: policy.Update, Done: true, UID: kinds.UID(result.After), Manager: writing.Manager, Patch: writing.Ownership == intent.Patch,
 		})
 	}
 	return result, err

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/cluster"
@@ -109,7 +109,7 @@ func (p Previewer) UnlessCurable(ctx context.Context, err error, manifest tree.O
 		newDefinition: definition.Pending || definition.IsFresh(), newAdmission: p.Applier.Run.ChangesAdmission(ref),
 	}
 	if refers := kinds.For(ref.GroupKind()).Refers; refers != nil {
-		f.newReferent = slices.ContainsFunc(refers(manifest), func(other kinds.Identity) bool { return p.Applier.Run.Steps(other).Plans(action.Create) })
+		f.newReferent = slices.ContainsFunc(refers(manifest), func(other kinds.Identity) bool { return p.Applier.Run.Steps(other).Plans(policy.Create) })
 	}
 	switch f.verdict() {
 	case fail:

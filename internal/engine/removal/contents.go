@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/kube/cluster"
@@ -182,12 +182,12 @@ func riskTo(object content, steps run.Steps, planning bool) risk {
 		return certain
 	case steps.Deleted():
 		return none
-	case !isDecided(steps) && (steps.Plans(action.Undecided) || object.byTerraform):
+	case !isDecided(steps) && (steps.Plans(policy.Undecided) || object.byTerraform):
 		return doubtful
 	}
 	return certain
 }
 
 func isDecided(steps run.Steps) bool {
-	return steps.Declared() || steps.Plans(action.Delete, action.Leave)
+	return steps.Declared() || steps.Plans(policy.Delete, policy.Leave)
 }

@@ -10,8 +10,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/kube/cluster"
@@ -86,7 +86,7 @@ func (g Gate) Begin(ctx context.Context, request Request) (Lingering, error) {
 }
 
 func (g Gate) keep(request Request) {
-	g.Applier.Run.Record(request.Ref, run.Step{Action: action.Leave, Done: true, UID: request.UID, Patch: request.Writing.Ownership == intent.Patch})
+	g.Applier.Run.Record(request.Ref, run.Step{Action: policy.Leave, Done: true, UID: request.UID, Patch: request.Writing.Ownership == intent.Patch})
 }
 
 // stillHolds reports whether a live object is still the resource's own. The caller has locked it.

@@ -3,8 +3,8 @@ package removal
 import (
 	"context"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
@@ -46,7 +46,7 @@ func (g Gate) Release(ctx context.Context, request Request, toCreate bool) (stri
 	if _, err := t.Object.Merge(report.Muted(ctx), patch, request.Writing.Manager); err != nil {
 		return "", &report.Noted{Err: err, Note: "The provider could not annotate the object so that its replacement can take it over. It is not deleted, and stays in state."}
 	}
-	g.Applier.Run.Record(t.Ref, run.Step{Action: action.Leave, Done: true, UID: uid, HandedOver: true})
+	g.Applier.Run.Record(t.Ref, run.Step{Action: policy.Leave, Done: true, UID: uid, HandedOver: true})
 	return uid, nil
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/report"
@@ -63,7 +63,7 @@ func TestConsent(t *testing.T) {
 
 func TestRiskToAContent(t *testing.T) {
 	theirs, written := content{}, content{byTerraform: true}
-	steps := func(actions ...action.Action) (all run.Steps) {
+	steps := func(actions ...policy.Action) (all run.Steps) {
 		for _, a := range actions {
 			all = append(all, run.Step{Action: a})
 		}
@@ -77,12 +77,12 @@ func TestRiskToAContent(t *testing.T) {
 	}{
 		"someone else's":                   {theirs, nil, true, certain},
 		"perhaps another state's":          {written, nil, true, doubtful},
-		"imported, and not planned yet":    {theirs, steps(action.Undecided), true, doubtful},
-		"deleted by this plan":             {written, steps(action.Undecided, action.Delete), true, none},
-		"kept":                             {written, steps(action.Leave), true, certain},
-		"still declared":                   {written, steps(action.None), true, certain},
-		"handed to another resource":       {written, steps(action.Delete, action.Create), true, certain},
-		"still there when the apply comes": {written, steps(action.Delete), false, certain},
+		"imported, and not planned yet":    {theirs, steps(policy.Undecided), true, doubtful},
+		"deleted by this plan":             {written, steps(policy.Undecided, policy.Delete), true, none},
+		"kept":                             {written, steps(policy.Leave), true, certain},
+		"still declared":                   {written, steps(policy.None), true, certain},
+		"handed to another resource":       {written, steps(policy.Delete, policy.Create), true, certain},
+		"still there when the apply comes": {written, steps(policy.Delete), false, certain},
 	} {
 		if got := riskTo(c.object, c.steps, c.planning); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 )
 
@@ -44,7 +44,7 @@ func (r *Run) Record(ref kinds.Ref, step Step) {
 		r.activity.news = time.Now()
 	}
 	r.steps[identity] = append(r.steps[identity], step)
-	if (step.Action.Writes() || step.Action == action.Delete) && kinds.For(identity.GroupKind).Admits {
+	if (step.Action.Writes() || step.Action == policy.Delete) && kinds.For(identity.GroupKind).Admits {
 		r.admitting = append(r.admitting, identity)
 	}
 	if step.GivesUp() && step.Contents != (kinds.Contents{}) {
@@ -62,7 +62,7 @@ func (r *Run) Steps(identity kinds.Identity) Steps {
 
 // WillCreate reports whether this is a plan that has a create for an object.
 func (r *Run) WillCreate(ref kinds.Ref) bool {
-	return !r.Applying.Load() && r.Steps(ref.Identity()).Has(func(step Step) bool { return step.Action == action.Create })
+	return !r.Applying.Load() && r.Steps(ref.Identity()).Has(func(step Step) bool { return step.Action == policy.Create })
 }
 
 // ChangesAdmission reports whether a step for another object may alter what admission says of this one.

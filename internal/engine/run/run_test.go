@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -29,11 +29,11 @@ func TestAwaitEndsWithTheStepOrWithTheNews(t *testing.T) {
 			var r Run
 			go func() {
 				for i := range c.others {
-					r.Record(secretRef(fmt.Sprint(i)), Step{Action: action.None})
+					r.Record(secretRef(fmt.Sprint(i)), Step{Action: policy.None})
 					time.Sleep(500 * time.Millisecond)
 				}
 				if c.comes {
-					r.Record(secretRef("it"), Step{Action: action.Delete})
+					r.Record(secretRef("it"), Step{Action: policy.Delete})
 				}
 			}()
 			started := time.Now()
@@ -56,7 +56,7 @@ func TestAwaitOutlastsASlowCallButNotAWaitingOne(t *testing.T) {
 		_, done := r.Working(t.Context())
 		go func() {
 			time.Sleep(time.Minute)
-			r.Record(secretRef("late"), Step{Action: action.Delete})
+			r.Record(secretRef("late"), Step{Action: policy.Delete})
 			done()
 		}()
 		go await("other")
@@ -72,16 +72,16 @@ func TestAwaitOutlastsASlowCallButNotAWaitingOne(t *testing.T) {
 }
 
 func TestHandoverNeedsTwoResourcesThatOwnTheWholeObject(t *testing.T) {
-	gives, takes := Step{Action: action.Delete}, Step{Action: action.Create}
+	gives, takes := Step{Action: policy.Delete}, Step{Action: policy.Create}
 	for name, c := range map[string]struct {
 		steps Steps
 		want  bool
 	}{
 		"the giver first":      {Steps{gives, takes}, true},
-		"the taker first":      {Steps{takes, {Action: action.Undecided}, gives}, true},
-		"a replacement":        {Steps{{Action: action.Delete, MakesWay: true}, takes}, false},
-		"a patch that goes on": {Steps{gives, {Action: action.None, Patch: true}}, false},
-		"a patch that ends":    {Steps{{Action: action.Delete, Patch: true}, takes}, false},
+		"the taker first":      {Steps{takes, {Action: policy.Undecided}, gives}, true},
+		"a replacement":        {Steps{{Action: policy.Delete, MakesWay: true}, takes}, false},
+		"a patch that goes on": {Steps{gives, {Action: policy.None, Patch: true}}, false},
+		"a patch that ends":    {Steps{{Action: policy.Delete, Patch: true}, takes}, false},
 	} {
 		if _, _, got := c.steps.Handover(); got != c.want {
 			t.Errorf("%s: got %t", name, got)

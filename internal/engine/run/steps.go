@@ -3,14 +3,14 @@ package run
 import (
 	"slices"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A Step is what one resource will do to an object, or has done.
 type Step struct {
-	Action action.Action
+	Action policy.Action
 	// Manager is the resource's field manager. Patch means that it owns only some fields of the object.
 	Manager string
 	Patch   bool
@@ -28,7 +28,7 @@ type Step struct {
 }
 
 // GivesUp reports whether the step is a planned deletion after which its resource wants no object of that name.
-func (s Step) GivesUp() bool { return s.Action == action.Delete && !s.Patch && !s.MakesWay }
+func (s Step) GivesUp() bool { return s.Action == policy.Delete && !s.Patch && !s.MakesWay }
 
 // Steps are those of all resources for one object, the earliest first.
 type Steps []Step
@@ -37,7 +37,7 @@ type Steps []Step
 func (s Steps) Has(match func(Step) bool) bool { return slices.ContainsFunc(s, match) }
 
 // Plans reports whether a resource that owns the whole object has one of these actions for it.
-func (s Steps) Plans(actions ...action.Action) bool {
+func (s Steps) Plans(actions ...policy.Action) bool {
 	return s.Has(func(step Step) bool { return !step.Patch && slices.Contains(actions, step.Action) })
 }
 
@@ -47,12 +47,12 @@ func (s Steps) Declared() bool {
 }
 
 // Kept reports whether the object stays in the cluster although no resource holds it any longer.
-func (s Steps) Kept() bool { return s.Plans(action.Leave) && !s.Declared() }
+func (s Steps) Kept() bool { return s.Plans(policy.Leave) && !s.Declared() }
 
 // Deleted reports whether the object is deleted, and not handed over.
 func (s Steps) Deleted() bool {
 	_, _, isHandedOver := s.Handover()
-	return s.Plans(action.Delete) && !isHandedOver
+	return s.Plans(policy.Delete) && !isHandedOver
 }
 
 // Handover returns the steps of a resource that gives the object up, and of another that declares it.
@@ -72,7 +72,7 @@ func (s Steps) Wrote(match func(Step) bool) bool {
 // Left reports whether a resource has let go of the object with a uid, and left it in the cluster.
 func (s Steps) Left(uid string) bool {
 	return s.Has(func(step Step) bool {
-		return step.Done && step.Action == action.Leave && !step.Patch && step.UID == uid
+		return step.Done && step.Action == policy.Leave && !step.Patch && step.UID == uid
 	})
 }
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
@@ -60,7 +60,7 @@ func (e *Engine) checkContainer(ctx context.Context, ref kinds.Ref) error {
 // checkReplaceable refuses to replace a container within a bundle that goes on holding objects inside,
 // since their steps would not show that they are lost.
 func (e *Engine) checkReplaceable(o Object) error {
-	inside := e.Run.Inside(o.contents(), func(steps run.Steps) bool { return steps.Plans(action.None, action.Update) })
+	inside := e.Run.Inside(o.contents(), func(steps run.Steps) bool { return steps.Plans(policy.None, policy.Update) })
 	if !o.inBundle() || inside.Count == 0 {
 		return nil
 	}

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
 	"terraform-provider-kubernetes/internal/engine/note"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -20,9 +20,9 @@ import (
 func (e *Engine) Execute(ctx context.Context, o Object, s Step) (*Outcome, error) {
 	e.Run.Applying.Store(true)
 	switch {
-	case s.Action == action.None || s.Action == action.Leave && o.Held.Gone:
+	case s.Action == policy.None || s.Action == policy.Leave && o.Held.Gone:
 		return &Outcome{}, nil
-	case s.Action == action.Delete || s.Action == action.Leave:
+	case s.Action == policy.Delete || s.Action == policy.Leave:
 		return e.remove(ctx, o, s)
 	}
 	// A write learns its cluster first, so that no failure comes between the write and its record.
@@ -39,9 +39,9 @@ func (e *Engine) Execute(ctx context.Context, o Object, s Step) (*Outcome, error
 
 func (e *Engine) write(ctx context.Context, o Object, s Step) (*Outcome, error) {
 	switch {
-	case s.Rerun && s.Action == action.Replace:
+	case s.Rerun && s.Action == policy.Replace:
 		return e.rerun(ctx, o)
-	case s.Action == action.Create || o.IsNew():
+	case s.Action == policy.Create || o.IsNew():
 		return e.create(ctx, o, s)
 	}
 	return e.change(ctx, o, s)
@@ -49,7 +49,7 @@ func (e *Engine) write(ctx context.Context, o Object, s Step) (*Outcome, error) 
 
 func (e *Engine) remove(ctx context.Context, o Object, s Step) (*Outcome, error) {
 	// What is kept inside a container may have come to light only now.
-	if s.Action == action.Leave || !o.Held.Settings.Keeps() && e.spares(ctx, o) {
+	if s.Action == policy.Leave || !o.Held.Settings.Keeps() && e.spares(ctx, o) {
 		o.Settings.Deletion = removal.Keep
 	}
 	request, err := e.removal(ctx, o)
@@ -74,9 +74,9 @@ func (e *Engine) change(ctx context.Context, o Object, s Step) (*Outcome, error)
 	}
 	immutable, isImmutable := errors.AsType[*apply.ImmutableError](err)
 	switch {
-	case errors.Is(err, apply.ErrVanished) && s.Action == action.Replace:
-		return e.create(ctx, o, Step{Action: action.Create})
-	case !isImmutable || s.Action != action.Replace:
+	case errors.Is(err, apply.ErrVanished) && s.Action == policy.Replace:
+		return e.create(ctx, o, Step{Action: policy.Create})
+	case !isImmutable || s.Action != policy.Replace:
 		return e.updated(o, result, err), err
 	case o.obstacleToReplacing(result.Before) != "":
 		return &Outcome{}, apply.WithRemedy(immutable, o.obstacleToReplacing(result.Before))
@@ -86,14 +86,14 @@ func (e *Engine) change(ctx context.Context, o Object, s Step) (*Outcome, error)
 
 func (e *Engine) create(ctx context.Context, o Object, s Step) (*Outcome, error) {
 	request := e.creation(o)
-	request.MustExist = s.Action == action.Update && o.Settings.Policy.Ownership == intent.Create
-	if s.Action == action.Create || o.IsHook {
+	request.MustExist = s.Action == policy.Update && o.Settings.Policy.Ownership == intent.Create
+	if s.Action == policy.Create || o.IsHook {
 		// The plan may not have seen the object that this meets.
 		request.Vet = func(ctx context.Context, w *apply.Writer, live tree.Object) error {
 			return e.previewer.Assess(ctx, w, live, o.Settings.DataLoss)
 		}
 	}
-	request.LikelyAbsent = request.LikelyAbsent && s.Action == action.Create
+	request.LikelyAbsent = request.LikelyAbsent && s.Action == policy.Create
 	result, err := e.applier.Create(ctx, request)
 	outcome := e.created(o, result, err)
 	if _, isImmutable := errors.AsType[*apply.ImmutableError](err); !isImmutable || !result.HandedOver {
@@ -104,7 +104,7 @@ func (e *Engine) create(ctx context.Context, o Object, s Step) (*Outcome, error)
 		return outcome, apply.WithRemedy(err, obstacle)
 	}
 	// A handover stands for a deletion that the plan has shown.
-	if s.Action != action.Replace && !e.isGivenUp(result.After, o.Settings.Policy.Manager) {
+	if s.Action != policy.Replace && !e.isGivenUp(result.After, o.Settings.Policy.Manager) {
 		return outcome, apply.WithRemedy(err, twoApplies)
 	}
 	replaced, err := e.replace(ctx, found)
@@ -123,7 +123,7 @@ func (e *Engine) rerun(ctx context.Context, o Object) (*Outcome, error) {
 	case live != nil && (e.resumes(o, live) || o.IsHook && o.Settings.Policy.Ownership == intent.Adopt):
 		return e.replace(ctx, o.holding(live))
 	}
-	return e.create(ctx, o, Step{Action: action.Create})
+	return e.create(ctx, o, Step{Action: policy.Create})
 }
 
 // replace deletes an object, and creates it again.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
 	"terraform-provider-kubernetes/internal/engine/note"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/fields/ownership"
@@ -37,7 +37,7 @@ func (p *planner) tryCreate(ctx context.Context, w *apply.Writer) error {
 	}
 	if !p.object.inBundle() && !c.PredecessorStays && !e.isGivenUp(p.plan.Found, w.Change.Policy.Manager) {
 		// Terraform shows only a create, so nothing may be deleted.
-		p.plan.Immutable, p.facts.Trial = nil, action.Passes
+		p.plan.Immutable, p.facts.Trial = nil, policy.Passes
 		report.Warn(ctx, report.Warning{Summary: p.ref.String() + " needs two applies", Detail: apply.WithRemedy(immutable, twoApplies).Error()})
 	}
 	return nil
@@ -48,11 +48,11 @@ const twoApplies = "An earlier apply has left this object in place. A create tak
 // look finds the object of a bundle's create that could not be tried out.
 func (p *planner) look(ctx context.Context) error {
 	t, live, _ := p.engine.Cluster.Find(report.Muted(ctx), p.ref)
-	policy := p.object.Settings.Policy
+	writing := p.object.Settings.Policy
 	switch {
 	case live == nil || kinds.IsTerminating(live):
 		return nil
-	case policy.Ownership == intent.Create && !p.engine.resumes(p.object, live) && !p.engine.awaitGiver(ctx, live, policy.Manager) && !p.object.Declared.Unknown:
+	case writing.Ownership == intent.Create && !p.engine.resumes(p.object, live) && !p.engine.awaitGiver(ctx, live, writing.Manager) && !p.object.Declared.Unknown:
 		return refuseExisting(&preview.ExistsError{Live: live, Ref: t.Ref})
 	}
 	p.plan.Found = live
@@ -82,24 +82,24 @@ const planAgain = ". If this plan warns that it moves to another resource, plan 
 // meet notes the object that a create has found, and says what becomes of it unless state shows that.
 func (p *planner) meet(ctx context.Context, live tree.Object) error {
 	e, o := p.engine, p.object
-	stamp, policy := ownership.StampOf(live), o.Settings.Policy
+	stamp, writing := ownership.StampOf(live), o.Settings.Policy
 	isSuccessor := o.Held != nil || stamp != "" && note.Replaced.About(string(stamp)).Exists()
 	isOthers := !isSuccessor && !stamp.Admits(o.Declared.Stamp) && !p.circumstances.PredecessorStays
-	if isOthers && stamp.Bundle() != "" && e.awaitGiver(ctx, live, policy.Manager) {
+	if isOthers && stamp.Bundle() != "" && e.awaitGiver(ctx, live, writing.Manager) {
 		isOthers = false
 	}
 	p.facts.Exists = true
 	// Whatever else is found may be deleted by its holder before this step comes.
 	isOwn := stamp == kinds.HandedOver || o.inBundle() && stamp.Bundle() == o.Declared.Stamp.Bundle()
-	if isOwn && !e.Run.Steps(kinds.RefOf(live).Identity()).Plans(action.Delete) {
+	if isOwn && !e.Run.Steps(kinds.RefOf(live).Identity()).Plans(policy.Delete) {
 		p.plan.UID = kinds.UID(live)
 	}
-	if isSuccessor || policy.Ownership == intent.Patch || p.circumstances.Second {
+	if isSuccessor || writing.Ownership == intent.Patch || p.circumstances.Second {
 		return nil
 	}
 	takeover := preview.Takeover{Ref: kinds.RefOf(live), Fields: preview.ChangedFields(p.plan.Change, live, p.plan.DryRun.After)}
 	p.plan.Differs = len(takeover.Fields) > 0 || !p.plan.Tried
-	if isOthers && policy.Ownership == intent.Create {
+	if isOthers && writing.Ownership == intent.Create {
 		takeover.From = fmt.Sprintf("It bears the stamp %q, so another state may manage it, or this one has lost it.", stamp)
 	}
 	return e.previewer.WarnOfTakeover(ctx, takeover)

@@ -3,8 +3,8 @@ package step
 import (
 	"context"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/note"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
@@ -82,7 +82,7 @@ func (e *Engine) isGivenUp(live tree.Object, manager string) bool {
 // It reports whether that resource gives the object up.
 func (e *Engine) awaitGiver(ctx context.Context, live tree.Object, manager string) bool {
 	if !e.Run.Applying.Load() {
-		e.Run.Await(ctx, func() bool { return e.Run.Steps(kinds.RefOf(live).Identity()).Plans(action.Delete, action.Leave) })
+		e.Run.Await(ctx, func() bool { return e.Run.Steps(kinds.RefOf(live).Identity()).Plans(policy.Delete, policy.Leave) })
 	}
 	return e.isGivenUp(live, manager)
 }

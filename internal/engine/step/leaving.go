@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
@@ -15,7 +15,7 @@ import (
 // Leaving returns the step for an object that is no longer declared, without any check. The deletion
 // of a patch removes only its fields.
 func (o Object) Leaving() Step {
-	return Step{Action: action.Decide(action.Facts{Exists: !o.Held.Gone, Kept: o.removal().Deletion == removal.Keep})}
+	return Step{Action: policy.Decide(policy.Facts{Exists: !o.Held.Gone, Kept: o.removal().Deletion == removal.Keep})}
 }
 
 // planLeaving holds a deletion against the run's other steps, and asks the gate what it would do.
@@ -28,14 +28,14 @@ func (e *Engine) planLeaving(ctx context.Context, o Object, c Circumstances) (Pl
 	if h.Gone {
 		return plan, nil
 	}
-	if plan.Action == action.Delete && !o.Held.Settings.Keeps() && e.spares(ctx, o) {
-		plan.Action = action.Leave
+	if plan.Action == policy.Delete && !o.Held.Settings.Keeps() && e.spares(ctx, o) {
+		plan.Action = policy.Leave
 	}
 	planned := o.planned(plan.Action)
 	planned.MakesWay, planned.Contents = c.MakesWay, o.contents()
 	e.Run.Record(h.Ref, planned)
 	e.matchHandover(ctx, h.Ref)
-	if plan.Action != action.Delete || isPromised(h.UID) {
+	if plan.Action != policy.Delete || isPromised(h.UID) {
 		return plan, nil
 	}
 	request, err := e.removal(ctx, o)

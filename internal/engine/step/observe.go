@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/fields/drift"
 	"terraform-provider-kubernetes/internal/fields/intent"
@@ -126,7 +126,7 @@ func (e *Engine) observe(ctx context.Context, o Object, t target.Target, live tr
 	if h.Manifest != nil && !h.IsComparable(t) {
 		preview.WarnOfUnservedVersion(ctx, t.Ref)
 	}
-	e.Record(t.Ref, o, action.Undecided)
+	e.Record(t.Ref, o, policy.Undecided)
 	return fate, nil
 }
 

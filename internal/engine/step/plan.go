@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/fields/intent"
@@ -16,7 +16,7 @@ import (
 
 // A Step is all that passes from the plan of an object to its apply.
 type Step struct {
-	Action action.Action `json:"action"`
+	Action policy.Action `json:"action"`
 	// Rerun means that a replacement deletes the object even if that would take the change in place.
 	Rerun bool `json:"rerun,omitempty"`
 }
@@ -47,7 +47,7 @@ type Plan struct {
 // Warn announces a replacement, since neither CLI can point at a field inside a dynamic value.
 func (p Plan) Warn(ctx context.Context, ref kinds.Ref) {
 	switch {
-	case p.Action != action.Replace:
+	case p.Action != policy.Replace:
 	case p.Rerun:
 		preview.WarnOfReplacement(ctx, ref, "It has failed, and runs again because its bundle is created anew.")
 	case p.Immutable != nil:
@@ -85,9 +85,9 @@ func (e *Engine) Announce(o Object, isFirst bool) {
 }
 
 // Record tells the run what a resource will do to an object.
-func (e *Engine) Record(ref kinds.Ref, o Object, a action.Action) { e.Run.Record(ref, o.planned(a)) }
+func (e *Engine) Record(ref kinds.Ref, o Object, a policy.Action) { e.Run.Record(ref, o.planned(a)) }
 
-func (o Object) planned(a action.Action) run.Step {
+func (o Object) planned(a policy.Action) run.Step {
 	step := run.Step{Action: a, Manager: o.Settings.Policy.Manager, Patch: o.Settings.Policy.Ownership == intent.Patch}
 	if o.Held != nil {
 		step.UID = o.Held.UID
@@ -105,14 +105,14 @@ func (e *Engine) Plan(ctx context.Context, o Object, c Circumstances) (Plan, err
 		return e.planLeaving(ctx, o, c)
 	}
 	p := &planner{engine: e, object: o, circumstances: c, ref: kinds.RefOf(o.Declared.Manifest)}
-	p.facts = action.Facts{Declared: true, Exists: !o.IsNew(), Changed: !c.Quiet, Finished: o.Held != nil && o.Held.Gone}
+	p.facts = policy.Facts{Declared: true, Exists: !o.IsNew(), Changed: !c.Quiet, Finished: o.Held != nil && o.Held.Gone}
 	var err error
 	if !c.Quiet {
 		err = p.try(ctx)
 	}
-	p.plan.Action, p.plan.Rerun = action.Decide(p.facts), p.facts.Rerun
+	p.plan.Action, p.plan.Rerun = policy.Decide(p.facts), p.facts.Rerun
 	switch {
-	case p.plan.Action == action.Create || p.plan.Action == action.Replace:
+	case p.plan.Action == policy.Create || p.plan.Action == policy.Replace:
 		p.plan.UID = ""
 	case p.plan.Found == nil:
 		p.plan.UID = o.Held.UID

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -21,7 +21,7 @@ type planner struct {
 	circumstances Circumstances
 	// ref has empty parts where the manifest is unknown.
 	ref   kinds.Ref
-	facts action.Facts
+	facts policy.Facts
 	plan  Plan
 }
 
@@ -54,7 +54,7 @@ func (p *planner) try(ctx context.Context) error {
 	}
 	if !p.plan.Tried {
 		if p.plan.AtRisk = o.Prediction().AtRisk(); len(p.plan.AtRisk) > 0 {
-			p.facts.Trial = action.MayFail
+			p.facts.Trial = policy.MayFail
 		}
 	}
 	return nil
@@ -138,7 +138,7 @@ func (p *planner) planReplacement(ctx context.Context, o Object, live tree.Objec
 	if obstacle := o.obstacleToReplacing(live); obstacle != "" {
 		return apply.WithRemedy(refusal, obstacle)
 	}
-	p.plan.Immutable, p.facts.Trial = refusal, action.Fails
+	p.plan.Immutable, p.facts.Trial = refusal, policy.Fails
 	request, err := p.engine.removal(ctx, o)
 	if err = cmp.Or(err, p.engine.checkReplaceable(o)); err != nil {
 		return err

@@ -3,8 +3,8 @@ package lifecycle
 import (
 	"context"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/fields/intent"
@@ -36,7 +36,7 @@ func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error)
 	planned.conceal(ctx)
 	bounded, cancel := apply.WithTimeout(ctx, planned.Timeouts.Create)
 	defer cancel()
-	done, err := e.steps.Execute(bounded, e.change(nil, &planned), step.Step{Action: action.Create})
+	done, err := e.steps.Execute(bounded, e.change(nil, &planned), step.Step{Action: policy.Create})
 	if err == nil && planned.Deletion == removal.Keep {
 		e.keptKinds.Store(done.Ref.GroupKind(), true)
 	}

@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/fields/intent"
@@ -51,7 +51,7 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, 
 	report.About(ctx, p.ref.String())
 	plan, err := p.plan(ctx)
 	if err != nil && !errors.Is(err, step.ErrInDeletedContainer) && !p.isSecond && isAsLastApplied(&prior, &config) {
-		p.step.Action = action.Update
+		p.step.Action = policy.Update
 		plan, err = p.promising(p.coarse()), preview.NeverBlocking(ctx, err)
 	}
 	plan.Guarded, plan.First, plan.Defaults = config.isGuarded() || prior.isGuarded(), p.isFirst, config.Defaults
@@ -107,7 +107,7 @@ func (p *updatePlanner) isQuiet() bool {
 // planRunningAgain plans a run_once resource whose object is gone, and whose manifest changes or may.
 func (p *updatePlanner) planRunningAgain(ctx context.Context) (Plan, error) {
 	if p.isSecond || p.config.RunOnce && tree.HasUnknown(p.config.Manifest) {
-		p.step.Action = action.Create
+		p.step.Action = policy.Create
 		return p.promising(p.coarse()), nil
 	}
 	return p.engine.planReplacement(ctx, p.prior, p.config)

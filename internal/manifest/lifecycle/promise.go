@@ -3,7 +3,7 @@ package lifecycle
 import (
 	"context"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/manifest/forecast"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
@@ -22,7 +22,7 @@ func (p *updatePlanner) promising(outputs forecast.Outputs) Plan {
 // does not touch.
 func (p *updatePlanner) untried(ctx context.Context) Plan {
 	if change := p.step.Change; !p.isFirst && change != nil && !p.object.Declared.Unknown && !change.HasUnknowns() {
-		if p.step.Action = action.Update; !p.changesVersion() {
+		if p.step.Action = policy.Update; !p.changesVersion() {
 			return p.promising(p.fine(forecast.DryRun{}))
 		}
 	}
@@ -32,7 +32,7 @@ func (p *updatePlanner) untried(ctx context.Context) Plan {
 
 // coarse promises the object's name, and what else no update can change.
 func (p *updatePlanner) coarse() forecast.Outputs {
-	mayBeNew := p.step.Action == action.Create || p.step.Action == action.Replace
+	mayBeNew := p.step.Action == policy.Create || p.step.Action == policy.Replace
 	if p.step.Change != nil && !p.config.KeysUnknown {
 		outputs := p.view().Coarse(p.step.Change.Prior.Seen, mayBeNew)
 		if p.config.Unknown {

@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"terraform-provider-kubernetes/internal/engine/action"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/engine/run"
@@ -102,7 +102,7 @@ func (e *Engine) planReplacement(ctx context.Context, prior, config *Resource) (
 		return Plan{}, err
 	}
 	memory := prior.Memory
-	memory.Format, memory.Replaces = memoryFormat, &predecessor{Ref: o.Held.Ref, Deletes: plan.Action == action.Delete && !prior.Keeps()}
+	memory.Format, memory.Replaces = memoryFormat, &predecessor{Ref: o.Held.Ref, Deletes: plan.Action == policy.Delete && !prior.Keeps()}
 	return Plan{Outputs: forecast.Unknown, Replace: true, Memory: memory}, nil
 }
 

@@ -3,8 +3,8 @@ package lifecycle
 import (
 	"context"
 
-	"terraform-provider-kubernetes/internal/engine/action"
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
@@ -16,7 +16,7 @@ func (e *Engine) Update(ctx context.Context, prior, planned Resource) (*Outcome,
 	e.complete(&prior, &planned)
 	prior.conceal(ctx)
 	planned.conceal(ctx)
-	if prior.Memory.Step.Action == action.None {
+	if prior.Memory.Step.Action == policy.None {
 		return &Outcome{Outputs: prior.Outputs, Memory: prior.Memory.stored()}, nil
 	}
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Update)

@@ -1,5 +1,5 @@
-// Package action decides what an apply does to one object. It is pure.
-package action
+// Package policy decides the fate of one object: its action, whose it is, and why it stays. It is pure.
+package policy
 
 // An Action is what an apply does to one object. Its name passes from a plan to the apply.
 type Action string
