@@ -99,12 +99,13 @@ func Join(public, sensitive any) tree.Object {
 	if joined == nil {
 		return nil
 	}
-	isLeaf := func(v any) bool { return v != nil && tree.Len(v) == 0 }
 	for _, path := range tree.Find(sensitive, isLeaf) {
 		path.Set(joined, tree.Copy(path.Get(sensitive)))
 	}
 	return joined
 }
+
+func isLeaf(v any) bool { return v != nil && tree.Len(v) == 0 }
 
 // KeepNulls gives fresh the null fields of prior that it lacks. Apply has to
 // answer a planned key with null where the server stores nothing; if a refresh

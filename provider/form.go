@@ -69,9 +69,11 @@ func hidesName(manifest tree.Object) bool {
 
 func (m manifest) note() note.Note { return note.NewForm.About(kinds.UID(m.resource.Outputs.Joined())) }
 
-// hasNewForm reports whether Terraform reaches some value of the manifest by another path than in state.
-func (m manifest) hasNewForm(prior manifest) bool {
-	return !sameForm(m.typeOf("manifest"), prior.typeOf("manifest"))
+// marksFit reports whether the configuration's sensitivity marks, which go by path, would cover the guarded
+// places of the manifest in state. A text has at most one mark, which covers any form.
+func (m manifest) marksFit(prior manifest, guarded func() tree.Paths) bool {
+	return m.resource.IsText || bytes.Equal(m.values["manifest"], prior.values["manifest"]) ||
+		sameForm(m.typeOf("manifest"), prior.typeOf("manifest"), nil, guarded())
 }
 
 func (r record) typeOf(name string) tftypes.Type {
@@ -81,17 +83,17 @@ func (r record) typeOf(name string) tftypes.Type {
 	return dynamic
 }
 
-// sameForm compares two types where both have a value. An index reaches the
-// item of a list and of a tuple alike, but the entry of a map is no attribute.
-func sameForm(a, b tftypes.Type) bool {
-	if a.Is(dynamic) || b.Is(dynamic) {
+// sameForm reports whether Terraform reaches the places by the same steps in two types, which stand at a
+// path. An index reaches the item of a list and of a tuple alike, but the entry of a map is no attribute.
+func sameForm(a, b tftypes.Type, at tree.Path, places tree.Paths) bool {
+	if a.Is(dynamic) || b.Is(dynamic) || !places.Overlap(at) {
 		return true
 	}
 	objectA, isObject := a.(tftypes.Object)
 	objectB, both := b.(tftypes.Object)
 	if isObject && both {
 		for name, t := range objectA.AttributeTypes {
-			if other, present := objectB.AttributeTypes[name]; present && !sameForm(t, other) {
+			if other, present := objectB.AttributeTypes[name]; present && !sameForm(t, other, at.Child(tree.Key(name)), places) {
 				return false
 			}
 		}
@@ -99,7 +101,8 @@ func sameForm(a, b tftypes.Type) bool {
 	}
 	itemsA, itemsB := itemTypes(a), itemTypes(b)
 	for i := range max(len(itemsA), len(itemsB)) {
-		if len(itemsA) > 0 && len(itemsB) > 0 && !sameForm(itemsA[min(i, len(itemsA)-1)], itemsB[min(i, len(itemsB)-1)]) {
+		if len(itemsA) > 0 && len(itemsB) > 0 &&
+			!sameForm(itemsA[min(i, len(itemsA)-1)], itemsB[min(i, len(itemsB)-1)], at.Child(tree.Every{}), places) {
 			return false
 		}
 	}

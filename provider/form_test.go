@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 func TestSameForm(t *testing.T) {
@@ -30,10 +32,13 @@ func TestSameForm(t *testing.T) {
 		"a map of maps, and of objects": {tftypes.Map{ElementType: strings}, tftypes.Map{ElementType: object("a", text)}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if sameForm(c.a, c.b) != c.want || sameForm(c.b, c.a) != c.want {
+			if all := (tree.Paths{nil}); sameForm(c.a, c.b, nil, all) != c.want || sameForm(c.b, c.a, nil, all) != c.want {
 				t.Errorf("want %t either way round", c.want)
 			}
 		})
+	}
+	if !sameForm(object("labels", strings), object("labels", object("a", text)), nil, tree.Paths{tree.At("data")}) {
+		t.Error("the form counts beside the given places")
 	}
 }
 

@@ -38,7 +38,7 @@ func decodeManifest(encoded *tfprotov6.DynamicValue, private []byte) (manifest, 
 	}
 	resource := lifecycle.Resource{
 		WriteOnlyVersion: r.plain["manifest_wo_version"],
-		Outputs:          forecast.Outputs{Object: r.plain["object"], SensitiveObject: r.plain["sensitive_object"]},
+		Outputs:          outputsOf(r),
 	}
 	_, resource.IsText = r.plain["manifest"].(string)
 	resource.Defaults, _ = r.plain["default_metadata"].(tree.Object)
@@ -64,6 +64,10 @@ func documentOf(r record, name string) (any, error) {
 	default:
 		return nil, at(tree.At(name), fmt.Errorf("this must be an object, or the YAML or JSON text of one, not %s. For several objects, use for_each", tree.Describe(v)))
 	}
+}
+
+func outputsOf(r record) forecast.Outputs {
+	return forecast.Outputs{Object: r.plain["object"], SensitiveObject: r.plain["sensitive_object"]}
 }
 
 func (m manifest) setOutputs(outputs forecast.Outputs) {

@@ -30,7 +30,7 @@ func (r manifestResource) update(ctx context.Context, req *applyRequest, resp *a
 		return err
 	}
 	prior.note().Remove()
-	state.resource.NewForm = state.hasNewForm(prior)
+	state.resource.NewForm = !sameForm(state.typeOf("manifest"), prior.typeOf("manifest"), nil, tree.Paths{nil})
 	outcome, err := r.engine.Update(ctx, prior.resource, state.resource)
 	switch {
 	case outcome == nil:

@@ -9,9 +9,9 @@ import (
 
 // move keeps only the object's name, and the refresh that follows reads the object as an
 // import does. It goes by the type's name, since the two CLIs spell a source address differently.
-func (manifestResource) move(req *tfprotov6.MoveResourceStateRequest, resp *tfprotov6.MoveResourceStateResponse) error {
+func (r manifestResource) move(req *tfprotov6.MoveResourceStateRequest, resp *tfprotov6.MoveResourceStateResponse) error {
 	if req.SourceTypeName == manifestType {
-		return moveManifest(req, resp)
+		return r.moveManifest(req, resp)
 	}
 	ref, _, err := movedObject(req.SourceTypeName, req.SourceState.JSON)
 	state := stateOf(lifecycle.Resource{Outputs: forecast.Outputs{Object: ref.Stub()}})
@@ -20,8 +20,8 @@ func (manifestResource) move(req *tfprotov6.MoveResourceStateRequest, resp *tfpr
 }
 
 // moveManifest takes a kubernetes_manifest over from a provider of another address.
-func moveManifest(req *tfprotov6.MoveResourceStateRequest, resp *tfprotov6.MoveResourceStateResponse) error {
-	opened, err := openState(req.SourceState, req.SourceSchemaVersion)
+func (r manifestResource) moveManifest(req *tfprotov6.MoveResourceStateRequest, resp *tfprotov6.MoveResourceStateResponse) error {
+	opened, err := r.upgrade(req.SourceState, req.SourceSchemaVersion)
 	if err != nil {
 		return err
 	}

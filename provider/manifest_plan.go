@@ -56,9 +56,7 @@ func (m manifest) planned(prior manifest, plan lifecycle.Plan) manifest {
 		m.take("object", prior.record)
 		m.take("sensitive_object", prior.record)
 		formChoice{
-			isFirst: plan.First,
-			// Sensitivity marks go by path, and would miss the values in an old form.
-			meansTheSame: prior.resource.HasManifest(&m.resource) && (!plan.Guarded || !m.hasNewForm(prior)),
+			isFirst: plan.First, meansTheSame: prior.resource.HasManifest(&m.resource) && m.marksFit(prior, plan.Guarded),
 		}.settle("manifest", prior.note(), m.record, prior.record)
 	}
 	m.setOutputs(plan.Outputs)

@@ -4,9 +4,12 @@ import "github.com/hashicorp/terraform-plugin-go/tftypes"
 
 const manifestType = "kubernetes_manifest"
 
-// stateVersion is one above that of hashicorp/kubernetes, so that an upgrade can tell its state from
-// ours.
-const stateVersion = 2
+const (
+	// inheritedVersion is that of hashicorp/kubernetes. Ours lie above it, so that an upgrade can tell them apart.
+	inheritedVersion = 1
+	// stateVersion is the first in which object lacks free text.
+	stateVersion = 3
+)
 
 var manifestSchema = newSchema(stateVersion,
 	"One Kubernetes object of any kind, built-in or custom, written by server-side apply.",
@@ -29,12 +32,13 @@ var manifestSchema = newSchema(stateVersion,
 	optional("run_once", tftypes.Bool,
 		"Whether the resource stays in state when its object is gone, as a Job that deletes itself is. The object is then created again only when the manifest changes."),
 	optional("object_fields", stringList,
-		"The paths that `object` and `sensitive_object` hold besides `apiVersion`, `kind`, name, namespace and uid. With `[]`, no plan repeats the manifest. "+
-			"If this is not set, the provider's argument applies. If neither is set, they hold all fields."),
+		"The paths that `object` and `sensitive_object` hold besides `apiVersion`, `kind`, name, namespace and uid. Plans print them, whatever Terraform has marked sensitive. "+
+			"If this is not set, the provider's argument applies. If neither is set, `object` holds all but [free text](../guides/secrets-and-tokens.md#free-text)."),
 	optional("wait_for", tftypes.Object{AttributeTypes: map[string]tftypes.Type{"fields": stringMap}},
 		"The older form of `wait { fields = ... }`.").deprecated(),
 	computed("object", dynamic,
-		"The object as the cluster has it, defaults included, without bookkeeping, sensitive fields and a CRD's schemas. It has `status` only if there is a `wait` block, or if `object_fields` names it."),
+		"The object as the cluster has it, defaults included, without bookkeeping, sensitive fields and a CRD's schemas. "+
+			"It has free text, such as annotations or a ConfigMap's data, only if `object_fields` names it. It has `status` only then, or if there is a `wait` block."),
 	computed("sensitive_object", dynamic,
 		"The fields that `sensitive_fields` takes out of `object`, at the same paths.").sensitive(),
 	computed("default_metadata", dynamic, "The `labels` and `annotations` that the object gets from the provider's defaults. It is null if there are none."),

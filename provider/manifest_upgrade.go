@@ -6,16 +6,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/manifest/forecast"
+	"terraform-provider-kubernetes/internal/manifest/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
 )
 
-func (manifestResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue, error) {
-	return openState(raw, version)
-}
-
-// openState reads our state, and that of hashicorp/kubernetes, whose attributes are a subset of ours.
-func openState(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue, error) {
+// upgrade reads our state, and that of hashicorp/kubernetes, whose attributes are a subset of ours.
+func (r manifestResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue, error) {
 	if version > stateVersion {
 		return nil, newerStateError(version)
 	}
@@ -24,18 +21,22 @@ func openState(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue,
 	if err != nil || version == stateVersion {
 		return opened, err
 	}
-	r, err := manifestSchema.decode(opened)
+	stored, err := manifestSchema.decode(opened)
 	if err != nil {
 		return nil, err
 	}
 	for _, block := range manifestSchema.Block.BlockTypes {
-		if r.plain[block.TypeName] == nil {
-			r.set(block.TypeName, []any{})
+		if stored.plain[block.TypeName] == nil {
+			stored.set(block.TypeName, []any{})
 		}
 	}
-	object, _ := r.plain["object"].(tree.Object)
-	manifest{record: r}.setOutputs(forecast.Inherited(object))
-	return r.encode(), nil
+	state := lifecycle.Resource{Outputs: outputsOf(stored)}
+	if object, _ := state.Outputs.Object.(tree.Object); version <= inheritedVersion {
+		state.Outputs = forecast.Inherited(object)
+	}
+	state.ObjectFields, err = parseEach(stored, "object_fields", tree.ParsePath)
+	manifest{record: stored}.setOutputs(r.engine.Upgraded(state))
+	return stored.encode(), err
 }
 
 func newerStateError(version int64) error {

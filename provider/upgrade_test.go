@@ -94,7 +94,11 @@ func TestStoredStatesOpenWhole(t *testing.T) {
 	forEachStoredInstance(t, "testdata/states/*.json", func(t *testing.T, stored storedInstance) {
 		opened, want := stored.open(t), stored.values(t)
 		got := tree.WithoutNulls(opened.plain)
-		// An upgrade may move values between the two outputs, but lose none.
+		// An upgrade may move values between the two outputs, and takes the free text out of object.
+		object, _ := want["object"].(tree.Object)
+		if want["object_fields"] == nil {
+			kinds.FreeText(opened.resource.Ref().GroupKind(), object).Delete(object)
+		}
 		for _, values := range []tree.Object{got, want} {
 			values["object"] = tree.WithoutNulls(morph.Join(values["object"], values["sensitive_object"]))
 			delete(values, "sensitive_object")
@@ -154,7 +158,7 @@ func TestInheritedSecretIsMovedOutOfSight(t *testing.T) {
 }
 
 func TestNewerStateIsRefused(t *testing.T) {
-	if _, err := openState(&tfprotov6.RawState{JSON: []byte("{}")}, stateVersion+1); err == nil {
+	if _, err := (manifestResource{}).upgrade(&tfprotov6.RawState{JSON: []byte("{}")}, stateVersion+1); err == nil {
 		t.Error("a newer schema version was opened")
 	}
 	if _, err := lifecycle.DecodeMemory([]byte(`{"format": 4}`)); err == nil {

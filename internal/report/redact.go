@@ -4,7 +4,9 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"terraform-provider-kubernetes/internal/report/spelling"
 )
@@ -50,6 +52,12 @@ func ConcealShared(ctx context.Context, secrets *Secrets) {
 	})
 }
 
+// ConcealTexts is [Conceal] for texts that only may be secrets. It spares what is short, and what occurs in
+// the public text. It calls find at most once, and only if there is something to say.
+func ConcealTexts(ctx context.Context, find func() (texts []string, public string)) {
+	ConcealShared(ctx, &Secrets{sync.OnceValue(func() spelled { return spellTexts(find()) })})
+}
+
 // ConcealQuoted has values hidden only where a message quotes them. It is for those that are ordinary words too.
 func ConcealQuoted(ctx context.Context, values ...any) {
 	conceal(ctx, func(c *concealment) { c.quoted = append(c.quoted, textsOf(values)...) })
@@ -61,7 +69,18 @@ func ConcealEchoes(ctx context.Context) {
 	conceal(ctx, func(c *concealment) { c.discreet = true })
 }
 
-var echoed = regexp.MustCompile(`((?:Invalid|Unsupported|Duplicate) value: |Not found: )"(?:[^"\\]|\\.)*"`)
+var echoed = regexp.MustCompile(`((?:Invalid|Unsupported|Duplicate) value: |Not found: )("(?:[^"\\]|\\.)*")`)
+
+// quotedParts returns where the server's validation quotes a part of a text, such as the query of a URL.
+func (s spelled) quotedParts(message string) (spans []spelling.Span) {
+	for _, match := range echoed.FindAllStringSubmatchIndex(message, -1) {
+		part, _ := strconv.Unquote(message[match[4]:match[5]])
+		if !s.spares(part) && slices.ContainsFunc(s.texts, func(text string) bool { return strings.Contains(text, part) }) {
+			spans = append(spans, spelling.Span{Start: match[4] + 1, End: match[5] - 1})
+		}
+	}
+	return spans
+}
 
 // Redact hides the concealed values in text, in any of their spellings.
 func (r *Report) Redact(text string) string {
@@ -72,7 +91,7 @@ func (r *Report) Redact(text string) string {
 	var spans []spelling.Span
 	var short []string
 	for _, secrets := range r.secrets() {
-		spans, short = append(spans, secrets.finder.Spans(text)...), append(short, secrets.short...)
+		spans, short = slices.Concat(spans, secrets.finder.Spans(text), secrets.quotedParts(text)), append(short, secrets.short...)
 	}
 	for _, value := range concealed.quoted {
 		short = append(short, spelling.Escaped(value)...)

@@ -35,6 +35,26 @@ func TestSecretsAreHiddenInAnySpelling(t *testing.T) {
 	}
 }
 
+func TestTextsAreHiddenUnlessShortOrPublic(t *testing.T) {
+	var logged string
+	ctx, _ := report.Start(t.Context(), func(line string) { logged = line })
+	report.ConcealTexts(ctx, func() ([]string, string) {
+		return []string{"seven77", "eight888", "Web-Shop", "https://host/?token=abcdef", "first line\nsecond line"}, "web-shop-db"
+	})
+	for said, want := range map[string]string{
+		`"seven77" and eight888 and ZWlnaHQ4ODg=`: `"seven77" and # and #`,
+		"web-shop-db is missing":                  "web-shop-db is missing",
+		`Invalid value: "token=abcdef": no query`: `Invalid value: "#": no query`,
+		`Invalid value: "other value": no`:        `Invalid value: "other value": no`,
+		"near second line":                        "near #",
+	} {
+		report.Progress(ctx, said)
+		if got := strings.ReplaceAll(logged, report.Hidden, "#"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestFaultsSplitsJoinedErrorsAndKeepsWrappedOnesWhole(t *testing.T) {
 	fault := &report.Fault{Path: tree.At("a"), Message: "bad"}
 	err := errors.Join(&report.Noted{Err: errors.Join(fault, errors.New("why?")), Note: "Waited."}, fmt.Errorf("wrapped: %w", fault))

@@ -18,6 +18,9 @@ type spelled struct {
 	finder *spelling.Finder
 	// short ones are hidden only where they stand as a value. Hiding every "a" would leave no message.
 	short []string
+	// texts and public are those of [ConcealTexts], the second in lower case.
+	texts  []string
+	public string
 }
 
 // NewSecrets calls values at most once.
@@ -40,6 +43,21 @@ func spell(values []string) spelled {
 	}
 	s.finder = spelling.NewFinder(s.all)
 	return s
+}
+
+func spellTexts(texts []string, public string) spelled {
+	s := spelled{texts: texts, public: strings.ToLower(public)}
+	for _, text := range slices.DeleteFunc(slices.Clone(texts), s.spares) {
+		s.all = append(s.all, slices.Concat(spelling.Telltales(text), spelling.Escaped(text), spelling.Lines(text))...)
+	}
+	s.all = slices.DeleteFunc(s.all, s.spares)
+	s.finder = spelling.NewFinder(s.all)
+	return s
+}
+
+func (s spelled) spares(text string) bool {
+	text = strings.TrimSpace(text)
+	return len(text) < spelling.Distinctive || len(text) <= len(s.public) && strings.Contains(s.public, strings.ToLower(text))
 }
 
 // textsOf returns every string and number inside values.

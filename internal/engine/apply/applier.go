@@ -31,6 +31,8 @@ type Request struct {
 	Config intent.Config
 	// Prior is nil for a create.
 	Prior *intent.Prior
+	// Live, unless nil, is the object as it has just been read. It spares an update its first read.
+	Live tree.Object
 	// Timeout is how long to wait for a missing prerequisite, or zero for its usual time.
 	Timeout time.Duration
 	// LikelyAbsent lets a create skip its first read, because the plan just before it found the name free.
@@ -139,6 +141,7 @@ func (a Applier) write(ctx context.Context, request Request, try func(*Writer) (
 			result, err = try(w)
 			result.Writer = w
 		}
+		request.Live = nil
 		return err
 	})
 	return result, InServersWords(err)

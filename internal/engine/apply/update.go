@@ -22,7 +22,7 @@ var (
 
 // update sends nothing if only state changes.
 func (w *Writer) update(ctx context.Context) (Result, error) {
-	live, err := w.reread(ctx, kinds.UID(w.Change.Prior.Seen))
+	live, err := w.current(ctx)
 	if err != nil || !w.Change.Writes() {
 		return Result{After: live}, err
 	}
@@ -37,7 +37,7 @@ func (w *Writer) update(ctx context.Context) (Result, error) {
 
 // TryUpdate tries an update out. After an error, Before is nil if the object could not even be read.
 func (w *Writer) TryUpdate(ctx context.Context) (Result, error) {
-	live, err := w.reread(ctx, kinds.UID(w.Change.Prior.Seen))
+	live, err := w.current(ctx)
 	if err != nil {
 		return Result{}, err
 	}
@@ -85,6 +85,15 @@ func (w *Writer) overwriteAtOnce(ctx context.Context, live tree.Object, dryRun b
 		return result, err
 	}
 	return write{writer: w, dryRun: dryRun, approach: *approach}.untilSettled(ctx, result.Before)
+}
+
+// current returns the object that an update starts from.
+func (w *Writer) current(ctx context.Context) (tree.Object, error) {
+	live, uid := w.request.Live, kinds.UID(w.Change.Prior.Seen)
+	if live != nil && kinds.UID(live) == uid && live["apiVersion"] == w.Target.Ref.APIVersion {
+		return live, nil
+	}
+	return w.reread(ctx, uid)
 }
 
 // reread returns the object, if it still is the one with the given uid.

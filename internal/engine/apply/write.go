@@ -11,6 +11,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/crd"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -77,6 +78,7 @@ func Repair(ctx context.Context, object cluster.Object, live tree.Object, failur
 func (w write) once(ctx context.Context, live tree.Object) (Result, error) {
 	change := w.writer.Change
 	report.Conceal(ctx, change.Secrets(live)...)
+	mask.ConcealFreeText(ctx, live)
 	if change.TakesOver() && !w.dryRun {
 		// An error is ignored. Its only effect is that a default is later reported as an edit by hand.
 		w.approach.Alone, _ = w.writer.tryAlone(ctx, live)

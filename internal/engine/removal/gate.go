@@ -19,6 +19,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/kube/wait"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -104,6 +105,7 @@ func (g Gate) stillHolds(ctx context.Context, request Request, live tree.Object)
 // remove returns the object if it is deleted but not gone yet.
 func (g Gate) remove(ctx context.Context, t target.Target, request Request, live tree.Object) (tree.Object, error) {
 	defer g.Applier.Run.Lock(t.Ref)()
+	mask.ConcealFreeText(ctx, live)
 	if request.Conceal != nil {
 		request.Conceal(ctx, live)
 	}

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
@@ -28,6 +29,7 @@ type unpatching struct {
 // unpatch removes a patch's fields. Those that the server requires stay in the object, with no
 // manager.
 func unpatch(ctx context.Context, t target.Target, request Request, live tree.Object) error {
+	mask.ConcealFreeText(ctx, live)
 	report.Conceal(ctx, request.Writing.Secrets(t.Kind, live)...)
 	report.Conceal(ctx, morph.Resolve(request.Baseline.WriteOnly, t.Kind.Schema, live))
 	for _, manager := range append([]string{request.Writing.Manager}, request.Baseline.OtherNames...) {

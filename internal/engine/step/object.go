@@ -73,6 +73,9 @@ type Held struct {
 	// and takes its status too if HasStatus is set.
 	Seen               tree.Object
 	Partial, HasStatus bool
+	// LacksOnlyFreeText means that the change takes no more than that from the object. The rest of Seen is
+	// the same in both of Terraform's plans.
+	LacksOnlyFreeText bool
 	// Unconfirmed means that the create was cut short, so that an object of the name may be someone else's.
 	Unconfirmed bool
 	// Confirm then finds out.

@@ -47,14 +47,16 @@ func (e *Engine) update(ctx context.Context, o Object) (apply.Request, error) {
 	if o.Conceal != nil {
 		o.Conceal(ctx, live)
 	}
-	request.Prior = h.priorFrom(t, live)
+	request.Prior, request.Live = h.priorFrom(t, live), live
 	return request, nil
 }
 
 // priorFrom returns what state would hold if a refresh had stored all of a live object.
 func (h *Held) priorFrom(t target.Target, live tree.Object) *intent.Prior {
 	prior := h.Prior()
-	prior.Seen = t.Kind.Content(live, h.HasStatus)
+	if prior.Seen = t.Kind.Content(live, h.HasStatus); h.LacksOnlyFreeText {
+		prior.Seen = t.Kind.WithFreeText(h.Seen, prior.Seen, prior.Policy.Sensitive(t.Kind))
+	}
 	if prior.Stamp = ownership.StampOf(live); h.Behind {
 		// That differs from its bundle's stamp, which forces a write.
 		prior.Stamp = ""

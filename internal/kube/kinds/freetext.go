@@ -105,9 +105,20 @@ func isText(v any) bool {
 	return isString || slices.ContainsFunc(list, isText)
 }
 
+func isOpen(v any) bool {
+	list, isList := v.([]any)
+	return v == nil || tree.IsUnknown(v) || isList && len(list) == 0
+}
+
 // FreeText returns the outermost places of free text in an object of a kind, in no order. Each ends in a key.
 // Annotations, data and lists of strings are one place each.
-func FreeText(kind schema.GroupKind, object tree.Object) (places tree.Paths) {
+func FreeText(kind schema.GroupKind, object tree.Object) tree.Paths {
+	return FreeTextLike(kind, object, func(tree.Path) any { return nil })
+}
+
+// FreeTextLike is [FreeText] for an object whose fields may have no type yet. It judges a null, an
+// unknown and an empty list by the value that likely returns for its place.
+func FreeTextLike(kind schema.GroupKind, object tree.Object, likely func(tree.Path) any) (places tree.Paths) {
 	t := textTableOf(kind)
 	var visit func(v any, path tree.Path)
 	visit = func(v any, path tree.Path) {
@@ -118,7 +129,7 @@ func FreeText(kind schema.GroupKind, object tree.Object) (places tree.Paths) {
 		fields, _ := v.(tree.Object)
 		for key, child := range fields {
 			place := append(path, tree.Key(key)) //nolint:gocritic // A path that is kept is cloned.
-			if verdict := t.judge(place, key); verdict.takes(child) {
+			if verdict := t.judge(place, key); verdict.takes(child) || verdict >= ifText && isOpen(child) && verdict.takes(likely(place)) {
 				places = append(places, slices.Clone(place))
 			} else if verdict != never {
 				visit(child, place)

@@ -24,23 +24,26 @@ func (v View) New() Outputs {
 		identity["metadata"] = tree.Unknown{}
 	}
 	shaped := v.Kind.Content(tree.WithoutNulls(identity), v.Status)
-	if v.Kind.Schema == nil || !v.frameNew(shaped) {
+	if v.Kind.Schema == nil || !v.frameNew(shaped) || v.hasDoubtfulKey(v.Declared, nil) {
 		return Unknown
 	}
-	return v.promising(identityPaths, shaped)
+	return v.promising(identityPaths, shaped, nil)
 }
 
 // Coarse promises only what no update can change of the object in state. If
 // the object may be created anew, that is only its name. It needs no schema.
 func (v View) Coarse(seen tree.Object, mayBeNew bool) Outputs {
+	if v.hasDoubtfulKey(v.Keys, seen) {
+		return Unknown
+	}
 	known := lifelongPaths
 	if mayBeNew || kinds.UID(seen) == "" {
 		known = identityPaths
 	}
-	return v.promising(known, v.framed(seen))
+	return v.promising(known, v.framed(seen), seen)
 }
 
-func (v View) promising(known tree.Paths, shaped tree.Object) Outputs {
+func (v View) promising(known tree.Paths, shaped, seen tree.Object) Outputs {
 	for _, path := range v.Fields {
 		// A selected field must be unknown too, where the object lacks it so far.
 		if framed := path[:min(len(path), 2)]; framed[0] == tree.Key("metadata") {
@@ -50,9 +53,11 @@ func (v View) promising(known tree.Paths, shaped tree.Object) Outputs {
 		}
 	}
 	morph.Obscure(shaped, known)
-	if shaped["apiVersion"] = v.Declared["apiVersion"]; shaped["apiVersion"] == nil {
-		shaped["apiVersion"] = tree.Unknown{}
-	}
 	v.WriteOnly = nil
-	return v.split(shaped)
+	outputs := v.withoutFreeText(v.split(shaped), seen)
+	public, _ := outputs.Object.(tree.Object)
+	if public["apiVersion"] = v.Declared["apiVersion"]; public["apiVersion"] == nil {
+		public["apiVersion"] = tree.Unknown{}
+	}
+	return outputs
 }

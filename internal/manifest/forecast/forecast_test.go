@@ -53,7 +53,7 @@ func TestFineLeavesUnknownOnlyWhatChanges(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := tree.At("data").Get(Update{Change: change, View: View{Kind: kind, Declared: change.Declared}}.Fine(DryRun{}).Object)
+	got := tree.At("data").Get(Update{Change: change, View: View{Kind: kind, Declared: change.Declared, Fields: Selection{tree.At("data")}}}.Fine(DryRun{}).Object)
 	if !isSame(got, schematest.Object(t, `{same: a, changed: "?", added: "?", theirs: d}`)) {
 		t.Errorf("got %v", got)
 	}

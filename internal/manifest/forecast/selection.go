@@ -8,7 +8,7 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// A Selection is the value of object_fields. Nil selects everything.
+// A Selection is the value of object_fields. Nil selects all but free text.
 type Selection tree.Paths
 
 // always is what every selection holds.

@@ -44,7 +44,7 @@ func (u Update) Fine(dryRun DryRun) Outputs {
 			morph.Unsettle(shaped, touched.Path)
 		}
 	}
-	return u.View.split(shaped)
+	return u.View.withoutFreeText(u.View.split(shaped), u.Change.Prior.Seen)
 }
 
 // declaredTouches returns the places in seen that the configuration changes or awaits.

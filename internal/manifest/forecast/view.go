@@ -39,12 +39,21 @@ type View struct {
 	Status bool
 	// Fields is object_fields.
 	Fields Selection
-	// Keys has the top-level keys that an update may add to the object. Its values are not used.
+	// Keys has the top-level keys that an update may add to the object. Its values tell only
+	// which of them are free text.
 	Keys tree.Object
 }
 
 // Of returns the outputs for a live object.
-func (v View) Of(live tree.Object) Outputs { return v.split(v.Kind.Content(live, v.Status)) }
+func (v View) Of(live tree.Object) Outputs { return v.Refreshed(live, nil) }
+
+// Refreshed is [View.Of], with the null fields of a prior object.
+func (v View) Refreshed(live tree.Object, prior any) Outputs {
+	outputs := v.split(v.Kind.Content(live, v.Status))
+	public, _ := outputs.Object.(tree.Object)
+	morph.KeepNulls(public, prior)
+	return v.withoutFreeText(outputs, nil)
+}
 
 // Inherited returns the outputs for an object from another provider's state,
 // which knows no sensitive_object and may be padded with nulls.
@@ -57,7 +66,7 @@ func Inherited(object tree.Object) Outputs {
 func (v View) Fill(planned Outputs, live tree.Object) Outputs {
 	shaped := v.Kind.Content(live, v.Status)
 	v.frameNew(shaped)
-	actual := v.split(shaped)
+	actual := v.withoutFreeText(v.split(shaped), nil)
 	public, _ := actual.Object.(tree.Object)
 	filled := Outputs{Object: morph.Fill(planned.Object, public, v.Kind.Schema), SensitiveObject: planned.SensitiveObject}
 	if tree.IsUnknown(filled.SensitiveObject) {

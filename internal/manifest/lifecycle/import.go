@@ -10,6 +10,7 @@ import (
 	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/manifest/forecast"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
@@ -50,6 +51,12 @@ func (e *Engine) Find(ctx context.Context, search cluster.Search) ([]Resource, e
 		found = append(found, imported(e.defaults(), t.Kind, live))
 	}
 	return found, nil
+}
+
+// Upgraded returns the outputs that an earlier release, or hashicorp/kubernetes, has stored, as this one holds them.
+func (e *Engine) Upgraded(state Resource) forecast.Outputs {
+	e.complete(&state)
+	return state.Outputs.Upgraded(state.ObjectFields)
 }
 
 // imported returns the state of an object that others have written so far.

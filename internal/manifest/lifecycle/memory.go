@@ -28,7 +28,7 @@ type Memory struct {
 	// Resumable means that a create failed on an object that had been handed over to it. The resource is
 	// tainted, but its replacement must keep the object, which may hold older data.
 	Resumable bool `json:"resumable,omitempty"`
-	// ObjectFields is the selection that object holds. Nil means everything.
+	// ObjectFields is the selection that object holds. Nil means all but free text.
 	ObjectFields *[]string `json:"object_fields,omitempty"`
 
 	// The rest passes from a plan to the steps that follow it, and never reaches state.

@@ -25,9 +25,9 @@ type Plan struct {
 	Replace  bool
 	// Memory is the planned private state.
 	Memory Memory
-	// Guarded means that the manifest may hold secrets. If its form changes, state must take the new form,
-	// because the configuration's sensitivity marks would miss the values in the old one.
-	Guarded bool
+	// Guarded returns the places where the manifest may hold secrets. If the form changes there, state must
+	// take the new form, because the configuration's sensitivity marks would miss the values in the old one.
+	Guarded func() tree.Paths
 	// First means that this is surely the first of Terraform's two plans.
 	First bool
 }
@@ -54,7 +54,8 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config Resource) (Plan, 
 		p.step.Action = policy.Update
 		plan, err = p.promising(p.coarse()), preview.NeverBlocking(ctx, err)
 	}
-	plan.Guarded, plan.First, plan.Defaults = config.isGuarded() || prior.isGuarded(), p.isFirst, config.Defaults
+	plan.Guarded = func() tree.Paths { return append(config.guarded(), prior.guarded()...) }
+	plan.First, plan.Defaults = p.isFirst, config.Defaults
 	return plan, err
 }
 

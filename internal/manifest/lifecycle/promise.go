@@ -62,7 +62,7 @@ func (p *updatePlanner) fine(dryRun forecast.DryRun) forecast.Outputs {
 	if held != nil {
 		outputs = forecast.Rebase(outputs, p.view().Of(change.Prior.Seen), p.prior.Outputs)
 	}
-	if p.isInvisible() {
+	if p.isInvisible(outputs) {
 		// Terraform skips the apply unless the plan differs from state, and this may be the only difference.
 		outputs.SensitiveObject = tree.Unknown{}
 	}
@@ -70,11 +70,12 @@ func (p *updatePlanner) fine(dryRun forecast.DryRun) forecast.Outputs {
 }
 
 // isInvisible reports whether the apply has work to do that may show in no argument and in no field of object.
-func (p *updatePlanner) isInvisible() bool {
-	change, showsAll := p.step.Change, p.config.ObjectFields == nil
+func (p *updatePlanner) isInvisible(outputs forecast.Outputs) bool {
+	change, selects := p.step.Change, p.config.ObjectFields != nil
 	resends := change.WriteOnly.Due && tree.Equal(p.prior.WriteOnlyVersion, p.config.WriteOnlyVersion)
-	waitsAgain := p.prior.Memory.WaitPending && (p.config.Wait != nil && !showsAll || p.config.Wait == nil && change.Kind.Rules.Lacks != nil)
-	return resends || waitsAgain || !showsAll && !change.Discarded().Empty()
+	waitsAgain := p.prior.Memory.WaitPending && (p.config.Wait != nil && selects || p.config.Wait == nil && change.Kind.Rules.Lacks != nil)
+	discards := !change.Discarded().Empty() && (selects || tree.Equal(outputs.Object, p.prior.Outputs.Object))
+	return resends || waitsAgain || discards
 }
 
 func (p *updatePlanner) view() forecast.View {

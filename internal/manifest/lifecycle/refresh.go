@@ -8,6 +8,7 @@ import (
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/target"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
@@ -23,6 +24,7 @@ type Refreshed struct {
 // Refresh reads the object with one request. It returns nil if the object is gone.
 func (e *Engine) Refresh(ctx context.Context, prior Resource) (*Refreshed, error) {
 	e.complete(&prior)
+	mask.ConcealFreeText(ctx, prior.manifest())
 	o := e.change(&prior, &prior)
 	ref := o.Held.Ref
 	seen, err := e.steps.Observe(ctx, o, e.steps.Cluster.Find)
@@ -57,7 +59,9 @@ func (r *refresh) result() (*Refreshed, error) {
 		moved.Memory.Cluster = h.Cluster
 		return &Refreshed{State: moved}, nil
 	case state.Memory.Format == 0 && h.IsComparable(r.target):
-		h.Baseline = intent.InheritedBaseline(kind, h.Prior(), r.live)
+		prior := h.Prior()
+		prior.Seen = kind.WithFreeText(prior.Seen, kind.Content(r.live, false), nil)
+		h.Baseline = intent.InheritedBaseline(kind, prior, r.live)
 		h.Stamp = ownership.StampOf(r.live)
 		state.Memory = Memory{Format: memoryFormat, Stamp: h.Stamp}
 	}
@@ -66,10 +70,10 @@ func (r *refresh) result() (*Refreshed, error) {
 	}
 	observation := intent.Observe(kind, h.Prior(), r.live)
 	edits, err := h.NoteDrift(r.target, observation, func(d drift.Difference) tree.Edit { return r.editFor(d, observation.Declared) })
-	outputs := state.view(kind, observation.Declared, h.WriteOnly).Of(r.live)
-	if public, isObject := outputs.Object.(tree.Object); isObject && state.Memory.selection().Equal(state.ObjectFields) {
-		morph.KeepNulls(public, state.Outputs.Object)
+	if !state.Memory.selection().Equal(state.ObjectFields) {
+		state.Outputs.Object = nil
 	}
+	outputs := state.view(kind, observation.Declared, h.WriteOnly).Refreshed(r.live, state.Outputs.Object)
 	state.Memory.setSelection(state.ObjectFields)
 	state.Outputs, state.Memory.Record = outputs, h.Record
 	edits = state.takeDriftOfDefaults(edits)
@@ -102,7 +106,7 @@ func (r *refresh) editFor(d drift.Difference, declared tree.Object) tree.Edit {
 		switch unit := kind.Schema.Unit(d.Path, declared); {
 		case r.state.Policy.Sensitive(kind).Overlap(unit):
 			edit.Value = morph.Mask(edit.Value)
-		case r.state.ObjectFields != nil:
+		case !r.state.IsText && r.state.guarded().Overlap(d.Path):
 			edit.Value = maskMoved(edit, declared, unit)
 		}
 		return edit

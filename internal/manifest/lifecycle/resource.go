@@ -10,6 +10,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/manifest/forecast"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
@@ -88,7 +89,7 @@ func (r *Resource) held(config *Resource) *step.Held {
 	seen := r.Outputs.Joined()
 	return &step.Held{
 		Record: r.Memory.Record, Settings: r.Settings.Settings, Ref: r.Ref(), UID: kinds.UID(seen), Stamp: r.Memory.Stamp,
-		Manifest: r.whole(), Seen: seen, Partial: r.Memory.ObjectFields != nil, HasStatus: config.showsStatus(),
+		Manifest: r.whole(), Seen: seen, Partial: true, LacksOnlyFreeText: r.Memory.ObjectFields == nil, HasStatus: config.showsStatus(),
 		// Private state cannot mark that, because Terraform may send none to the delete of a tainted resource.
 		Unconfirmed: kinds.UIDPath.Get(seen) == "",
 	}
@@ -115,14 +116,19 @@ func (r *Resource) view(kind morph.Kind, declared, writeOnly tree.Object) foreca
 	}
 }
 
-// isGuarded reports whether the provider promises to print no sensitive value of the manifest.
-func (r *Resource) isGuarded() bool {
-	return r.ObjectFields != nil || len(r.Policy.SensitiveFields) > 0 || kinds.For(r.Ref().GroupKind()).Sensitive != nil
+// guarded returns the places of the manifest at which the provider promises to print no sensitive value.
+func (r *Resource) guarded() tree.Paths {
+	kind := r.Ref().GroupKind()
+	if r.ObjectFields != nil || len(r.Policy.SensitiveFields) > 0 || kinds.For(kind).Sensitive != nil {
+		return tree.Paths{nil}
+	}
+	return kinds.FreeText(kind, r.manifest())
 }
 
 // conceal keeps out of messages what the resource's attributes do not show.
 func (r *Resource) conceal(ctx context.Context) {
 	report.Conceal(ctx, r.Outputs.SensitiveObject)
+	mask.ConcealFreeText(ctx, r.whole())
 	if r.ObjectFields != nil {
 		report.ConcealEchoes(ctx)
 	}

@@ -6,6 +6,7 @@ import (
 	"terraform-provider-kubernetes/internal/engine/apply"
 	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
@@ -50,10 +51,11 @@ func afterFailure(prior, planned *Resource, done *step.Outcome) *Outcome {
 // value is safe only if the new manifest has the same value at the same path.
 func masks(prior, planned *Resource, kind morph.Kind) []tree.Edit {
 	sensitive, manifest := prior.Policy.Sensitive(kind), prior.manifest()
+	freeText := kinds.FreeText(prior.Ref().GroupKind(), manifest).Set()
 	naming := tree.Find(prior.Ref().Stub(), tree.IsScalar)
 	var edits []tree.Edit
 	for _, path := range tree.Find(manifest, tree.IsScalar) {
-		mayBeSecret := prior.ObjectFields != nil || planned.ObjectFields != nil || sensitive.Cover(kind.Stored(tree.Paths{path})[0])
+		mayBeSecret := prior.ObjectFields != nil || planned.ObjectFields != nil || freeText.Cover(path) || sensitive.Cover(kind.Stored(tree.Paths{path})[0])
 		isCovered := !planned.NewForm && tree.Equal(path.Get(manifest), path.Get(planned.Manifest))
 		if mayBeSecret && !isCovered && !naming.Contain(path) && !kind.Schema.IsMergeKey(path) {
 			edits = append(edits, tree.Edit{Path: path, Value: morph.Placeholder})

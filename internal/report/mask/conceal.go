@@ -11,8 +11,9 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// Conceal keeps an object's masked values, and all of the bundle's secrets, out of what is said about it.
+// Conceal keeps an object's free text and masked values, and all of the bundle's secrets, out of what is said about it.
 func (m Masker) Conceal(ctx context.Context, manifest tree.Object) {
+	ConcealFreeText(ctx, manifest)
 	if m.inMessages != nil {
 		report.ConcealShared(ctx, m.inMessages)
 	}

@@ -178,7 +178,7 @@ func TestOtherTextsAndStateHideOnlyInMessages(t *testing.T) {
 		Source{Texts: map[string][]tree.Object{"this": {manifest}, "other": {secret("planted-other")}}},
 		Source{Listed: []string{"planted-listed"}, Texts: map[string][]tree.Object{"this": {secret("planted-former")}}},
 	).Masker(Options{Text: "this"})
-	got := said(func(ctx context.Context) { m.Conceal(ctx, manifest) }, tree.Text(manifest, "data", "a"))
+	got := said(func(ctx context.Context) { m.Conceal(ctx, manifest) }, "planted-former planted-other planted-listed")
 	if m.EverMasked(manifest) || got != "# # #" {
 		t.Errorf("it shows as %v, and a message as %q", m.Shown(manifest, nil, nil), got)
 	}

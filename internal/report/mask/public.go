@@ -43,6 +43,14 @@ func (n names) addKeys(object tree.Object) {
 	}
 }
 
+func (n names) addAllKeys(v any) {
+	object, _ := v.(tree.Object)
+	n.addKeys(object)
+	for _, step := range tree.Steps(v) {
+		n.addAllKeys(tree.Path{step}.Get(v))
+	}
+}
+
 // search looks in the value of a field, which may hold a pod's template at any depth.
 func (n names) search(field string, v any) {
 	switch v := v.(type) {
