@@ -13,8 +13,8 @@ const bundleStateVersion = 0
 
 var bundleSchema = newSchema(bundleStateVersion,
 	"Any number of Kubernetes objects as one resource, such as a whole install file with its CRDs, or a Helm chart. "+
-		"A provider cannot see what Terraform has marked sensitive. So outside a Secret, a plan prints every value that changes, "+
-		"unless `sensitive_values`, `sensitive_fields` or `hide_values` covers it.",
+		"A provider cannot see what Terraform has marked sensitive. So a plan masks a Secret's values, "+
+		"and also [free text](../guides/secrets-and-tokens.md#free-text) until `sensitive_values` says what is secret.",
 	slices.Concat([]member{
 		required("name", tftypes.String,
 			"The bundle's name, which must be unique in its namespace, like that of a Helm release. It is written into an annotation of each object. Changing it updates the objects, and recreates none."),
@@ -26,9 +26,10 @@ var bundleSchema = newSchema(bundleStateVersion,
 		releaseAttribute,
 		optional("namespace", tftypes.String, "The namespace of the objects that name none. The default is `default`."),
 		optional("create_namespace", tftypes.Bool, "Whether to make `namespace` if it is missing. It is no object of the bundle, and is never deleted."),
-		optional("sensitive_values", stringList, "Strings that no plan may print. A field that holds one is masked in `objects`.").sensitive(),
+		optional("sensitive_values", stringList, 
+			"Strings that no plan may print. A field that holds one is masked in `objects`. Once this is set, even to `[]`, other free text is shown.").sensitive(),
 		optional("hide_values", tftypes.Bool, "Whether to mask all values, so that a plan shows only which objects and fields change."),
-		optional("outline", tftypes.Bool, outlineHelp+" If this is not set, it is true with a `chart`, and otherwise the provider's argument applies."),
+		optional("outline", tftypes.Bool, outlineHelp+" If this is not set, the provider's argument applies, whose default is true."),
 		optional("hooks", tftypes.String,
 			"What to do with the hooks of Helm and Argo CD: `run` them at their events, `skip` them, or write those of an install or upgrade as ordinary `objects`. The default is `run` with a `chart`, and otherwise `objects`."),
 		computed("objects", stringMap,

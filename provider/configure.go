@@ -141,7 +141,7 @@ func engineOptions(config record) (options, error) {
 	options := options{Options: step.Options{DataLoss: consentOf(config), StrictPlans: config.plain["strict_plans"] == true}}
 	options.Defaults = intent.Defaults{"labels": config.plain["default_labels"], "annotations": config.plain["default_annotations"]}.For(nil)
 	if !tree.IsUnknown(config.plain["outline"]) {
-		options.bundles.Outline = new(config.plain["outline"] == true)
+		options.bundles.Outline = new(config.plain["outline"] != false)
 	}
 	var faults [4]error
 	options.Ignored.Annotations, faults[0] = parseEach(config, "ignore_annotations", regexp.Compile)

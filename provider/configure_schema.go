@@ -69,7 +69,7 @@ func providerMembers() []member {
 		optional("ignore_labels", stringList, "Regular expressions for the keys of labels whose drift is ignored, in every object."),
 		optional("allow_data_loss", tftypes.Bool, "The default for the resources' argument of this name. Unlike the resources' argument, it takes effect in a destroy without an apply before it."),
 		optional("object_fields", stringList, "The default for the argument of this name of `kubernetes_manifest`. `[]` is recommended: plans are then shorter and faster, and repeat no sensitive value."),
-		optional("outline", tftypes.Bool, outlineHelp+" It is the default for the bundles' argument of this name, and `true` is recommended."),
+		optional("outline", tftypes.Bool, outlineHelp+" It is the default for the bundles' argument of this name. The default is true."),
 		optional("default_labels", stringMap, "Labels for the `metadata` of every object that is not just patched. They go into no selector or pod template, and a manifest's own value wins."),
 		optional("default_annotations", stringMap, "Annotations for every object, like `default_labels`."),
 		optional("strict_plans", tftypes.Bool, "Whether to fail the plan where it would otherwise warn that the apply will fail. A cause that another resource of the same plan removes does not count. Use it in pipelines that approve plans."),

@@ -31,7 +31,7 @@ func object(t *testing.T, text string) tree.Object {
 // maskerOf returns the masker of the first of a text's manifests.
 func maskerOf(listed []string, options Options, text ...tree.Object) Masker {
 	options.Ref, options.Text = kinds.RefOf(text[0]), "text"
-	return NewSecrets(Source{Listed: listed, Texts: map[string][]tree.Object{"text": text}}).Masker(options)
+	return NewSecrets(Source{Listed: append([]string{}, listed...), Texts: map[string][]tree.Object{"text": text}}).Masker(options)
 }
 
 func configMap(value string) tree.Object {
@@ -52,7 +52,7 @@ func TestWhatIsMasked(t *testing.T) {
 		declared, want string
 		drift          []tree.Edit
 	}{
-		"nothing unasked":   {kind: "ConfigMap", declared: "data: {a: b}", want: "data: {a: b}"},
+		"nothing unlisted":  {kind: "ConfigMap", declared: "data: {a: b}", want: "data: {a: b}"},
 		"a Secret's values": {kind: "Secret", declared: "type: t, data: {a: Yg==}, stringData: {c: d}", want: "type: t, data: {a: MASK}, stringData: {c: MASK}"},
 		"part of a text":    {listed: told, kind: "ConfigMap", declared: "data: {a: x" + planted + "x, b: c}", want: "data: {a: MASK, b: c}"},
 		"inside base64":     {listed: told, kind: "ConfigMap", declared: "binaryData: {a: " + encoded + "}", want: "binaryData: {a: MASK}"},

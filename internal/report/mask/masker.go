@@ -1,4 +1,4 @@
-// Package mask decides which values of a bundle's objects may not be shown, by place and by value.
+// Package mask decides which values of an object may not be shown, by place and by value.
 // It is pure. [Secrets] are found once for a bundle, and give a [Masker] for each object.
 package mask
 
@@ -24,6 +24,8 @@ type Options struct {
 	// All is hide_values, and Fields is sensitive_fields.
 	All    bool
 	Fields tree.Paths
+	// Rendered is the object as a chart has rendered it, whose own text may be shown. It is nil for other objects.
+	Rendered tree.Object
 	// WasMasked is what [Masker.EverMasked] last said of the object.
 	WasMasked bool
 }
@@ -34,6 +36,9 @@ type Masker struct {
 	fields         tree.Paths
 	listed, ofText *spelling.Finder
 	inMessages     *report.Secrets
+	// given is nil if free text is shown.
+	given    func() *spelling.Finder
+	rendered tree.Object
 }
 
 // Masker returns the masker of one object.
@@ -46,24 +51,46 @@ func (s *Secrets) Masker(o Options) Masker {
 	}
 	return Masker{
 		all: o.All, wasMasked: o.WasMasked, fields: fields,
-		listed: s.listed, ofText: s.byText[o.Text], inMessages: s.inMessages,
+		listed: s.listed, ofText: s.byText[o.Text], inMessages: s.inMessages, given: s.given, rendered: o.Rendered,
 	}
 }
 
-// Covers reports whether a path or pattern leads to a masked value, or to something that holds one.
+// Covers reports whether a path or pattern leads to a masked value, or to something that holds one. Free
+// text does not count, since naming it is how to see it.
 func (m Masker) Covers(manifest tree.Object, path tree.Path) bool {
 	return m.all && !kinds.Naming.Contain(path) || m.fields.Overlap(path) || m.places(manifest).Overlap(path)
 }
 
-// EverMasked reports whether the object has a mask, or has had one. The cluster may then hold a secret
+// EverMasked reports whether the object has a known secret, or has had one. The cluster may then hold a secret
 // that the configuration no longer names. The manifest may be one that [Unmasked] has returned.
 func (m Masker) EverMasked(manifest tree.Object) bool {
-	return m.wasMasked || len(m.places(manifest)) > 0 || holdsPlaceholder(manifest)
+	return m.wasMasked || len(m.places(manifest)) > 0 || lacksSecret(manifest)
 }
 
 func (m Masker) goesByValue() bool { return m.listed != nil || m.ofText != nil }
 
-// places returns the masked places of a manifest, in no order. Each is a scalar, or a map with a secret among its keys.
+// masks returns the places of a manifest that have a mask, in no order.
+func (m Masker) masks(manifest tree.Object) tree.Paths {
+	places := m.places(manifest)
+	if m.given == nil || m.all {
+		return places
+	}
+	covered := places.Set()
+	for _, scalar := range freeScalars(manifest) {
+		if v := scalar.Get(manifest); !covered.Cover(scalar) && !isMask(v) && !m.isChartsOwn(scalar, v) {
+			places = append(places, scalar)
+		}
+	}
+	return places
+}
+
+// isChartsOwn reports whether a chart has rendered a value, without any of the strings that it was given.
+func (m Masker) isChartsOwn(place tree.Path, v any) bool {
+	text, _ := tree.ScalarText(v)
+	return tree.Equal(place.Get(m.rendered), v) && !holds(text, m.given())
+}
+
+// places returns the places of a manifest that are known to be secret, in no order. Each is a scalar, or a map with a secret among its keys.
 func (m Masker) places(manifest tree.Object) tree.Paths {
 	if !m.all && len(m.fields) == 0 && !m.goesByValue() {
 		return nil
@@ -113,11 +140,13 @@ func (m Masker) hasSecretKey(object tree.Object, path tree.Path) bool {
 	return false
 }
 
-// reveals also looks inside a value that is base64 as a whole, as many layers deep as it has.
-func (m Masker) reveals(text string) bool {
+func (m Masker) reveals(text string) bool { return m.goesByValue() && holds(text, m.listed, m.ofText) }
+
+// holds also looks inside a value that is base64 as a whole, as many layers deep as it has.
+func holds(text string, finders ...*spelling.Finder) bool {
 	const mostLayers = 4
-	for layer := 0; m.goesByValue() && text != "" && layer < mostLayers; layer++ {
-		if m.listed.Finds(text) || m.ofText.Finds(text) {
+	for layer := 0; text != "" && layer < mostLayers; layer++ {
+		if slices.ContainsFunc(finders, func(f *spelling.Finder) bool { return f.Finds(text) }) {
 			return true
 		}
 		text = unwrapped(text)

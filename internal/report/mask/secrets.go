@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+	"sync"
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
@@ -13,8 +14,10 @@ import (
 
 // A Source is what a bundle's configuration, or its state, tells of its secrets.
 type Source struct {
-	// Listed is sensitive_values.
+	// Listed is sensitive_values. While that is nil, free text is masked too.
 	Listed []string
+	// Given returns the strings that the chart is given, any of which may be a secret. It may be nil.
+	Given func() []string
 	// Texts has the manifests of each text or chart, under any name for it. An HCL object is a text by itself.
 	// A text is known whole or not at all, so its masks are the same in both of Terraform's plans.
 	Texts map[string][]tree.Object
@@ -23,6 +26,8 @@ type Source struct {
 // Secrets are the values that a bundle masks wherever they stand. They are safe for concurrent use.
 type Secrets struct {
 	listed *spelling.Finder
+	// given is nil once sensitive_values has said what is secret.
+	given  func() *spelling.Finder
 	byText map[string]*spelling.Finder
 	// inMessages also has the secrets of the other texts, and the former ones.
 	inMessages *report.Secrets
@@ -32,6 +37,14 @@ type Secrets struct {
 // messages: an entry must not depend on them, since the next refresh no longer knows them.
 func NewSecrets(current Source, former ...Source) *Secrets {
 	s := &Secrets{listed: spelling.NewFinder(listedSpellings(current.Listed)), byText: map[string]*spelling.Finder{}}
+	if current.Listed == nil {
+		s.given = sync.OnceValue(func() *spelling.Finder {
+			if current.Given == nil {
+				return nil
+			}
+			return spelling.NewFinder(listedSpellings(current.Given()))
+		})
+	}
 	for name, manifests := range current.Texts {
 		var spellings []string
 		for _, value := range secretValues(manifests) {
@@ -51,7 +64,7 @@ func NewSecrets(current Source, former ...Source) *Secrets {
 	return s
 }
 
-// listedSpellings takes a value however short it is, since the user has asked for it.
+// listedSpellings takes a value however short it is.
 func listedSpellings(listed []string) []string {
 	var spellings []string
 	for _, secret := range listed {

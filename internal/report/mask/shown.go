@@ -2,6 +2,7 @@ package mask
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,8 +23,8 @@ func numbered(revision int) string { return fmt.Sprintf("%s #%d)", prefix, revis
 // before. before is nil for a new object.
 func (m Masker) Revise(revisions map[string]int, before, after tree.Object) map[string]int {
 	var revised map[string]int
-	for _, place := range m.places(after) {
-		revision := revisions[place.String()]
+	for _, place := range m.masks(after) {
+		revision := revisionAt(revisions, place)
 		if old := place.Get(before); old != nil && !tree.Equal(old, place.Get(after)) {
 			revision++
 		}
@@ -37,14 +38,24 @@ func (m Masker) Revise(revisions map[string]int, before, after tree.Object) map[
 	return revised
 }
 
+// revisionAt spares most objects the writing of their paths.
+func revisionAt(revisions map[string]int, place tree.Path) int {
+	if len(revisions) == 0 {
+		return 0
+	}
+	return revisions[place.String()]
+}
+
 // Shown returns a manifest with its masks, and with the edits that say how the live object differs from it.
 func (m Masker) Shown(manifest tree.Object, revisions map[string]int, drift []tree.Edit) tree.Object {
-	places, shown := m.places(manifest), manifest
-	if len(places) > 0 {
-		shown = tree.Copy(manifest)
-	}
+	places, shown, copied := m.masks(manifest), maps.Clone(manifest), map[tree.Step]bool{}
 	for _, place := range places {
-		place.Set(shown, numbered(revisions[place.String()]))
+		// A mask in a CRD's annotations is no reason to copy its schemas.
+		if field := place[:1]; !copied[place[0]] {
+			field.Set(shown, tree.Copy(field.Get(manifest)))
+			copied[place[0]] = true
+		}
+		place.Set(shown, numbered(revisionAt(revisions, place)))
 	}
 	if len(drift) == 0 {
 		return shown
@@ -53,7 +64,20 @@ func (m Masker) Shown(manifest tree.Object, revisions map[string]int, drift []tr
 	for i, edit := range drift {
 		edits[i] = m.maskDrift(edit, places, hidesAll)
 	}
-	return tree.Edited(shown, edits)
+	return m.withoutLiveText(tree.Edited(shown, edits), shown)
+}
+
+// withoutLiveText masks the free text that drift has brought into an entry. It is nobody's own text, and
+// after a killed apply it is that of a configuration which state has never seen.
+func (m Masker) withoutLiveText(drifted, declared tree.Object) tree.Object {
+	if m.given != nil {
+		for _, scalar := range freeScalars(drifted) {
+			if v := scalar.Get(drifted); !isMask(v) && !tree.Equal(v, scalar.Get(declared)) {
+				scalar.Set(drifted, driftMask)
+			}
+		}
+	}
+	return drifted
 }
 
 // maskDrift hides all live values if told to, and otherwise those that would be masked if they were declared.
@@ -77,14 +101,27 @@ func (m Masker) maskDrift(edit tree.Edit, masked tree.Paths, hidesAll bool) tree
 // Unmasked turns each mask of a shown manifest into the placeholder for a value that only the cluster holds.
 // It changes its argument, and returns it.
 func Unmasked(shown tree.Object) tree.Object {
-	isMask := func(v any) bool { text, _ := v.(string); return strings.HasPrefix(text, prefix) }
 	for _, path := range tree.Find(shown, isMask) {
 		path.Set(shown, morph.Placeholder)
 	}
 	return shown
 }
 
+func isMask(v any) bool {
+	text, _ := v.(string)
+	return strings.HasPrefix(text, prefix)
+}
+
 func isPlaceholder(v any) bool { return v == morph.Placeholder }
+
+// lacksSecret reports whether a manifest has a placeholder outside its free text.
+func lacksSecret(manifest tree.Object) bool {
+	if !holdsPlaceholder(manifest) {
+		return false
+	}
+	freeText := freeScalars(manifest).Set()
+	return slices.ContainsFunc(morph.Placeholders(manifest), func(place tree.Path) bool { return !freeText.Cover(place) })
+}
 
 // holdsPlaceholder is called for every object in every refresh, so it builds no paths.
 func holdsPlaceholder(v any) bool {
