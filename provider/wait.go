@@ -35,6 +35,8 @@ var waitLogs = optional("logs", tftypes.Number,
 type waitArguments struct {
 	Ready     bool              `json:"ready"`
 	Rollout   bool              `json:"rollout"`
+	Workloads bool              `json:"workloads"`
+	Jobs      bool              `json:"jobs"`
 	Fields    map[string]string `json:"fields"`
 	Condition []struct {
 		Type   string `json:"type"`
@@ -48,6 +50,12 @@ type waitArguments struct {
 // addTo adds what the arguments at path ask for to a spec.
 func (w waitArguments) addTo(spec *wait.Spec, path tree.Path) error {
 	spec.Ready, spec.Rollout = spec.Ready || w.Ready, spec.Rollout || w.Rollout
+	if w.Workloads {
+		spec.ReadyKinds = append(spec.ReadyKinds, wait.Workloads...)
+	}
+	if w.Jobs {
+		spec.ReadyKinds = append(spec.ReadyKinds, wait.Job)
+	}
 	for _, condition := range w.Condition {
 		spec.Conditions = append(spec.Conditions, wait.Condition{Type: condition.Type, Status: condition.Status})
 	}

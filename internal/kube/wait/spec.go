@@ -3,7 +3,11 @@ package wait
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -16,6 +20,8 @@ type Spec struct {
 	Rollout bool
 	// Ready asks that an object of any kind be fit for use.
 	Ready bool
+	// ReadyKinds asks the same of these kinds alone.
+	ReadyKinds []schema.GroupKind
 	// Completed asks what Helm asks of a hook: that a Job be complete, and a Pod have succeeded.
 	// Any other kind passes.
 	Completed bool
@@ -27,8 +33,17 @@ type Spec struct {
 	Logs int
 }
 
+// The kinds that Helm waits for under --wait, and the one that --wait-for-jobs adds.
+var (
+	Workloads = []schema.GroupKind{
+		{Group: "apps", Kind: "DaemonSet"}, {Group: "apps", Kind: "Deployment"}, {Group: "apps", Kind: "ReplicaSet"}, {Group: "apps", Kind: "StatefulSet"},
+		{Kind: "PersistentVolumeClaim"}, {Kind: "Pod"}, {Kind: "ReplicationController"}, {Kind: "Service"},
+	}
+	Job = schema.GroupKind{Group: "batch", Kind: "Job"}
+)
+
 func (s *Spec) asksReady(live tree.Object) bool {
-	return s.Ready || s.Rollout && rulesOf(live).rollout == nil
+	return s.Ready || s.Rollout && rulesOf(live).rollout == nil || slices.Contains(s.ReadyKinds, kinds.RefOf(live).GroupKind())
 }
 
 // A Field asks for a value at a path.
