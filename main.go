@@ -1,6 +1,6 @@
 // Command terraform-provider-kubernetes is a Terraform and OpenTofu provider for
 // Kubernetes. Started by one of them, it serves the plugin protocol; run by
-// hand, it converts manifests and states into configuration, and reviews plans.
+// hand, it converts manifests into configuration, and reviews plans.
 package main
 
 import (
@@ -31,7 +31,6 @@ themselves once a configuration names it:
 By hand:
 
   terraform-provider-kubernetes convert PATH...       turn YAML or JSON manifests into HCL
-  terraform-provider-kubernetes convert --from-state  take over the resources of other providers
   terraform-provider-kubernetes convert --help        list the options of convert
   terraform-provider-kubernetes review [FILE]         say what a saved plan does to each object
   terraform-provider-kubernetes review --help         list the options of review
@@ -53,7 +52,7 @@ func run(args []string) int {
 	}
 	switch args[0] {
 	case "convert":
-		return convert.Run(args[1:], convert.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, connect)
+		return convert.Run(args[1:], convert.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
 	case "review":
 		return review.Run(args[1:], os.Stdin, os.Stdout, os.Stderr)
 	case "-debug", "--debug":
@@ -67,10 +66,6 @@ func run(args []string) int {
 		return convert.ExitUsage
 	}
 	return convert.ExitOK
-}
-
-func connect(kubeconfig, kubeContext string) (convert.Mover, error) {
-	return provider.NewMover(kubeconfig, kubeContext)
 }
 
 func serve(options provider.Options) int {

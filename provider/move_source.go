@@ -33,7 +33,7 @@ func (m *sourceMetadata) UnmarshalJSON(data []byte) error {
 
 // movedObject finds the object in the state of another provider's resource. The uid may be empty.
 func movedObject(sourceType string, state []byte) (ref kinds.Ref, uid string, err error) {
-	typed, isTyped := typedResource(sourceType)
+	typed, isTyped := kinds.Typed(sourceType)
 	if !isTyped && sourceType != "kubectl_manifest" {
 		return kinds.Ref{}, "", errNotMovable
 	}
@@ -47,7 +47,7 @@ func movedObject(sourceType string, state []byte) (ref kinds.Ref, uid string, er
 	}
 	object := cmp.Or(only(source.Metadata), source.sourceObject)
 	if ref = kinds.Ref(object.identity); isTyped {
-		ref.APIVersion, ref.Kind = typed.apiVersion, typed.kind
+		ref.APIVersion, ref.Kind = typed.APIVersion, typed.Kind
 	}
 	if err := ref.Check(); err != nil {
 		return kinds.Ref{}, "", fmt.Errorf("its state names no object: %w. Remove it from state and import the object", err)

@@ -8,7 +8,7 @@ import (
 
 // arguments are what a resource block may say besides its manifest and its order.
 type arguments struct {
-	computed, sensitive tree.Paths
+	computed            tree.Paths
 	keep                bool
 	createBeforeDestroy bool
 }
@@ -18,9 +18,6 @@ func (a arguments) lines() []string {
 	var lines []string
 	if len(a.computed) > 0 {
 		lines = append(lines, "", "computed_fields = "+pathList(a.computed))
-	}
-	if len(a.sensitive) > 0 {
-		lines = append(lines, "", "sensitive_fields = "+pathList(a.sensitive))
 	}
 	if a.keep {
 		lines = append(lines, "", `deletion_policy = "keep"`)

@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,41 +13,26 @@ import (
 
 const resourceType = "kubernetes_manifest"
 
-// A block is one resource block. It has one object, or several under count or for_each.
-type block struct {
-	name      string
-	objects   []*resource
-	arguments arguments
-	dependsOn []*block
-	// refersTo are the blocks that its expressions name.
-	refersTo []*block
+func (r *resource) address() string {
+	return resourceType + "." + r.name
 }
 
-func (b *block) address() string {
-	return resourceType + "." + b.name
-}
-
-// lines returns the block around a body, which gives the manifest.
-func (b *block) lines(body ...string) []string {
-	body = append(body, b.arguments.lines()...)
-	if len(b.dependsOn) > 0 {
-		body = append(body, "", "depends_on = "+addresses(b.dependsOn))
-	}
-	return slices.Concat([]string{"resource " + quote(resourceType) + " " + quote(b.name) + " {"}, body, []string{"}"})
-}
-
-// hcl returns the block of a single object, with the document's own comments around it.
+// hcl returns the block, with the document's own comments around it.
 func (r *resource) hcl() ([]byte, error) {
-	manifest, err := r.manifest(1)
+	manifest, err := r.manifest()
 	if err != nil {
 		return nil, err
 	}
-	lines := r.lines("manifest = " + manifest)
-	return format(slices.Concat(r.Outline.Above, r.Outline.Beside, lines, r.Outline.Below)...), nil
+	lines := append([]string{"resource " + quote(resourceType) + " " + quote(r.name) + " {", "manifest = " + manifest}, r.arguments.lines()...)
+	if len(r.dependsOn) > 0 {
+		lines = append(lines, "", "depends_on = "+addresses(r.dependsOn))
+	}
+	return format(slices.Concat(r.Outline.Above, r.Outline.Beside, lines, []string{"}"}, r.Outline.Below)...), nil
 }
 
-// manifest returns the object as an expression that starts at that depth of indentation.
-func (r *resource) manifest(depth int) (string, error) {
+// manifest returns the object as an expression of the block's body.
+func (r *resource) manifest() (string, error) {
+	const depth = 1
 	if r.file != "" {
 		return `file("${path.module}/` + r.file + `")`, nil
 	}
@@ -87,31 +71,13 @@ func (r *resource) importBlock(catalog kinds.Catalog) []byte {
 	return format("import {", "to = "+r.address(), "id = "+quote(ref.ImportID()), "}")
 }
 
-func (r *resource) instanceAddress() string {
-	switch key := r.key.(type) {
-	case string:
-		return r.address() + "[" + quote(key) + "]"
-	case float64:
-		return fmt.Sprintf("%s[%d]", r.address(), int(key))
-	}
-	return r.address()
-}
-
-// nesting is the depth that the map of for_each, or the list of count, adds to the manifest.
-func (r *resource) nesting() int {
-	if r.key == nil {
-		return 0
-	}
-	return 1
-}
-
-func addresses(blocks []*block) string {
-	if len(blocks) == 1 {
-		return "[" + blocks[0].address() + "]"
+func addresses(resources []*resource) string {
+	if len(resources) == 1 {
+		return "[" + resources[0].address() + "]"
 	}
 	var list strings.Builder
-	for _, b := range blocks {
-		list.WriteString(b.address() + ",\n")
+	for _, r := range resources {
+		list.WriteString(r.address() + ",\n")
 	}
 	return "[\n" + list.String() + "]"
 }

@@ -3,6 +3,7 @@ package convert
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
@@ -30,6 +31,15 @@ func statusIsData(crd tree.Object, version string) bool {
 	versions, _ := tree.At("spec", "versions").Get(crd).([]any)
 	return slices.ContainsFunc(versions, func(entry any) bool {
 		return tree.Text(entry, "name") == version && tree.At("subresources", "status").Get(entry) == nil
+	})
+}
+
+// asksToBeKept reports whether an annotation tells Helm or Argo CD not to delete the object.
+// A manifest has no pruning apart from its destroy, so either of Argo CD's options counts.
+func (r *resource) asksToBeKept() bool {
+	options := strings.Split(tree.Text(r.Object, "metadata", "annotations", "argocd.argoproj.io/sync-options"), ",")
+	return kinds.HasKeepAnnotation(r.Object) || slices.ContainsFunc(options, func(option string) bool {
+		return slices.Contains([]string{"Prune=false", "Delete=false"}, strings.TrimSpace(option))
 	})
 }
 

@@ -1,7 +1,5 @@
-// Package convert writes kubernetes_manifest resources as a person would write
-// them. [Convert] makes them from YAML and JSON manifests, and needs no cluster.
-// [FromState] makes them from the resources of other providers. [Run] is the
-// command line of both.
+// Package convert turns YAML and JSON manifests into kubernetes_manifest resources,
+// as a person would write them. It needs no cluster. [Run] is its command line.
 package convert
 
 import (
@@ -56,19 +54,15 @@ type Part struct {
 // A resource is one object on its way to a block.
 type resource struct {
 	stream.Document
-	*block
-	// key is a string under for_each, a number under count, and otherwise nil.
-	key any
-	// module is the instance of a module that holds it. All instances share the block.
-	module string
-	// isOptional means that another instance has no object of this key. A reference would fail there.
-	isOptional bool
+	name      string
+	arguments arguments
+	dependsOn []*resource
+	// refersTo are the resources that its expressions name.
+	refersTo []*resource
 
 	source string
 	ref    kinds.Ref
 	rules  kinds.Rules
-	// unordered means that the object comes from the cluster, and has no author's order of keys.
-	unordered bool
 	// file is the name of the file that holds the manifest, if the block does not.
 	file string
 
@@ -95,6 +89,7 @@ func Convert(sources []Source, options Options) (Result, error) {
 	}
 	for _, r := range resources {
 		r.dropServerSet(catalog)
+		r.arguments.keep = r.asksToBeKept()
 	}
 	assignOrder(resources, index, catalog)
 	if options.Tidy {
@@ -117,7 +112,6 @@ func read(sources []Source) ([]*resource, kinds.Catalog, error) {
 		}
 		for _, document := range documents {
 			r := &resource{Document: document, source: source.Name}
-			r.block = &block{objects: []*resource{r}}
 			if err := stages.Check(r.Object); err != nil {
 				return nil, nil, fmt.Errorf("%s: %w", r.position(), err)
 			}

@@ -131,7 +131,7 @@ func TestSplitKeepsOnlyLargeCRDsAsYAML(t *testing.T) {
 	var said strings.Builder
 	status := convert.Run([]string{"--split", "-o", folder, "-"}, convert.Streams{Err: &said, In: strings.NewReader(
 		large + "\n---\n{apiVersion: " + crd + ", metadata: {name: small.one.io}}" +
-			"\n---\n{apiVersion: one.io/v1, kind: Large, metadata: {name: a}, spec: " + long + "}")}, nil)
+			"\n---\n{apiVersion: one.io/v1, kind: Large, metadata: {name: a}, spec: " + long + "}")})
 	if files, _ := os.ReadDir(folder); status != convert.ExitOK || len(files) != 2 {
 		t.Fatalf("got status %d, the files %v and %q", status, files, &said)
 	}

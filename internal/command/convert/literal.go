@@ -11,9 +11,6 @@ import (
 // maxInlineList is the longest list of scalars, in bytes, that stays on one line.
 const maxInlineList = 80
 
-// leadingKeys come before all others in an object that no person has written, the last of them first.
-var leadingKeys = []string{"metadata", "namespace", "name", "kind", "apiVersion"}
-
 // A literal is a value to be written as an HCL expression. Indentation is left
 // to [format], except in heredocs, which it does not touch.
 type literal struct {
@@ -73,19 +70,11 @@ func (l literal) object(object tree.Object) string {
 		return "{}"
 	}
 	lines := []string{"{"}
-	for _, key := range l.keys(object) {
+	for _, key := range l.outline.Keys(object) {
 		child := l.child(tree.Key(key))
 		lines = append(lines, child.commented(keyExpression(key)+" = "+child.expression())...)
 	}
 	return strings.Join(append(lines, "}"), "\n")
-}
-
-func (l literal) keys(object tree.Object) []string {
-	keys := l.outline.Keys(object)
-	if l.of.unordered {
-		slices.SortStableFunc(keys, func(a, b string) int { return slices.Index(leadingKeys, b) - slices.Index(leadingKeys, a) })
-	}
-	return keys
 }
 
 func (l literal) list(list []any) string {

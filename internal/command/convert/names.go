@@ -112,10 +112,6 @@ func setOf[T comparable](members []T) map[T]bool {
 	return set
 }
 
-func every[T any](members []T, holds func(T) bool) bool {
-	return !slices.ContainsFunc(members, func(member T) bool { return !holds(member) })
-}
-
 // distinct returns the texts in order, each once.
 func distinct(texts []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(texts)))

@@ -9,16 +9,16 @@ import (
 // assignOrder fills in depends_on so that one apply works: an object follows
 // its namespace, its CRD and what else it needs, and hooks follow everything.
 func assignOrder(resources []*resource, index map[kinds.Identity]*resource, catalog kinds.Catalog) {
-	var hooks, others []*block
+	var hooks, others []*resource
 	for _, r := range resources {
 		if r.rules.Phase == kinds.Interceptors {
-			hooks = append(hooks, r.block)
+			hooks = append(hooks, r)
 			continue
 		}
-		others = append(others, r.block)
+		others = append(others, r)
 		for _, ref := range r.prerequisites(catalog) {
 			if needed := index[ref.Identity()]; needed != nil && needed != r {
-				r.dependsOn = append(r.dependsOn, needed.block)
+				r.dependsOn = append(r.dependsOn, needed)
 			}
 		}
 	}
@@ -26,7 +26,7 @@ func assignOrder(resources []*resource, index map[kinds.Identity]*resource, cata
 		return
 	}
 	// The long list is written once, and the other hooks follow the one that has it.
-	hooks[0].dependsOn = leaves(others, (*block).follows)
+	hooks[0].dependsOn = leaves(others)
 	for _, hook := range hooks[1:] {
 		hook.dependsOn = hooks[:1]
 	}
@@ -44,26 +44,26 @@ func (r *resource) prerequisites(catalog kinds.Catalog) []kinds.Ref {
 	return refs
 }
 
-// follows returns what Terraform applies before the block.
-func (b *block) follows() []*block {
-	return slices.Concat(b.dependsOn, b.refersTo)
+// follows returns what Terraform applies before the resource.
+func (r *resource) follows() []*resource {
+	return slices.Concat(r.dependsOn, r.refersTo)
 }
 
-// reaches reports whether b is other, or follows it however indirectly.
-func (b *block) reaches(other *block, visited map[*block]bool) bool {
-	if b == other || visited[b] {
-		return b == other
+// reaches reports whether r is other, or follows it however indirectly.
+func (r *resource) reaches(other *resource, visited map[*resource]bool) bool {
+	if r == other || visited[r] {
+		return r == other
 	}
-	visited[b] = true
-	return slices.ContainsFunc(b.follows(), func(next *block) bool { return next.reaches(other, visited) })
+	visited[r] = true
+	return slices.ContainsFunc(r.follows(), func(next *resource) bool { return next.reaches(other, visited) })
 }
 
-// leaves returns the blocks that no other follows. To follow them is to follow all.
-func leaves(blocks []*block, follows func(*block) []*block) []*block {
-	var followed []*block
-	for _, b := range blocks {
-		followed = append(followed, follows(b)...)
+// leaves returns the resources that no other follows. To follow them is to follow all.
+func leaves(resources []*resource) []*resource {
+	var followed []*resource
+	for _, r := range resources {
+		followed = append(followed, r.follows()...)
 	}
 	isFollowed := setOf(followed)
-	return slices.DeleteFunc(slices.Clone(blocks), func(b *block) bool { return isFollowed[b] })
+	return slices.DeleteFunc(slices.Clone(resources), func(r *resource) bool { return isFollowed[r] })
 }

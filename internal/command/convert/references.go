@@ -51,7 +51,7 @@ func (r *resource) mentions() []mention {
 		parent := path[:len(path)-1].Get(r.Object)
 		if kind := kindNamedAt(path, parent); kind != "" {
 			namespace := cmp.Or(tree.Text(parent, "namespace"), r.ref.Namespace)
-			mentions = append(mentions, mention{path, entry{r.module, kind, namespace, name}})
+			mentions = append(mentions, mention{path, entry{kind, namespace, name}})
 		}
 	}
 	return mentions
@@ -80,9 +80,9 @@ func endsIn(path, pattern tree.Path) bool {
 func (r *resource) referToOthers(objects directory) {
 	for _, mention := range r.mentions() {
 		target := objects.find(mention.entry)
-		if target != nil && !target.isOptional && !target.reaches(r.block, map[*block]bool{}) {
-			r.expressions[mention.path.String()] = target.instanceAddress() + ".object.metadata.name"
-			r.refersTo = append(r.refersTo, target.block)
+		if target != nil && !target.reaches(r, map[*resource]bool{}) {
+			r.expressions[mention.path.String()] = target.address() + ".object.metadata.name"
+			r.refersTo = append(r.refersTo, target)
 		}
 	}
 }

@@ -35,9 +35,7 @@ func tidy(resources []*resource) {
 		}
 	}
 	for _, r := range resources {
-		if r == r.objects[0] {
-			r.tidyArguments(autoscaled)
-		}
+		r.tidyArguments(autoscaled[r])
 	}
 }
 
@@ -46,18 +44,16 @@ func (r *resource) scaled(objects directory) *resource {
 	ref := scaleTarget.Get(r.Object)
 	// KEDA lets the kind be left out.
 	kind := cmp.Or(tree.Text(ref, "kind"), "Deployment")
-	return objects[entry{r.module, kind, r.ref.Namespace, tree.Text(ref, "name")}]
+	return objects[entry{kind, r.ref.Namespace, tree.Text(ref, "name")}]
 }
 
-// tidyArguments sets what suits all objects of the block.
-func (b *block) tidyArguments(autoscaled map[*resource]bool) {
-	if every(b.objects, func(r *resource) bool { return autoscaled[r] && replicas.Get(r.Object) != nil }) {
-		b.arguments.computed = append(b.arguments.computed, replicas)
+func (r *resource) tidyArguments(isAutoscaled bool) {
+	if isAutoscaled && replicas.Get(r.Object) != nil {
+		r.arguments.computed = append(r.arguments.computed, replicas)
 	}
 	// Its name changes with its content, and pods need the old one until they have moved on.
-	hasHash := func(r *resource) bool { return r.nameWithoutHash() != r.ref.Name }
-	b.arguments.createBeforeDestroy = every(b.objects, hasHash)
-	b.dropImpliedOrder()
+	r.arguments.createBeforeDestroy = r.nameWithoutHash() != r.ref.Name
+	r.dropImpliedOrder()
 }
 
 func (r *resource) nameWithoutHash() string {
@@ -68,10 +64,10 @@ func (r *resource) nameWithoutHash() string {
 }
 
 // dropImpliedOrder takes out of depends_on what a reference already puts first.
-func (b *block) dropImpliedOrder() {
-	remaining := setOf(leaves(b.follows(), (*block).follows))
-	b.dependsOn = slices.DeleteFunc(slices.Clone(b.dependsOn), func(needed *block) bool {
-		return !remaining[needed] || slices.Contains(b.refersTo, needed)
+func (r *resource) dropImpliedOrder() {
+	remaining := setOf(leaves(r.follows()))
+	r.dependsOn = slices.DeleteFunc(slices.Clone(r.dependsOn), func(needed *resource) bool {
+		return !remaining[needed] || slices.Contains(r.refersTo, needed)
 	})
 }
 
@@ -104,21 +100,21 @@ func shareNamespaces(resources []*resource) {
 	}
 }
 
-// An entry names an object as the others of its module do, which is without its API group.
-type entry struct{ module, kind, namespace, name string }
+// An entry names an object as the others do, which is without its API group.
+type entry struct{ kind, namespace, name string }
 
 // A directory finds the objects of the input. An entry that fits several finds none.
 type directory map[entry]*resource
 
 // find also looks among the objects that have no namespace.
 func (d directory) find(e entry) *resource {
-	return cmp.Or(d[e], d[entry{module: e.module, kind: e.kind, name: e.name}])
+	return cmp.Or(d[e], d[entry{kind: e.kind, name: e.name}])
 }
 
 func newDirectory(resources []*resource) directory {
 	objects := directory{}
 	for _, r := range resources {
-		key := entry{r.module, r.ref.Kind, r.ref.Namespace, r.ref.Name}
+		key := entry{r.ref.Kind, r.ref.Namespace, r.ref.Name}
 		if _, taken := objects[key]; taken {
 			r = nil
 		}

@@ -1,13 +1,13 @@
-package provider
+package kinds
 
 import "regexp"
 
 type typedKind struct{ apiVersion, kind string }
 
-// typedResources are hashicorp/kubernetes's resources that stand for one whole
+// typedKinds are hashicorp/kubernetes's resources that stand for one whole
 // object. A name without a version stands for all of its versions. Each maps to
 // a version that current clusters serve, whichever the resource wrote.
-var typedResources = map[string]typedKind{
+var typedKinds = map[string]typedKind{
 	"kubernetes_api_service":                         {"apiregistration.k8s.io/v1", "APIService"},
 	"kubernetes_cluster_role":                        {"rbac.authorization.k8s.io/v1", "ClusterRole"},
 	"kubernetes_cluster_role_binding":                {"rbac.authorization.k8s.io/v1", "ClusterRoleBinding"},
@@ -50,10 +50,11 @@ var typedResources = map[string]typedKind{
 
 var versionSuffix = regexp.MustCompile(`_v\d(beta\d)?$`)
 
-func typedResource(name string) (typedKind, bool) {
-	if kind, found := typedResources[name]; found {
-		return kind, true
+// Typed returns the kind of a typed resource of hashicorp/kubernetes, as a reference with no name.
+func Typed(resourceType string) (Ref, bool) {
+	typed, found := typedKinds[resourceType]
+	if !found {
+		typed, found = typedKinds[versionSuffix.ReplaceAllString(resourceType, "")]
 	}
-	kind, found := typedResources[versionSuffix.ReplaceAllString(name, "")]
-	return kind, found
+	return Ref{APIVersion: typed.apiVersion, Kind: typed.kind}, found
 }
