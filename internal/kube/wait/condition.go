@@ -25,9 +25,13 @@ func (c Condition) mismatch(live tree.Object) string {
 	case found == nil:
 		return noSuchCondition(live, c.Type)
 	case !strings.EqualFold(statusOf(found), c.Status): // HCL turns an unquoted true into "true".
-		return joinWords(c.Type+" is "+statusOf(found), reasonOf(found))
+		return describeCondition(found)
 	}
 	return ""
+}
+
+func describeCondition(condition any) string {
+	return joinWords(tree.Text(condition, "type")+" is "+cmp.Or(statusOf(condition), "reported"), reasonOf(condition))
 }
 
 func noSuchCondition(live tree.Object, wanted string) string {

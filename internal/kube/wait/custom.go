@@ -2,36 +2,44 @@ package wait
 
 import (
 	"cmp"
-	"slices"
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/openapi"
 )
 
-// vitalSigns are the conditions by which a kind without Ready says that it does not work.
-var vitalSigns = []string{"Accepted", "Programmed", "Available", "Synced", "Healthy"}
-
-// customUnready mends kstatus, which takes a custom resource for ready before
-// its controller has said a word, and does not see that a condition is stale.
+// customUnready stands in for kstatus, which takes a custom resource for ready
+// unless a Ready, Reconciling or Stalled condition says that it is not.
 func customUnready(live tree.Object, schema *openapi.Schema) (string, *failure) {
-	for _, decisive := range []string{"Stalled", "Ready"} {
-		condition := kinds.Condition(live, decisive)
-		if stale := staleCondition(live, condition); statusOf(condition) == "True" && stale != "" {
+	if conditions := conditionsPath.Get(live); isSilent(live) && !tree.IsZero(conditions) {
+		return "its status is unusual", unconventional("status.conditions is no list")
+	}
+	if stalled := kinds.Condition(live, "Stalled"); statusOf(stalled) == "True" {
+		if stale := staleCondition(live, stalled); stale != "" {
 			return stale, nil
 		}
+		return "it has failed", givenUp(describeCondition(stalled))
 	}
-	seen, failed := byKstatus(live)
-	needed := firstUnmet(live, rulesOf(live).needs)
+	rules := rulesOf(live)
+	// The object's own word comes first, as some controllers advance the generation only when they succeed.
+	seen := cmp.Or(ownWord(live, schema), staleStatus(live), firstUnmet(live, rules.needs))
+	if seen == "" && rules.besides != nil {
+		seen = rules.besides(live)
+	}
+	return seen, nil
+}
+
+// ownWord lets a Ready condition speak for the whole object. Without one, all signs count.
+func ownWord(live tree.Object, schema *openapi.Schema) string {
 	switch {
-	case failed != nil:
-		return seen, failed
 	case kinds.Condition(live, "Ready") != nil:
-		return cmp.Or(staleStatus(live), Condition{"Ready", "True"}.unmet(live), needed, unsynced(live), seen), nil
+		return cmp.Or(Condition{"Ready", "True"}.unmet(live), unless("Reconciling")(live), unsynced(live))
+	case isRoute(live, schema):
+		return routeAccepted(live)
 	case isPolicy(live, schema):
-		return policyAccepted(live), nil
+		return policyAccepted(live)
 	}
-	return cmp.Or(staleStatus(live), needed, seen, firstFalse(live, vitalSigns...), unreported(live, schema)), nil
+	return cmp.Or(staleStatus(live), troubled(live), shortfall(live, schema), unreported(live, schema))
 }
 
 func firstUnmet(live tree.Object, types []string) string {
@@ -43,13 +51,14 @@ func firstUnmet(live tree.Object, types []string) string {
 	return ""
 }
 
-func firstFalse(live tree.Object, types ...string) string {
-	for _, conditionType := range types {
-		if statusOf(kinds.Condition(live, conditionType)) == "False" {
-			return Condition{conditionType, "True"}.mismatch(live)
+// unless is the rule that a condition is not true.
+func unless(conditionType string) rule {
+	return func(live tree.Object) string {
+		if condition := kinds.Condition(live, conditionType); statusOf(condition) == "True" {
+			return describeCondition(condition)
 		}
+		return ""
 	}
-	return ""
 }
 
 // unsynced sees through Crossplane's Ready, which stays true while a change
@@ -59,21 +68,8 @@ func unsynced(live tree.Object) string {
 	if synced == nil || synced["reason"] == "ReconcilePaused" {
 		return ""
 	}
-	return cmp.Or(staleCondition(live, synced), firstFalse(live, "Synced"))
-}
-
-// unreported asks for a condition of this generation, if the schema has room
-// for any. Unknown does not count: a CRD may give that as a default.
-func unreported(live tree.Object, schema *openapi.Schema) string {
-	conditions := listAt(live, conditionsPath)
-	reported := slices.ContainsFunc(conditions, func(condition any) bool {
-		return statusOf(condition) != "Unknown" && staleCondition(live, condition) == ""
-	})
-	switch {
-	case reported || len(conditions) == 0 && !schema.At(statusPath).Names("conditions"):
-		return ""
-	case len(conditions) == 0:
-		return "it reports no conditions"
+	if stale := staleCondition(live, synced); stale != "" || statusOf(synced) != "False" {
+		return stale
 	}
-	return "its conditions are all unknown or of an older generation"
+	return describeCondition(synced)
 }

@@ -9,7 +9,7 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// rerun is the remedy for a Job or a Pod that has failed.
+// rerun is the remedy for an object that runs once, and has failed.
 const rerun = "It does not run again by itself: correct the cause, then apply with -replace"
 
 // Failed reports whether a wait has ended with the object's own word that it has failed for good.
@@ -59,4 +59,4 @@ func jobFailed(job tree.Object) *failure {
 }
 
 // RunsToAnEnd reports whether an object is a Job or a Pod, which runs once when it is created.
-func RunsToAnEnd(ref kinds.Ref) bool { return table[ref.GroupKind()].completed != nil }
+func RunsToAnEnd(ref kinds.Ref) bool { return builtInRules[ref.GroupKind()].completed != nil }

@@ -10,7 +10,10 @@ import (
 
 // Gateway API's routes and policies have no conditions of their own, but a list of them for each parent or ancestor.
 
-var ancestorsPath = tree.At("status", "ancestors")
+var (
+	parentsPath   = tree.At("status", "parents")
+	ancestorsPath = tree.At("status", "ancestors")
+)
 
 // A parent is what a route or a policy is attached to.
 type parent struct{ kind, namespace, name, section string }
@@ -34,6 +37,15 @@ func (p parent) answers(wanted parent) bool {
 	return p == wanted
 }
 
+// isRoute knows a route by its spec, because meshes have kinds of their own.
+func isRoute(live tree.Object, schema *openapi.Schema) bool {
+	if !isSilent(live) || tree.At("spec", "parentRefs").Get(live) == nil {
+		return false
+	}
+	_, ruledOut := schema.RulesOut(parentsPath)
+	return !ruledOut
+}
+
 // routeAccepted goes by the parents in the spec, since the status may still list one that the route has left.
 func routeAccepted(route tree.Object) string {
 	for _, reference := range listAt(route, tree.At("spec", "parentRefs")) {
@@ -46,7 +58,7 @@ func routeAccepted(route tree.Object) string {
 
 func acceptedBy(wanted parent, route tree.Object) string {
 	seen := wanted.String() + " has not reported on it"
-	for _, entry := range listAt(route, tree.At("status", "parents")) {
+	for _, entry := range listAt(route, parentsPath) {
 		if parentAt(tree.At("parentRef").Get(entry), route).answers(wanted) {
 			if seen = refusal(wanted, entry, route); seen != "" {
 				break
@@ -76,7 +88,7 @@ func policyAccepted(policy tree.Object) string {
 // refusal judges one parent's entry as if it were the object's whole status.
 func refusal(by parent, entry any, live tree.Object) string {
 	view := tree.Object{"status": entry}
-	seen := cmp.Or(Condition{"Accepted", "True"}.mismatch(view), firstFalse(view, "ResolvedRefs", "Programmed"))
+	seen := cmp.Or(Condition{"Accepted", "True"}.mismatch(view), badCondition(view))
 	if observed, named := integerAt(kinds.Condition(view, "Accepted"), "observedGeneration"); named {
 		seen = cmp.Or(lag(live, "Accepted", observed), seen)
 	}
@@ -84,4 +96,14 @@ func refusal(by parent, entry any, live tree.Object) string {
 		return ""
 	}
 	return "for " + by.String() + ", " + seen
+}
+
+// listenersWork looks past a Gateway's own conditions, which are true as soon as one listener works.
+func listenersWork(gateway tree.Object) string {
+	for _, listener := range listAt(gateway, tree.At("status", "listeners")) {
+		if seen := badCondition(tree.Object{"status": listener}); seen != "" {
+			return "for the listener " + tree.Text(listener, "name") + ", " + seen
+		}
+	}
+	return ""
 }

@@ -14,7 +14,7 @@ func staleStatus(live tree.Object) string {
 	switch {
 	case named:
 		return lag(live, "its status", observed)
-	case rulesOf(live).namesGeneration:
+	case rulesOf(live).namesGeneration && tree.At("status", "observedGeneration").Get(live) == nil:
 		return "its controller has not seen it yet"
 	}
 	return ""

@@ -2,7 +2,6 @@ package wait
 
 import (
 	"cmp"
-	"maps"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
@@ -43,26 +42,25 @@ func (r Request) unready(live tree.Object) (string, *failure) {
 }
 
 func byKstatus(live tree.Object) (string, *failure) {
-	result, err := status.Compute(&unstructured.Unstructured{Object: withoutMetadata(live)})
+	result, err := status.Compute(&unstructured.Unstructured{Object: live})
 	switch {
 	case err != nil:
-		return "its status is unusual", &failure{"its status does not follow Kubernetes' conventions", err.Error(), "Wait for fields instead"}
+		return "its status is unusual", unconventional(err.Error())
 	case result.Status == status.FailedStatus:
 		// kstatus gives a failure as one Stalled condition.
-		why := joinWords(result.Conditions[0].Reason, result.Message)
-		return "it has failed", &failure{"its controller has given up", why, "Correct the cause, then run again"}
+		return "it has failed", givenUp(joinWords(result.Conditions[0].Reason, result.Message))
 	case result.Status != status.CurrentStatus:
 		return cmp.Or(result.Message, "its controller is at work"), nil
 	}
 	return "", nil
 }
 
-// withoutMetadata keeps kstatus from comparing generations again: it fails
-// on one that is written as text.
-func withoutMetadata(live tree.Object) tree.Object {
-	shallow := maps.Clone(live)
-	delete(shallow, "metadata")
-	return shallow
+func unconventional(why string) *failure {
+	return &failure{"its status does not follow Kubernetes' conventions", why, "Wait for fields instead"}
+}
+
+func givenUp(why string) *failure {
+	return &failure{"its controller has given up", why, "Correct the cause, then run again"}
 }
 
 func serviceReady(service tree.Object) string {

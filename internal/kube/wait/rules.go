@@ -21,6 +21,8 @@ type rules struct {
 	ready rule
 	// needs names the conditions that a custom kind must report as true.
 	needs []string
+	// besides is what a custom kind must pass as well, even if it has a Ready condition.
+	besides rule
 	// static reports whether no controller will report on the object, which is then ready as written.
 	static func(live tree.Object) bool
 	// idle is static for an object of which only the rest of the cluster can tell.
@@ -37,13 +39,8 @@ type rules struct {
 	runsPods bool
 }
 
-const (
-	gatewayAPI             = "gateway.networking.k8s.io"
-	experimentalGatewayAPI = "gateway.networking.x-k8s.io"
-)
-
-// An entry of the table without a kind is for the rest of its group, and "*." stands for any subdomain.
-var table = map[schema.GroupKind]rules{
+// builtInRules has Kubernetes' own kinds, and [operatorRules] the others.
+var builtInRules = map[schema.GroupKind]rules{
 	{Kind: "PersistentVolumeClaim"}: {idle: awaitsFirstConsumer},
 	{Kind: "Pod"}:                   {ready: podReady, completed: podSucceeded, failed: podFailed},
 	{Kind: "Service"}:               {ready: serviceReady},
@@ -63,48 +60,17 @@ var table = map[schema.GroupKind]rules{
 	{Group: "policy", Kind: "PodDisruptionBudget"}:        {namesGeneration: true},
 	{Group: "networking.k8s.io", Kind: "Ingress"}:         {ready: hasAddress},
 	{Group: "apiregistration.k8s.io", Kind: "APIService"}: {ready: Condition{"Available", "True"}.mismatch},
-
-	{Group: gatewayAPI, Kind: "GatewayClass"}:             {needs: []string{"Accepted"}},
-	{Group: gatewayAPI, Kind: "Gateway"}:                  {needs: []string{"Accepted", "Programmed"}},
-	{Group: gatewayAPI, Kind: "ListenerSet"}:              {needs: []string{"Accepted", "Programmed"}},
-	{Group: experimentalGatewayAPI, Kind: "XListenerSet"}: {needs: []string{"Accepted", "Programmed"}},
-	{Group: gatewayAPI, Kind: "GRPCRoute"}:                {ready: routeAccepted},
-	{Group: gatewayAPI, Kind: "HTTPRoute"}:                {ready: routeAccepted},
-	{Group: gatewayAPI, Kind: "TCPRoute"}:                 {ready: routeAccepted},
-	{Group: gatewayAPI, Kind: "TLSRoute"}:                 {ready: routeAccepted},
-	{Group: gatewayAPI, Kind: "UDPRoute"}:                 {ready: routeAccepted},
-	{Group: gatewayAPI, Kind: "BackendTLSPolicy"}:         {ready: policyAccepted},
-
-	{Group: "*.toolkit.fluxcd.io"}:                              {needs: []string{"Ready"}, static: isSuspended},
-	{Group: "source.toolkit.fluxcd.io", Kind: "HelmRepository"}: {needs: []string{"Ready"}, static: isOCIOrSuspended},
-	{Group: "notification.toolkit.fluxcd.io", Kind: "Alert"}:    {static: isSilentOrSuspended},
-	{Group: "notification.toolkit.fluxcd.io", Kind: "Provider"}: {static: isSilentOrSuspended},
-
-	{Group: "*.istio.io"}: {static: always},
-
-	{Group: "cert-manager.io"}:                             {needs: []string{"Ready"}},
-	{Group: "cert-manager.io", Kind: "CertificateRequest"}: {needs: []string{"Ready"}, failed: requestRefused},
-
-	{Group: "pkg.crossplane.io", Kind: "Configuration"}:                         {needs: []string{"Installed", "Healthy"}},
-	{Group: "pkg.crossplane.io", Kind: "Function"}:                              {needs: []string{"Installed", "Healthy"}},
-	{Group: "pkg.crossplane.io", Kind: "Provider"}:                              {needs: []string{"Installed", "Healthy"}},
-	{Group: "apiextensions.crossplane.io", Kind: "CompositeResourceDefinition"}: {needs: []string{"Established"}},
-	{Group: "*.crossplane.io", Kind: "ProviderConfig"}:                          {static: isSilent},
-	{Group: "*.crossplane.io", Kind: "ClusterProviderConfig"}:                   {static: isSilent},
-	{Group: "*.upbound.io", Kind: "ProviderConfig"}:                             {static: isSilent},
-	{Group: "*.upbound.io", Kind: "ClusterProviderConfig"}:                      {static: isSilent},
-
-	{Group: "argoproj.io", Kind: "Rollout"}: {
-		ready: argoRolloutHealthy, failed: argoRolloutDegraded, namesGeneration: true, runsPods: true,
-	},
 }
 
 // rulesOf returns the most specific entry that fits an object.
 func rulesOf(live tree.Object) rules {
 	kind := kinds.RefOf(live).GroupKind()
+	if kinds.BuiltIn(kind.Group) {
+		return builtInRules[kind]
+	}
 	for group, more := kind.Group, true; more; {
 		for _, name := range []string{kind.Kind, ""} {
-			if found, listed := table[schema.GroupKind{Group: group, Kind: name}]; listed {
+			if found, listed := operatorRules[schema.GroupKind{Group: group, Kind: name}]; listed {
 				return found
 			}
 		}

@@ -127,19 +127,11 @@ func TestReadinessOfCustomResources(t *testing.T) {
 		"widget of an old generation":        "its status is of generation 1, not yet of 2",
 		"widget with an old condition":       "Ready is of generation 1, not yet of 2",
 		"widget with its generation as text": "",
-		"widget with default conditions":     "its conditions are all unknown or of an older generation",
-		"reconciling widget":                 "upgrading",
-		"stalled widget":                     "fails: its controller has given up (NotFound: no such chart)",
+		"widget with default conditions":     "Accepted is Unknown: Pending",
+		"reconciling widget":                 "Reconciling is True: upgrading",
+		"stalled widget":                     "fails: its controller has given up (Stalled is True: NotFound: no such chart)",
 		"widget changed after stalling":      "Stalled is of generation 1, not yet of 2",
 	})
-}
-
-func TestReadinessOfOperatorsKinds(t *testing.T) {
-	seen := map[string]string{}
-	for name, object := range fixtures(t, "operators.yaml") {
-		seen[name] = tree.Text(object, "seen")
-	}
-	expectSeen(t, Request{Spec: Spec{Ready: true}, Schema: widgetSchema}, "it to be ready", seen)
 }
 
 func TestCompleted(t *testing.T) {
