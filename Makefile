@@ -55,15 +55,18 @@ export CHECKPOINT_DISABLE := 1
 .tools/tfplugindocs@%:
 	GOBIN="$(CURDIR)/$@/bin" go install github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs@v$*
 
+# With the same tags everywhere, the build, the tests and the linter compile each package once. The linter runs go vet.
+GO_TEST := go test -tags $(TAGS) -vet=off
+
 # The test packages that drive a CLI. They share one build of the provider. Two cores run two packages
-# at once, and each runs several tests, which spend much of their time waiting. "make lint" runs go vet.
+# at once, and each runs several tests, which spend much of their time waiting.
 ALL_SUITES   := acceptance faults histories docs
 SUITE        ?= acceptance
-ACCEPTANCE    = go test $(addprefix ./internal/test/,$(SUITE)) -vet=off -count=$(COUNT) \
+ACCEPTANCE    = $(GO_TEST) $(addprefix ./internal/test/,$(SUITE)) -count=$(COUNT) \
                 -parallel=$(if $(word 2,$(SUITE)),8,12) -timeout=60m -built="$(CURDIR)/bin/$(BINARY)"
 UNIT_PACKAGES = $(filter-out $(addprefix %/internal/test/,$(ALL_SUITES)),$(shell go list ./...))
 
-.PHONY: help build install mirror dist demo docs docs-check test test-all test-whole unit acceptance acceptance-all acceptance-oldest corpus charts bench lint
+.PHONY: help build install mirror dist demo docs docs-check test test-all test-whole unit acceptance acceptance-all acceptance-oldest corpus charts readiness bench lint
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -121,8 +124,9 @@ test-whole: ## Run every story with lost answers, and on the oldest versions
 	@$(MAKE) --no-print-directory acceptance-all RUN=TestLostAnswers
 	@$(MAKE) --no-print-directory acceptance-oldest
 
+# More packages run at once than a small machine has cores, because several wait for a cluster.
 unit: $(CLUSTER) ## Run all tests but those that drive a CLI
-	go test -vet=off $(UNIT_FLAGS) $(UNIT_PACKAGES)
+	$(GO_TEST) -p=4 $(UNIT_FLAGS) $(UNIT_PACKAGES)
 
 acceptance: build $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run tests that drive a CLI (RUN=TestStories/tofu/waits, SUITE=acceptance|faults|histories|docs, COUNT=10, FLAGS=-v)
 	$(ACCEPTANCE) -run='$(RUN)' $(FLAGS)
@@ -142,6 +146,11 @@ charts: build $(TERRAFORM) $(TOFU) $(CLUSTER) $(HELM) ## Hold real charts agains
 	$(if $(CHARTS),,$(error Set CHARTS to a folder of chart archives with a SOURCES.tsv))
 	$(ACCEPTANCE) -v -run='TestCharts/($(CHART))/$(CLI)/($(FORM))' -charts="$$(cd "$(CHARTS)" && pwd || echo "$(CHARTS)")"
 
+readiness: ## Measure "ready = true" on real objects (SAMPLES=file)
+	$(if $(SAMPLES),,$(error Set SAMPLES to a file of objects with their expected health))
+	@test -f "$(SAMPLES)" || { echo "There is no file $(SAMPLES)." >&2; exit 1; }
+	$(GO_TEST) ./internal/kube/wait -v -run=TestHealthSamples -samples="$(call absolute,$(SAMPLES))"
+
 bench: CORPUS ?= $(wildcard ../shared/corpus)
 bench: CHARTS ?= $(wildcard ../shared/charts)
 bench: build $(TERRAFORM) $(CLUSTER) $(HELM) $(PROVIDERS) ## Measure it beside its peers (WORKLOAD="apps ...", CONTENDER=, SCALE=0.1, ROUNDS=1, BASELINE=binary, PAGE=file, PROFILE=folder, CORPUS=, CHARTS=)
@@ -155,6 +164,5 @@ bench: build $(TERRAFORM) $(CLUSTER) $(HELM) $(PROVIDERS) ## Measure it beside i
 # it would report that one's files, and miss their nolint comments once they are gone.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: $(LINTER) $(TERRAFORM) ## Check the code, its imports and the examples' format
-	go vet ./...
-	golangci-lint run
+	golangci-lint run --build-tags $(TAGS)
 	terraform fmt -check -diff -recursive examples

@@ -19,7 +19,7 @@ func TestRaces(t *testing.T) {
 	t.Parallel()
 	binary := filepath.Join(t.TempDir(), providerName)
 	// Without build tags, the packages are those that the unit tests have compiled with -race.
-	check(t, buildProvider(binary, "-race"))
+	check(t, buildProvider(binary, BuildTags, "-race"))
 	for topic, names := range racingStories {
 		t.Run(topic, func(t *testing.T) {
 			t.Parallel()
