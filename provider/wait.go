@@ -16,7 +16,7 @@ import (
 )
 
 var waitBlock = block("wait", "What to wait for. If several arguments are set, all of them must be met. A status from an older generation of the object does not count.",
-	optional("ready", tftypes.Bool, "Wait until the object is ready, such as a Deployment that has rolled out, a Job that has completed, or a custom object whose `Ready` condition is true."),
+	optional("ready", tftypes.Bool, "Wait until the object is ready, such as a Deployment that has rolled out, a Job that has completed, or a custom object whose status says that it works."),
 	optional("rollout", tftypes.Bool, "Wait until a Deployment's, StatefulSet's or DaemonSet's pods are updated and available."),
 	optional("fields", stringMap, "Paths, each with a regular expression that its value must match, or `*` for any value."),
 	optional("expression", tftypes.String, "Wait until this CEL expression is true. Its variables are the object's top-level fields. While a field that it reads is missing, the wait goes on."),
