@@ -3,18 +3,33 @@ package provider
 import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/fields/ownership"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/manifest/forecast"
 	"terraform-provider-kubernetes/internal/manifest/lifecycle"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
-// move keeps only the object's name, and the refresh that follows reads the object as an
-// import does. It goes by the type's name, since the two CLIs spell a source address differently.
+// move keeps the object's name and the old field manager, and the refresh that follows reads the object.
+// It goes by the type's name, since the two CLIs spell a source address differently.
 func (r manifestResource) move(req *tfprotov6.MoveResourceStateRequest, resp *tfprotov6.MoveResourceStateResponse) error {
 	if req.SourceTypeName == manifestType {
 		return r.moveManifest(req, resp)
 	}
-	ref, _, err := movedObject(req.SourceTypeName, req.SourceState.JSON)
+	if kind, isPatch := patchResources[req.SourceTypeName]; isPatch {
+		patch, manager, err := movedPatch(kind, req.SourceState.JSON)
+		state := stateOf(lifecycle.Resource{Manifest: patch, Outputs: forecast.Outputs{Object: kinds.RefOf(patch).Stub()}})
+		state.set("ownership", string(intent.Patch))
+		state.set("field_manager", []any{tree.Object{"name": manager}})
+		resp.TargetState = state.encode()
+		return err
+	}
+	ref, err := movedObject(req.SourceTypeName, req.SourceState.JSON)
 	state := stateOf(lifecycle.Resource{Outputs: forecast.Outputs{Object: ref.Stub()}})
+	if req.SourceTypeName != kubectlManifest {
+		state.set("field_manager", []any{tree.Object{"name": ownership.OldProviders}})
+	}
 	resp.TargetState, resp.TargetIdentity = state.encode(), identityOf(ref)
 	return err
 }

@@ -140,6 +140,7 @@ func (p Previewer) Update(ctx context.Context, w *apply.Writer, consent removal.
 			return result, invalid
 		}
 	case err == nil:
+		warnOfMove(ctx, w, result)
 		return result, p.Assess(ctx, w, result.Before, consent)
 	}
 	return result, ofDryRun(err)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-kubernetes/internal/engine/apply"
 	"terraform-provider-kubernetes/internal/fields/drift"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -39,6 +40,20 @@ func (p Previewer) WarnOfTakeover(ctx context.Context, t Takeover) error {
 		report.Warn(ctx, report.Warning{Summary: "An object exists, and will be taken over", Detail: ref.String() + ": " + t.From + " " + adoption})
 	}
 	return nil
+}
+
+// warnOfMove names the live fields that a move from another provider changes. Terraform's diff cannot,
+// since the manifest in state is only a guess at the old configuration.
+func warnOfMove(ctx context.Context, w *apply.Writer, dryRun apply.Result) {
+	if !w.Change.IsMove() {
+		return
+	}
+	if fields := ChangedFields(w.Change, dryRun.Before, dryRun.After); len(fields) > 0 {
+		report.Warn(ctx, report.Warning{
+			Summary: w.Target.Ref.String() + " differs from its new manifest",
+			Detail:  "The apply does more than move it. It changes these fields of the live object:\n" + listOf(fields),
+		})
+	}
 }
 
 // bookkeeping changes in every takeover.

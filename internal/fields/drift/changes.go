@@ -55,7 +55,7 @@ func valueChanges(before, after any, schema *openapi.Schema, path tree.Path) []C
 			inner = append(inner, valueChanges(beforeList[i], after[i], schema.Child(tree.Every{}), append(path, tree.Index(i)))...)
 		}
 	default:
-		if sameScalar(before, after, schema) {
+		if SameScalar(before, after, schema) {
 			return nil
 		}
 		return whole

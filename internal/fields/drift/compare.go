@@ -81,7 +81,7 @@ func (c *comparison) value(declared, live any, at place) {
 			return
 		}
 	default:
-		if sameScalar(declared, live, at.schema) {
+		if SameScalar(declared, live, at.schema) {
 			return
 		}
 	}
@@ -134,8 +134,8 @@ func (c *comparison) add(declared, live any, at place) {
 	c.found = append(c.found, difference)
 }
 
-// sameScalar knows that 2000m is 2.
-func sameScalar(a, b any, schema *openapi.Schema) bool {
+// SameScalar reports whether two values of a schema are equal, and knows that 2000m is 2.
+func SameScalar(a, b any, schema *openapi.Schema) bool {
 	if tree.Equal(a, b) {
 		return true
 	}

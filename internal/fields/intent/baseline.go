@@ -28,6 +28,8 @@ type Baseline struct {
 	// TakeOver means that the next write takes the manifest's fields from Authors and from people.
 	TakeOver bool     `json:"take_over,omitempty"`
 	Authors  []string `json:"authors,omitempty"`
+	// Moved means that the resource was one of hashicorp/kubernetes's typed or patch-like resources.
+	Moved bool `json:"moved,omitempty"`
 	// WriteOnlyPending means that manifest_wo was due in an update that may not have taken effect.
 	WriteOnlyPending bool `json:"write_only_pending,omitempty"`
 	// Inherited means that our field manager may hold more than the manifest declares, because an import,
@@ -62,14 +64,19 @@ func (b Baseline) Overwriting(drifted []drift.Difference) Baseline {
 func (c *Change) BaselineAfter(sent, answer tree.Object) Baseline {
 	// Not even a fingerprint of a write-only value may be stored.
 	accepted := drift.Compare(c.WriteOnly.over(sent), answer, c.Kind.Schema)
+	baseline := Baseline{WriteOnly: c.WriteOnly.Outline}
 	if c.Prior != nil {
+		baseline.Moved = c.Prior.Baseline.Moved
+		stored := c.Kind.Schema.Translator(c.Declared, answer)
 		for _, d := range drift.Compare(c.Declared, answer, c.Kind.Schema) {
-			if c.Prior.Baseline.Accepted.Has(d) {
+			unit := c.Kind.Schema.Unit(d.Path, c.Declared)
+			if c.Prior.Baseline.Accepted.Has(d) || baseline.Moved && c.isWrittenAs(unit, unit.Get(c.Declared), stored.Lookup(unit)) {
 				accepted = append(accepted, d)
 			}
 		}
 	}
-	return Baseline{Accepted: drift.Record{}.With(accepted...), WriteOnly: c.WriteOnly.Outline}
+	baseline.Accepted = drift.Record{}.With(accepted...)
+	return baseline
 }
 
 // BaselineInDoubt returns a baseline that is right whether a failed update has

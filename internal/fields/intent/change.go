@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
+	"slices"
 
 	"terraform-provider-kubernetes/internal/fields/drift"
 	"terraform-provider-kubernetes/internal/fields/ownership"
@@ -137,8 +138,32 @@ func (c *Change) ChangedWithin(objected tree.Paths) tree.Paths {
 			fields = append(fields, change.Path)
 		}
 	}
+	if c.Prior != nil && c.TakesOver() {
+		fields = c.differingWithin(fields)
+	}
+	if expected := c.Kind.Rules.Immutable(c.Before); slices.ContainsFunc(fields, expected.Overlap) {
+		return slices.DeleteFunc(fields, func(field tree.Path) bool { return !expected.Overlap(field) })
+	}
 	if len(fields) == 0 {
 		return objected
+	}
+	return fields
+}
+
+// differingWithin narrows changed places down to the single values in which the manifest and the object
+// differ. The diff of a takeover cannot show those, since its old manifest is only a guess.
+func (c *Change) differingWithin(changed tree.Paths) tree.Paths {
+	var fields tree.Paths
+	before := c.Kind.Schema.Translator(c.After, c.Before)
+	for _, d := range drift.Compare(c.After, c.Prior.Seen, c.Kind.Schema) {
+		if changed.Overlap(d.Path) && (!isServersDoing(d) || before.Lookup(d.Path) != nil) {
+			fields = append(fields, d.Path)
+		}
+	}
+	for _, change := range c.Changes {
+		if change.Removed && changed.Contain(change.Path) {
+			fields = append(fields, change.Path)
+		}
 	}
 	return fields
 }

@@ -1,6 +1,8 @@
 package intent
 
 import (
+	"slices"
+
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
 	"terraform-provider-kubernetes/internal/fields/drift"
@@ -35,9 +37,15 @@ type Draft struct {
 func (c *Change) Draft(live tree.Object, approach Approach) (Draft, error) {
 	d := drafter{change: c, live: live, roles: c.Roles(), approach: approach, before: c.Kind.Schema.Translator(c.After, c.Before)}
 	ledger := ownership.LedgerOf(live)
+	var err error
+	if len(ledger) == 0 && c.IsMove() {
+		// The server records no updates of such an object, as of a namespace's default account.
+		if ledger, err = c.Document(live).FirstLedger(); err != nil {
+			return Draft{}, err
+		}
+	}
 	transfer := d.transfer(ledger)
-	ledger, err := ledger.After(transfer, d.roles)
-	if err != nil {
+	if ledger, err = ledger.After(transfer, d.roles); err != nil {
 		return Draft{}, err
 	}
 	return Draft{Transfer: transfer, Ledger: ledger, Body: d.body(ledger)}, nil
@@ -61,7 +69,7 @@ func (d drafter) body(ledger ownership.Ledger) tree.Object {
 	differences := drift.Compare(body, d.live, c.Kind.Schema)
 	var edits []tree.Edit
 	if c.Prior != nil && kinds.UID(c.Prior.Seen) == kinds.UID(d.live) {
-		edits = append(c.computed().asLive(d.live), d.removedByOthers(differences)...)
+		edits = slices.Concat(c.computed().asLive(d.live), d.removedByOthers(differences), d.asTyped(body, differences))
 	}
 	for _, path := range append(d.heldByOthers(body, ledger, differences), d.filled()...) {
 		edits = append(edits, tree.Edit{Path: path})

@@ -10,8 +10,11 @@ import (
 
 // Imported returns the manifest and the baseline for an object that others have
 // written so far. The manifest has a placeholder for each sensitive value.
-func Imported(kind morph.Kind, live tree.Object) (tree.Object, Baseline) {
-	manifest := Document(kind, live).Written(kind.Rules.Alias)
+func Imported(kind morph.Kind, live tree.Object, policy Policy) (tree.Object, Baseline) {
+	manifest, isTyped := Document(kind, live).Written(kind.Rules.Alias), policy.Manager == ownership.OldProviders
+	if isTyped {
+		manifest = typedManifest(kind, live)
+	}
 	kind.DropUnwritable(manifest)
 	if !kind.Namespaced {
 		tree.Paths{kinds.NamespacePath}.Delete(manifest)
@@ -25,7 +28,7 @@ func Imported(kind morph.Kind, live tree.Object) (tree.Object, Baseline) {
 			edits = append(edits, kind.AsWritten(difference.Edit(), manifest)...)
 		}
 	}
-	baseline := Baseline{TakeOver: true, Authors: ownership.Authors(live), Accepted: drift.Record{}.With(accepted...)}
+	baseline := Baseline{TakeOver: true, Moved: isTyped, Authors: ownership.Authors(live), Accepted: drift.Record{}.With(accepted...)}
 	return masked(tree.Edited(manifest, edits), kind.Rules.Sensitive), baseline
 }
 
@@ -63,5 +66,7 @@ func InheritedBaseline(kind morph.Kind, prior Prior, live tree.Object) Baseline 
 			accepted = append(accepted, difference)
 		}
 	}
-	return Baseline{Accepted: drift.Record{}.With(accepted...), Inherited: true}
+	// That provider has no patches, so this one comes from a move.
+	isMoved := prior.Policy.Ownership == Patch
+	return Baseline{Accepted: drift.Record{}.With(accepted...), Inherited: true, Moved: isMoved, TakeOver: isMoved}
 }

@@ -19,14 +19,20 @@ var installers = []string{OldProviders, "Terraform", "helm", unrecorded}
 // Inherited reports whether an entry is that of one of those providers.
 func Inherited(e Entry) bool { return e.Manager() == OldProviders }
 
+// Unrecorded reports whether an entry holds the fields that no present manager has asked for.
+func Unrecorded(e Entry) bool { return e.Manager() == unrecorded }
+
+// Configures reports whether an entry may hold what someone has asked for, as against what Kubernetes notes.
+func Configures(e Entry) bool {
+	return e.text("subresource") != "status" && e.Manager() != rolloutRestart && !isComponent(e.Manager())
+}
+
 // Authors names the managers that wrote an object for a person: kubectl, the
 // known installers, and whoever else holds most of it. That last guess is what
 // finds a script or a GitOps tool, and is not made for an object that a controller owns.
 func Authors(live tree.Object) []string {
 	var authors []string
-	entries := LedgerOf(live).Without(func(e Entry) bool {
-		return e.text("subresource") == "status" || e.Manager() == rolloutRestart || isComponent(e.Manager())
-	})
+	entries := LedgerOf(live).Without(func(e Entry) bool { return !Configures(e) })
 	for _, entry := range entries {
 		if manager := entry.Manager(); byHand(manager) || slices.Contains(installers, manager) {
 			authors = append(authors, manager)

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A Transfer changes who holds fields. It changes no value, but our next apply
@@ -18,8 +21,11 @@ type Transfer struct {
 	Released *fieldpath.Set
 	// Seized fields are claimed ones that controllers lose too. It may be nil.
 	Seized *fieldpath.Set
-	// Disowned fields stop being ours, so that our next apply leaves them in place. It may be nil.
+	// Disowned fields stop being ours, so that our next apply leaves them in place. They go to a manager
+	// that always yields. It may be nil.
 	Disowned *fieldpath.Set
+	// SparesPeople means that those who wrote with kubectl lose no field, since the object may be theirs.
+	SparesPeople bool
 	// APIVersion is the version in which the fields are named. Those that we hold already must have the same names there.
 	APIVersion string
 }
@@ -62,6 +68,24 @@ func (l Ledger) After(transfer Transfer, roles Roles) (Ledger, error) {
 	return after, nil
 }
 
+// FirstLedger returns the ledger that the server invents, at the first apply, for an object without one.
+func (d Document) FirstLedger() (Ledger, error) {
+	fields := fieldpath.NewSet()
+	for _, path := range tree.Find(d.Root, tree.IsScalar) {
+		for field := d.Field(path); len(field) > 0; field = field[:len(field)-1] {
+			fields.Insert(field)
+		}
+	}
+	// Nobody holds what names an object.
+	for _, path := range slices.Concat(kinds.ServerSet, tree.Find(kinds.RefOf(d.Root).Stub(), tree.IsScalar)) {
+		fields = fields.Difference(fieldpath.NewSet(d.Field(path), fieldpath.MakePathOrDie("metadata")))
+	}
+	entry := newEntry(unrecorded, "Update", tree.Text(d.Root, "apiVersion"))
+	var err error
+	entry["fieldsV1"], err = EncodeSet(fields)
+	return Ledger{entry}, err
+}
+
 func newEntry(manager, operation, apiVersion string) Entry {
 	return Entry{"manager": manager, "operation": operation, "apiVersion": apiVersion, "fieldsType": "FieldsV1"}
 }
@@ -69,7 +93,7 @@ func newEntry(manager, operation, apiVersion string) Entry {
 // keepsDisowned picks the entry that takes the disowned fields. They need an
 // owner, or the server would remove them along with our last field beside them.
 func (t Transfer) keepsDisowned(e Entry) bool {
-	return e.Manager() == unrecorded && e.APIVersion() == t.APIVersion
+	return Unrecorded(e) && e.APIVersion() == t.APIVersion
 }
 
 func (t Transfer) fieldsOf(entry Entry, roles Roles) *fieldpath.Set {
@@ -77,7 +101,7 @@ func (t Transfer) fieldsOf(entry Entry, roles Roles) *fieldpath.Set {
 	switch {
 	case roles.Ours(entry):
 		return fields.Union(t.Claimed).Difference(disowned)
-	case roles.Yields(entry):
+	case roles.Yields(entry) && (!t.SparesPeople || !byHand(entry.Manager())):
 		fields = fields.Difference(t.Claimed).Difference(t.Released)
 	case t.Seized != nil:
 		fields = fields.Difference(t.Seized)

@@ -61,7 +61,7 @@ func (e *Engine) Upgraded(state Resource) forecast.Outputs {
 
 // imported returns the state of an object that others have written so far.
 func imported(settings Settings, kind morph.Kind, live tree.Object) Resource {
-	manifest, baseline := intent.Imported(kind, live)
+	manifest, baseline := intent.Imported(kind, live, settings.Policy)
 	state := Resource{Settings: settings, Manifest: manifest, Memory: Memory{
 		Format: memoryFormat, Stamp: ownership.StampOf(live), Applied: intent.Fingerprint(manifest),
 		Record: step.Record{Baseline: baseline, NeverWritten: !intent.WrittenByTerraform(live, settings.Policy.Manager)},

@@ -1,0 +1,89 @@
+package intent
+
+import (
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"terraform-provider-kubernetes/internal/fields/drift"
+	"terraform-provider-kubernetes/internal/fields/ownership"
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
+)
+
+// A move from a resource of hashicorp/kubernetes leaves that resource's field manager in state, so the
+// first apply is a write under a new name. It removes only what the old configuration declared and the
+// manifest drops. All else stays as it is.
+
+// replicas stays if a manifest leaves it out, as it does under a typed resource.
+var replicas = fieldpath.MakePathOrDie("spec", "replicas")
+
+// IsMove reports whether this is the first write after such a move.
+func (c *Change) IsMove() bool {
+	return c.Prior != nil && c.Prior.Baseline.Moved && c.Prior.Baseline.TakeOver
+}
+
+// typedManifest returns the manifest that stands for a typed resource's configuration. It has what
+// others have set outside metadata too, since ignore_changes keeps only the values that state has.
+func typedManifest(kind morph.Kind, live tree.Object) tree.Object {
+	document, ledger, ref := Document(kind, live), ownership.LedgerOf(live), kinds.RefOf(live)
+	own := ledger.Held(ownership.Inherited)
+	others := ledger.Held(ownership.Configures).RecursiveDifference(fieldpath.NewSet(fieldpath.MakePathOrDie("metadata")))
+	manifest := document.Extract(own.Union(others).Union(fieldpath.NewSet(replicas)))
+	kinds.DropNotes(manifest)
+	dropTypedDefaults(manifest, kind.Schema)
+	// The configuration that marks their values as sensitive is not this resource's.
+	written := Document(kind, manifest)
+	freeText := slices.DeleteFunc(kinds.FreeText(ref.GroupKind(), manifest), func(place tree.Path) bool { return own.Has(written.Field(place)) })
+	return morph.Merge(masked(manifest, freeText), ref.Stub(), kind.Schema)
+}
+
+// takenAlong returns the fields that a moved patch takes from its old manager. Other resources may write
+// under that name too, so it leaves them their fields, and the list items that hold those.
+func (d drafter) takenAlong(ledger ownership.Ledger, before, after ownership.Document) *fieldpath.Set {
+	live := d.change.Document(d.live)
+	held := ledger.Held(func(e ownership.Entry) bool {
+		return e.Manager() == d.change.Prior.Policy.Manager || ownership.Unrecorded(e)
+	})
+	own := ownership.Filter(held, func(field fieldpath.Path) bool { return after.Holds(field) || !live.Holds(field) }).
+		Union(ownership.Dropped(held, before, after, false))
+	rest := held.Difference(own)
+	return ownership.Filter(own, func(field fieldpath.Path) bool {
+		if path, found := live.Locate(field); found && live.Schema.IsMergeKey(path) {
+			field = field[:len(field)-1]
+		}
+		return !ownership.Touches(rest, field)
+	})
+}
+
+// asTyped returns the edits that keep the atomic values of a body as the old provider wrote them, for as
+// long as the manifest says the same of them. No other manager can hold a part of such a value.
+func (d drafter) asTyped(body tree.Object, differences []drift.Difference) []tree.Edit {
+	c := d.change
+	if !c.Prior.Baseline.Moved {
+		return nil
+	}
+	var edits []tree.Edit
+	var judged tree.PathSet
+	live := c.Kind.Schema.Translator(body, d.live)
+	for _, difference := range differences {
+		unit := c.Kind.Schema.Unit(difference.Path, body)
+		if judged.Cover(unit) {
+			continue
+		}
+		judged.Add(unit)
+		declared, before := unit.Get(body), d.before.Lookup(unit)
+		if c.isWrittenAs(unit, declared, live.Lookup(unit)) && (before == nil && c.IsMove() || c.isWrittenAs(unit, before, declared)) {
+			edits = append(edits, tree.Edit{Path: unit, Value: live.Lookup(unit)})
+		}
+	}
+	return edits
+}
+
+// isWrittenAs is the function of that name for the atomic list or struct at a path.
+func (c *Change) isWrittenAs(unit tree.Path, declared, live any) bool {
+	name, _ := unit[len(unit)-1].(tree.Key)
+	schema := c.Kind.Schema.At(unit)
+	return tree.Len(declared) > 0 && tree.Len(live) > 0 && (schema == nil || !schema.Open) && isWrittenAs(declared, live, string(name), schema)
+}
