@@ -19,6 +19,7 @@ func waitAcrossARestart(t *testing.T, w *Workspace) {
 	w.Config(`
 resource "kubernetes_manifest" "it" {
   manifest = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "order", namespace = var.ns } }
+  object_fields = ["data.receipt"]
   wait { fields = { "data.receipt" = "*" } }
   timeouts { create = "5m" }
 }
