@@ -8,6 +8,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/openapi"
 )
@@ -47,6 +48,7 @@ func For(ctx context.Context, object cluster.Object, live tree.Object, request R
 		request.idle = idle != nil && request.Spec.asksReady(seen) && idle(ctx, object.Client, seen)
 		return request.verdict(seen)
 	})
+	mask.ConcealFreeText(ctx, last)
 	return last, explain(ctx, object.Client, last, request.Spec.Logs, err)
 }
 

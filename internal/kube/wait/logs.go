@@ -10,6 +10,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -63,7 +64,7 @@ func lastWords(ctx context.Context, client *cluster.Client, pods []tree.Object, 
 	crashes := crashesOf(pods)
 	// Secrets come first, as a kubelet that does not answer uses up the time.
 	for _, c := range crashes {
-		concealSecretsOf(ctx, client, c.pod)
+		concealInputsOf(ctx, client, c.pod)
 	}
 	var sections []string
 	for _, c := range crashes {
@@ -85,14 +86,27 @@ func lastWords(ctx context.Context, client *cluster.Client, pods []tree.Object, 
 	return sections
 }
 
-// secretNames leads from any part of a pod's spec to the name of a Secret that it uses.
-var secretNames = tree.Paths{tree.At("secretKeyRef", "name"), tree.At("secretRef", "name"),
-	tree.At("secret", "secretName"), tree.At("secret", "name")}
+// sourceNames leads, by kind, from any part of a pod's spec to the name of a Secret or a ConfigMap that it uses.
+var sourceNames = map[string]tree.Paths{
+	"Secret":    {tree.At("secretKeyRef", "name"), tree.At("secretRef", "name"), tree.At("secret", "secretName"), tree.At("secret", "name")},
+	"ConfigMap": {tree.At("configMapKeyRef", "name"), tree.At("configMapRef", "name"), tree.At("configMap", "name")},
+}
 
-// concealSecretsOf hides the Secrets that a pod uses, as far as they may be read: its log may repeat them.
-func concealSecretsOf(ctx context.Context, client *cluster.Client, pod tree.Object) {
+// concealInputsOf hides a pod's free text, and the Secrets and ConfigMaps that it uses as far as they may
+// be read. Its log may repeat them.
+func concealInputsOf(ctx context.Context, client *cluster.Client, pod tree.Object) {
+	mask.ConcealFreeText(ctx, pod)
+	for _, secret := range sourcesOf(ctx, client, pod, "Secret") {
+		report.Conceal(ctx, secret["data"])
+	}
+	for _, configMap := range sourcesOf(ctx, client, pod, "ConfigMap") {
+		mask.ConcealFreeText(ctx, configMap)
+	}
+}
+
+func sourcesOf(ctx context.Context, client *cluster.Client, pod tree.Object, kind string) (sources []tree.Object) {
 	var names []string
-	for _, path := range secretNames {
+	for _, path := range sourceNames[kind] {
 		for _, place := range tree.Find(pod["spec"], func(v any) bool { return path.Get(v) != nil }) {
 			name, _ := place.Child(path...).Get(pod["spec"]).(string)
 			names = append(names, name)
@@ -100,11 +114,11 @@ func concealSecretsOf(ctx context.Context, client *cluster.Client, pod tree.Obje
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		ref := kinds.Ref{APIVersion: "v1", Kind: "Secret", Namespace: kinds.RefOf(pod).Namespace, Name: name}
-		if secret, err := get(ctx, client, ref); err == nil {
-			report.Conceal(ctx, secret["data"])
+		if source, err := get(ctx, client, kinds.Ref{APIVersion: "v1", Kind: kind, Namespace: kinds.RefOf(pod).Namespace, Name: name}); err == nil {
+			sources = append(sources, source)
 		}
 	}
+	return sources
 }
 
 // terminalCodes matches colours, and the characters with which a log could rewrite the terminal.
