@@ -6,11 +6,6 @@ terraform {
   }
 }
 
-provider "kubernetes" {
-  # Plans then show each change once, and do not repeat it under "object".
-  object_fields = []
-}
-
 variable "namespace" {
   description = "An existing namespace for the object."
   type        = string

@@ -7,11 +7,6 @@ terraform {
   }
 }
 
-provider "kubernetes" {
-  # Plans then show each change once, and do not repeat it under "object".
-  object_fields = []
-}
-
 variable "namespace" {
   description = "An existing namespace for the objects."
   type        = string

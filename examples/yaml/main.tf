@@ -7,20 +7,27 @@ terraform {
   }
 }
 
-provider "kubernetes" {
-  # Plans then show each change once, and do not repeat it under "object".
-  object_fields = []
-}
-
 variable "namespace" {
   description = "An existing namespace for the objects."
   type        = string
   default     = "default"
 }
 
-resource "kubernetes_manifest" "file" {
-  for_each = fileset("${path.module}/manifests", "*.yaml")
-
+locals {
   # Use file() where there is nothing to fill in.
-  manifest = templatefile("${path.module}/manifests/${each.key}", { namespace = var.namespace })
+  texts = {
+    for name in fileset("${path.module}/manifests", "*.yaml") :
+    name => templatefile("${path.module}/manifests/${name}", { namespace = var.namespace })
+  }
+}
+
+resource "kubernetes_manifest" "file" {
+  for_each = { for name, text in local.texts : name => text if yamldecode(text).kind != "Secret" }
+  manifest = each.value
+}
+
+# Terraform prints whatever is not marked, a Secret's values too.
+resource "kubernetes_manifest" "secret" {
+  for_each = { for name, text in local.texts : name => text if yamldecode(text).kind == "Secret" }
+  manifest = sensitive(each.value)
 }

@@ -5,9 +5,7 @@ terraform {
 }
 
 provider "kubernetes" {
-  config_path   = "~/.kube/config"
-  object_fields = []
-  outline       = true
+  config_path = "~/.kube/config"
 }
 
 resource "kubernetes_manifest" "greeting" {

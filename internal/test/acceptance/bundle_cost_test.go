@@ -8,7 +8,7 @@ import (
 	"terraform-provider-kubernetes/internal/test/faultproxy"
 )
 
-var released = flag.String("released", "", "the absolute path of a release, whose requests TestBundleCost counts in place of its table")
+var released = flag.String("released", "", "the absolute path of an earlier release, to open its state and to count its requests")
 
 // plainBundleConfig has no hooks and one wave. Version 2 changes, adds and prunes objects.
 const plainBundleConfig = `

@@ -23,7 +23,7 @@ resource "kubernetes_bundle" "it" {
       nodeName                      = var.ns
       restartPolicy                 = "OnFailure"
       terminationGracePeriodSeconds = 0
-      initContainers                = [{ name = "setup", image = "tool:1", envFrom = [{ secretRef = { name = "login" } }] }]
+      initContainers                = [{ name = "setup", image = "tool:1", envFrom = [{ secretRef = { name = "login" } }, { configMapRef = { name = "settings" } }] }]
       containers                    = [{ name = "main", image = "tool:1" }, { name = "side", image = "tool:1" }]
     }
   }]
@@ -47,7 +47,7 @@ func kubelet(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	query := r.URL.Query()
-	fmt.Fprintf(w, "%s lines, previous=%s\nlogin with planted-mounted refused\n", query.Get("tailLines"), query.Get("previous"))
+	fmt.Fprintf(w, "%s lines, previous=%s\nlogin to planted-setting with planted-mounted refused\n", query.Get("tailLines"), query.Get("previous"))
 }
 
 func TestFailedWaitShowsLogs(t *testing.T) {
@@ -62,6 +62,7 @@ func TestFailedWaitShowsLogs(t *testing.T) {
 	w.Kubectl("create", "--filename", "node.yaml")
 	defer w.Kubectl("delete", "--filename", "node.yaml")
 	w.Kubectl("create", "secret", "generic", "login", "--from-literal=word=planted-mounted")
+	w.Kubectl("create", "configmap", "settings", "--from-literal=host=planted-setting")
 	w.Config(crashingPod)
 	w.Converge()
 	w.Kubectl("patch", "pod/migrate", "--subresource=status", "--type=merge", "--patch", crashes)
@@ -72,7 +73,7 @@ func TestFailedWaitShowsLogs(t *testing.T) {
 		`The Pod has failed`,
 		`log of container setup in Pod migrate, from its previous run: \| 7 lines, previous=true`,
 		`Termination message of container main in Pod migrate: \| no table for \(sensitive value\)`,
-		`log of container main in Pod migrate: \| 7 lines, previous= \| login with \(sensitive value\) refused`,
+		`log of container main in Pod migrate: \| 7 lines, previous= \| login to \(sensitive value\) with \(sensitive value\) refused`,
 		`Cannot read the log of container side in Pod migrate: its node did not answer in time`,
 	} {
 		if !regexp.MustCompile(want).MatchString(printed) {

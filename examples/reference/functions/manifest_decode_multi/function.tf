@@ -12,6 +12,12 @@ locals {
 }
 
 resource "kubernetes_manifest" "worker" {
-  for_each = { for object in local.objects : "${object.kind}/${object.metadata.name}" => object }
+  for_each = { for object in local.objects : "${object.kind}/${object.metadata.name}" => object if object.kind != "Secret" }
   manifest = each.value
+}
+
+# Terraform prints whatever is not marked, a Secret's values too.
+resource "kubernetes_manifest" "secret" {
+  for_each = { for object in local.objects : object.metadata.name => object if object.kind == "Secret" }
+  manifest = sensitive(each.value)
 }
