@@ -250,6 +250,8 @@ func TestErrorsHoldNoSecret(t *testing.T) {
 		{"secretGenerator: [{name: a, envs: [file]}]", "a=first\nhunter==\nhunter==\n", "repeats the key"},
 		{"secretGenerator: [{name: a, literals: [a=" + strings.Repeat("hunter", 20) + "]}]\nreplacements: [{source: " +
 			"{kind: Secret, fieldPath: data.a, options: {delimiter: ':', index: 1}}, targets: [{select: {}}]}]", "", "is out of bounds"},
+		{"configMapGenerator: [{name: a, literals: [a=hunter2]}]\nreplacements: [{source: " +
+			"{kind: ConfigMap, fieldPath: data.a, options: {delimiter: ':', index: 2}}, targets: [{select: {}}]}]", "", "2 is out of bounds"},
 		{"secretGenerator: [{name: a, behavior: merge, literals: [a=hunter2]}]", "", "does not exist"},
 	} {
 		t.Run(test.want, func(t *testing.T) {

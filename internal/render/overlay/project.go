@@ -42,7 +42,7 @@ func (p project) render() (string, error) {
 	}
 	objects, err := p.build()
 	if err != nil {
-		return "", explain(err, found.secrets)
+		return "", explain(err, found.secrets, found.objects)
 	}
 	// Bases and components are shared, and may patch what only some of their users have.
 	if !p.IgnoreUnmatched && len(found.layers) > 0 {

@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -76,6 +77,7 @@ var (
 		"(?s: with config: `.*\n`)",
 		`( from)? \[patch: "(?:[^"\\]|\\.)*"\]`,
 		`(?s:( in object |, JsonOp=| bytes : ).*)`,
+		`( for value .*)`,
 		`literal sources \[.*\]: `,
 		` \[[\d ]+\]`,     // The bytes of a line.
 		" !!\\w+ `[^`]*`", // A value, cut short.
@@ -87,9 +89,12 @@ var (
 // explain words an error of kustomize's without secrets. Quoted input is cut,
 // because it may spell a value in a way that hiding it would miss. So is all
 // after the first line, which is where kustomize prints YAML.
-func explain(err error, known secrets) error {
+func explain(err error, known secrets, objects []tree.Object) error {
 	ctx, concealing := report.Start(context.Background(), func(string) {})
 	report.Conceal(ctx, known...)
+	for _, object := range objects {
+		mask.ConcealFreeText(ctx, object)
+	}
 	message := detours.ReplaceAllString(quotations.ReplaceAllString(objectsByName(err.Error()), ""), "")
 	message, _, _ = strings.Cut(concealing.Redact(message), "\n")
 	if message = strings.TrimRight(message, ": "); strings.Contains(message, "is not in or below") {

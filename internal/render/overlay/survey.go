@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
 
@@ -21,6 +22,8 @@ type survey struct {
 	project
 	layers  []*layer
 	secrets secrets
+	// objects are those of the resources, whose free text no error may quote.
+	objects []tree.Object
 }
 
 // A layer is one kustomization file.
@@ -184,6 +187,7 @@ func (s *survey) resource(path string) error {
 	}
 	for _, document := range documents {
 		s.secrets.noteObject(document.Object)
+		s.objects = append(s.objects, document.Object)
 	}
 	return nil
 }
