@@ -29,6 +29,7 @@ var operatorRules = map[schema.GroupKind]rules{
 
 	// Their Ready condition is true too early or too long.
 	{Group: "cluster.x-k8s.io"}:                    {besides: troubled},
+	{Group: "cluster.x-k8s.io", Kind: "Machine"}:   {besides: says("phase", "Running")},
 	{Group: "keda.sh", Kind: "ScaledObject"}:       {besides: unless("Fallback")},
 	{Group: "postgresql.cnpg.io", Kind: "Cluster"}: {ready: says("phase", "Cluster in healthy state")},
 
@@ -87,8 +88,9 @@ func isSuspended(live tree.Object) bool { return tree.At("spec", "suspend").Get(
 // isSilentOrSuspended suits the kinds on which Flux reported only before 2.2.
 func isSilentOrSuspended(live tree.Object) bool { return isSilent(live) || isSuspended(live) }
 
+// isOCIOrSuspended heeds a report on an OCI repository, which Flux made only before 2.2.
 func isOCIOrSuspended(repository tree.Object) bool {
-	return tree.Text(repository, "spec", "type") == "oci" || isSuspended(repository)
+	return tree.Text(repository, "spec", "type") == "oci" && isSilent(repository) || isSuspended(repository)
 }
 
 // isScheduled holds for a job of MariaDB's that is not complete until its hour has come.

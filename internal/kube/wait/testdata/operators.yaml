@@ -88,6 +88,8 @@ oci repository: &flux
   metadata: *metadata
   spec: {type: oci}
   status: {observedGeneration: -1}
+oci repository that an old flux refuses:
+  {<<: *flux, status: {conditions: [{type: Ready, status: "False", reason: AuthenticationFailed}]}, metadata: {}, seen: "Ready is False: AuthenticationFailed"}
 new http repository: {<<: *flux, spec: {}, seen: "its status is of generation -1, not yet of 2"}
 ready http repository: {<<: *flux, spec: {}, status: {observedGeneration: 2, conditions: [&ready {type: Ready, status: "True"}]}}
 suspended release: {<<: *flux, apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, spec: {suspend: true}}
@@ -279,6 +281,8 @@ ready machine deployment that scales up:
   kind: MachineDeployment
   status: {phase: ScalingUp, conditions: [*ready]}
   seen: "status.phase is `ScalingUp`"
+ready machine that is no node yet:
+  {apiVersion: cluster.x-k8s.io/v1beta1, kind: Machine, status: {phase: Provisioned, conditions: [*ready]}, seen: "status.phase is `Provisioned`"}
 health check short of machines:
   apiVersion: cluster.x-k8s.io/v1beta2
   kind: MachineHealthCheck
