@@ -17,8 +17,8 @@ func movedSecretCutShort(t *testing.T, table *faultTable) {
 	config := func(key, form string) string {
 		entry := fmt.Sprintf("%s = sensitive(%q)", key, secret)
 		retyped := strings.NewReplacer(", data = {", ", data = "+form+"({", entry+" }", entry+" })").
-			Replace(withEntry("retyped", entry, "object_fields = []"))
-		return withEntry("written", entry, `sensitive_fields = ["data"]`) + withEntry("unwritten", entry, "object_fields = []") +
+			Replace(withEntry("retyped", entry))
+		return withEntry("written", entry, `sensitive_fields = ["data"]`) + withEntry("unwritten", entry) +
 			strings.ReplaceAll(retyped, key+" = sensitive", "word = sensitive")
 	}
 	s := table.scene(t, acceptance.Terraform, acceptance.SharedCluster(t))

@@ -44,7 +44,7 @@ func updateCutShort(t *testing.T, table *faultTable) {
 	s.interrupt(func() bool { return held.Load() == 3 }, "apply", "-auto-approve")
 
 	s.Config(acceptance.ConfigMapHCL("undone", "one") + others)
-	if plan := s.Succeed("plan").Printed(); strings.Contains(plan, "private-one") || !strings.Contains(plan, `- extra = "by mistake"`) {
+	if plan := s.Succeed("plan").Printed(); strings.Contains(plan, "private-one") || !strings.Contains(plan, "does not declare data.extra") {
 		t.Errorf("the plan prints the secret, or hides a removal: %s", plan)
 	}
 	s.survive()

@@ -111,11 +111,7 @@ func (r *member) changeForm() { r.form = pick(r.chain.random, forms...) }
 func (r *member) changeUnknown() { r.unknown = pick(r.chain.random, unknownPlaces...) }
 
 func (r *member) changeObjectFields() {
-	choices := []string{`[]`, `["metadata.labels", "spec.replicas"]`}
-	if !r.kind.needsObjectFields {
-		choices = append(choices, "null", "null")
-	}
-	r.objectFields = pick(r.chain.random, choices...)
+	r.objectFields = pick(r.chain.random, `[]`, `["metadata.labels", "spec.replicas"]`, "null", "null")
 }
 
 func (r *member) rename() {

@@ -25,8 +25,6 @@ type memberKind struct {
 	// arguments go into the resource's block.
 	arguments              string
 	holdsData, hasVariants bool
-	// needsObjectFields means that nothing else hides the kind's secret.
-	needsObjectFields bool
 }
 
 var memberKinds = []memberKind{
@@ -48,7 +46,7 @@ var memberKinds = []memberKind{
 	},
 	{
 		name: "Deployment", resource: schema.GroupVersionResource{Group: "apps", Version: "v1", Resource: "deployments"},
-		hasVariants: true, needsObjectFields: true, body: deploymentWith,
+		hasVariants: true, body: deploymentWith,
 	},
 }
 
