@@ -47,10 +47,10 @@ func (k Kind) AsWritten(edit tree.Edit, manifest tree.Object) []tree.Edit {
 	}
 	var edits []tree.Edit
 	plain := tree.At(alias.Plain).Child(edit.Path[1:]...)
-	if plain.Get(manifest) != nil {
+	if plain.Get(manifest) != nil || plain.IsNull(manifest) {
 		edits = append(edits, tree.Edit{Path: plain, Value: decoded(edit.Value)})
 	}
-	if edit.Path.Get(manifest) != nil {
+	if edit.Path.Get(manifest) != nil || edit.Path.IsNull(manifest) {
 		edits = append(edits, edit)
 	}
 	return edits

@@ -60,9 +60,12 @@ func (ms Misfits) OnlyUndeclared() bool {
 // What does not fit stays as it is, and is listed in the second result.
 //
 // Null list items stay too, so that an index means the same before and after.
-// [Kind.Sendable] removes them.
-func (k Kind) Fit(manifest tree.Object) (tree.Object, Misfits) {
+// [Kind.Sendable] removes them. Null fields go, but for the given ones of [Kind.Nulls].
+func (k Kind) Fit(manifest tree.Object, nulls ...tree.Path) (tree.Object, Misfits) {
 	fitted := tree.WithoutNulls(manifest)
+	for _, path := range nulls {
+		path.Set(fitted, k.storedNull(manifest, path))
+	}
 	k.DropUnwritable(fitted)
 	k.resolveNamespace(fitted)
 	var f fitter
@@ -70,6 +73,27 @@ func (k Kind) Fit(manifest tree.Object) (tree.Object, Misfits) {
 	k.foldAlias(fitted)
 	k.Rules.Unsent(fitted).Delete(fitted)
 	return fitted, f.misfits
+}
+
+// Nulls returns the null fields of a manifest for which the server would store something.
+func (k Kind) Nulls(manifest tree.Object) tree.Paths {
+	return slices.DeleteFunc(kinds.Nulls(manifest), func(path tree.Path) bool { return k.storedNull(manifest, path) == nil })
+}
+
+// storedNull returns what the server makes of a null field: a null in a free-form value, "" in a map of
+// strings that it decodes into a Go type, and otherwise nothing.
+func (k Kind) storedNull(manifest tree.Object, path tree.Path) any {
+	parent, entry := k.Schema.At(path[:len(path)-1]), k.Schema.At(path)
+	key, _ := path[len(path)-1].(tree.Key)
+	hasGoType := path[0] == tree.Key("metadata") || kinds.BuiltIn(kinds.RefOf(manifest).GroupKind().Group)
+	switch {
+	case !parent.Is(openapi.Any) && (!parent.Open || parent.Names(string(key))):
+	case entry.Is(openapi.Any):
+		return tree.Null{}
+	case hasGoType && (entry.Is(openapi.String) || entry.Is(openapi.Base64)):
+		return ""
+	}
+	return nil
 }
 
 // DropUnwritable removes what an export holds but only the server, or the provider, can set.

@@ -1,6 +1,7 @@
 package morph_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -52,6 +53,45 @@ func TestFit(t *testing.T) {
 			}
 			same(t, fitted, c.want)
 		})
+	}
+}
+
+func TestNullsThatTheServerStores(t *testing.T) {
+	text, open := &openapi.Schema{Type: openapi.String}, &openapi.Schema{Type: openapi.Object, Open: true}
+	texts := &openapi.Schema{Type: openapi.Object, Open: true, Entries: text}
+	object := func(fields map[string]*openapi.Schema) *openapi.Schema {
+		return &openapi.Schema{Type: openapi.Object, Open: true, Fields: fields}
+	}
+	widget := morph.Kind{Rules: kinds.For(kinds.Ref{APIVersion: "example.com/v1"}.GroupKind()), Schema: object(map[string]*openapi.Schema{
+		"metadata": object(map[string]*openapi.Schema{"labels": texts}), "spec": object(map[string]*openapi.Schema{"size": text, "tags": texts, "values": open}),
+	})}
+	for name, c := range map[string]struct {
+		kind           morph.Kind
+		manifest, want string
+	}{
+		"a map of strings":    {coreKind(t, "ConfigMap"), `{apiVersion: v1, data: {a: null}, immutable: null}`, `{apiVersion: v1, data: {a: ""}}`},
+		"a Secret":            {coreKind(t, "Secret"), `{apiVersion: v1, data: {a: null}, stringData: {b: null}}`, `{apiVersion: v1, data: {a: "", b: ""}}`},
+		"a map of quantities": {coreKind(t, "ResourceQuota"), `{apiVersion: v1, spec: {hard: {cpu: null}}}`, `{apiVersion: v1, spec: {hard: {}}}`},
+		"a custom kind": {
+			widget, `{apiVersion: example.com/v1, status: null, metadata: {uid: null, labels: {a: null}}, spec: {size: null, tags: {a: null}, values: {a: [{b: null}]}}}`,
+			`{apiVersion: example.com/v1, metadata: {labels: {a: ""}}, spec: {tags: {}, values: {a: [{b: null}]}}}`,
+		},
+	} {
+		manifest := schematest.Object(t, c.manifest)
+		fitted, misfits := c.kind.Fit(manifest, c.kind.Nulls(manifest)...)
+		got, _ := json.Marshal(fitted)
+		if want, _ := json.Marshal(schematest.Object(t, c.want)); misfits != nil || string(got) != string(want) {
+			t.Errorf("%s: got %s and %v, want %s", name, got, misfits, want)
+		}
+	}
+}
+
+func TestLeadingZeroIsNoInteger(t *testing.T) {
+	for text, want := range map[string]string{"0400": "write 256, or", "080": "Write 80", "007": "Write 7", "0": "", "10": ""} {
+		_, misfits := coreKind(t, "Service").Fit(tree.Object{"spec": tree.Object{"healthCheckNodePort": text}})
+		if got := misfits.Error(); !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
 	}
 }
 

@@ -38,8 +38,11 @@ func convert(v any, to openapi.Type) (any, bool) {
 	return scalars[to].from(text, v)
 }
 
-// mismatch never quotes the value, which may be a secret.
+// mismatch quotes no value but a number, since any other may be a secret.
 func mismatch(v any, wanted openapi.Type) string {
+	if text, _ := v.(string); wanted == openapi.Integer && leadingZero.MatchString(text) {
+		return ambiguous(text)
+	}
 	if tree.IsScalar(v) && scalars[wanted].from != nil {
 		return fmt.Sprintf("this must be %s, and the value given does not read as that", scalars[wanted].name)
 	}
@@ -65,10 +68,23 @@ func toNumber(text string, _ any) (any, bool) {
 	return tree.Number(json.Number(text)), true
 }
 
+// leadingZero matches what may be meant as octal, as a file mode is in hashicorp/kubernetes's typed resources.
+var leadingZero = regexp.MustCompile(`^-?0\d+$`)
+
 func toInteger(text string, original any) (any, bool) {
 	number, _ := toNumber(text, original)
 	n, whole := number.(int64)
-	return n, whole
+	return n, whole && !leadingZero.MatchString(text)
+}
+
+// ambiguous gives the numbers that a text with a leading zero may stand for.
+func ambiguous(text string) string {
+	const fault = "this must be a whole number, and text with a leading zero may be octal or decimal. "
+	decimal, _ := strconv.ParseInt(text, 10, 64)
+	if octal, err := strconv.ParseInt(text, 8, 64); err == nil && octal != decimal {
+		return fmt.Sprintf(fault+"For the octal number, as in a file mode, write %d, or parseint(TEXT, 8). For the decimal one, write %d", octal, decimal)
+	}
+	return fmt.Sprintf(fault+"Write %d", decimal)
 }
 
 // toIntOrString makes a number of digits: "8080" as a string would be the name of a port.

@@ -78,7 +78,7 @@ func connectionOf(config record, getenv func(string) string) (cluster.Connection
 	connection := cluster.Connection{ConfigRaw: arguments.ConfigRaw, ClusterID: strings.TrimSpace(tree.Text(config.plain, "cluster_id"))}
 	for _, argument := range textArguments {
 		text, isSet := config.plain[argument.name].(string)
-		if !isSet {
+		if !isSet && !isOtherLogin(config, argument.name) {
 			text = getenv(argument.variable)
 		}
 		*argument.field(&connection) = text
@@ -92,6 +92,19 @@ func connectionOf(config record, getenv func(string) string) (cluster.Connection
 	var err error
 	connection.Insecure, err = insecure(arguments.Insecure, getenv("KUBE_INSECURE"))
 	return connection, err
+}
+
+// logins are the ways to log in, each with its arguments.
+var logins = [][]string{{"token"}, {"client_certificate", "client_key"}, {"username", "password"}, {"exec"}}
+
+// isOtherLogin reports whether an argument belongs to a way to log in that the block does not take, while
+// it does take another. The environment must not add such a login, which could win over the block's.
+func isOtherLogin(config record, argument string) bool {
+	isTaken := func(login []string) bool {
+		return slices.ContainsFunc(login, func(name string) bool { return !tree.IsZero(config.plain[name]) })
+	}
+	own := slices.IndexFunc(logins, func(login []string) bool { return slices.Contains(login, argument) })
+	return own >= 0 && !isTaken(logins[own]) && slices.ContainsFunc(logins, isTaken)
 }
 
 func checkOneKubeconfig(config record) error {
@@ -125,15 +138,15 @@ func configPaths(path *string, paths []string, hasHost bool, getenv func(string)
 	return nil
 }
 
-func insecure(configured *bool, variable string) (bool, error) {
+func insecure(configured *bool, variable string) (*bool, error) {
 	if configured != nil || variable == "" {
-		return configured != nil && *configured, nil
+		return configured, nil
 	}
 	value, err := strconv.ParseBool(variable)
 	if err != nil {
-		return false, fmt.Errorf("KUBE_INSECURE is %q: set it to true or false", variable)
+		return nil, fmt.Errorf("KUBE_INSECURE is %q: set it to true or false", variable)
 	}
-	return value, nil
+	return &value, nil
 }
 
 // engineOptions reads the arguments that are not about the connection.

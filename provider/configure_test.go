@@ -18,7 +18,7 @@ func TestConnectionComesFromTheBlockThenTheEnvironment(t *testing.T) {
 		"KUBE_CTX_CLUSTER": "cluster", "KUBE_TOKEN": "token", "KUBE_PROXY_URL": "proxy",
 	}
 	want := cluster.Connection{
-		Host: "host", Username: "user", Password: "password", Insecure: true, TLSServerName: "name",
+		Host: "host", Username: "user", Password: "password", Insecure: new(true), TLSServerName: "name",
 		ClientCertificate: "certificate", ClientKey: "key", CACertificate: "ca",
 		ConfigPaths: []string{"a", "b"}, Context: "context", AuthInfo: "auth", Cluster: "cluster", Token: "token", ProxyURL: "proxy",
 	}
@@ -39,8 +39,14 @@ func TestConnectionComesFromTheBlockThenTheEnvironment(t *testing.T) {
 	config.set("insecure", false)
 	config.set("token", "")
 	config.set("exec", []any{tree.Object{"api_version": "v", "command": "login", "args": []any{"now"}, "env": tree.Object{"A": "1"}}})
-	want.ConfigPaths, want.Insecure, want.Token = []string{"block"}, false, ""
+	want.ConfigPaths, want.Insecure, want.Token = []string{"block"}, new(false), ""
+	// A login in the block keeps those of the environment out.
+	want.Username, want.Password, want.ClientCertificate, want.ClientKey = "", "", "", ""
 	want.Exec = &cluster.Exec{APIVersion: "v", Command: "login", Args: []string{"now"}, Env: map[string]string{"A": "1"}}
+	check()
+
+	config.set("client_certificate", "own")
+	want.ClientCertificate, want.ClientKey = "own", "key"
 	check()
 }
 

@@ -26,6 +26,20 @@ func (r *Resource) release() chart.Release {
 	}
 }
 
+// checkReleaseNamespace holds a new release to the rule for an object that names no namespace. Its
+// objects do name one, since the chart has been told "default".
+func (e *Engine) checkReleaseNamespace(config *Resource, declared *contents) error {
+	client, _ := e.steps.Cluster()
+	for _, it := range declared.items {
+		if client != nil && config.Namespace == "" && it.inChart && it.ref.Namespace == kinds.DefaultNamespace {
+			if err := client.CheckDefaultNamespace(); err != nil {
+				return fmt.Errorf("for its chart, %w", err)
+			}
+		}
+	}
+	return nil
+}
+
 // hasChart is also true of a release that is taken over, whose state has no arguments yet.
 func (r *Resource) hasChart() bool { return r.Chart != nil || r.Memory.FromHelm }
 

@@ -26,7 +26,7 @@ type item struct {
 	ref kinds.Ref
 	// isGenerated means that the name in ref is the object's generateName.
 	isGenerated bool
-	// manifest has no nulls. It is shared, and must not be changed.
+	// manifest has only those nulls of a text that may have an effect. It is shared, and must not be changed.
 	manifest tree.Object
 	phase    kinds.Phase
 	// wave is the weight of a hook.

@@ -88,7 +88,7 @@ func (e *Engine) kustomized(manifests []any, kustomization any) ([]result, error
 		}
 		documents, err := stream.ReadAll(text)
 		for _, document := range documents {
-			results = append(results, unnumbered(tree.WithoutNulls(document.Object)))
+			results = append(results, unnumbered(kinds.WithoutIdleNulls(document.Object)))
 		}
 		return results, err
 	})

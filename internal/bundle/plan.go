@@ -68,6 +68,9 @@ func (e *Engine) PlanCreate(ctx context.Context, config *Resource) (Plan, error)
 		memory = old.state.Memory
 	}
 	c, err := e.prepare(ctx, old.state, config)
+	if err == nil && old.state == nil {
+		err = e.checkReleaseNamespace(config, c.contents)
+	}
 	if err != nil {
 		return Plan{}, err
 	}

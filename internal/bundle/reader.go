@@ -85,7 +85,7 @@ func (e *Engine) documentsOf(text string) ([]stream.Document, error) {
 	return e.texts.get(text, func() ([]stream.Document, error) {
 		documents, err := stream.ReadAll(text)
 		for i := range documents {
-			documents[i].Object = tree.WithoutNulls(documents[i].Object)
+			documents[i].Object = kinds.WithoutIdleNulls(documents[i].Object)
 		}
 		return documents, err
 	})

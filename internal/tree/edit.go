@@ -10,6 +10,14 @@ func (p Path) Get(root any) any {
 	return root
 }
 
+// IsNull reports whether root has the field at p, with a null for its value.
+func (p Path) IsNull(root any) bool {
+	key, _ := p[len(p)-1].(Key)
+	parent, _ := p[:len(p)-1].Get(root).(Object)
+	v, present := parent[string(key)]
+	return present && v == nil
+}
+
 func childOf(parent any, step Step) any {
 	switch step := step.(type) {
 	case Key:
@@ -164,8 +172,12 @@ type Edit struct {
 	Value any
 }
 
-// Null is the value of an edit that writes a null, where nil would remove the place.
+// Null is a null that is meant: in an edit, where nil would remove the place, and in a fitted manifest,
+// where nil says nothing.
 type Null struct{}
+
+// MarshalJSON writes a null.
+func (Null) MarshalJSON() ([]byte, error) { return []byte("null"), nil }
 
 // Edited returns a copy of root with the edits made. All paths refer to root
 // as it was.

@@ -5,6 +5,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -92,7 +93,7 @@ func (r Result) Baseline() intent.Baseline {
 	change := r.Writer.Change
 	switch {
 	case r.Sent == nil:
-		return change.Prior.Baseline
+		return change.WithNulls(change.Prior.Baseline)
 	case r.reconstructed != nil:
 		return change.BaselineAfter(r.Sent, r.reconstructed)
 	}
@@ -111,7 +112,8 @@ func (a Applier) Prepare(ctx context.Context, request Request) (*Writer, error) 
 	if prior := request.Prior; prior != nil {
 		report.Conceal(ctx, prior.Policy.Secrets(t.Kind, prior.Seen)...)
 	}
-	return &Writer{Target: t, Change: change, request: request, run: a.Run, inDoubt: new(false)}, err
+	w := &Writer{Target: t, Change: change, request: request, run: a.Run, inDoubt: new(false)}
+	return w, cmp.Or(err, w.checkNamespace())
 }
 
 // Create creates an object, or makes the first write of an adoption or a patch.

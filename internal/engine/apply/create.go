@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/cluster"
@@ -51,6 +52,17 @@ func (w *Writer) create(ctx context.Context) (Result, error) {
 		err = NeedsQuiet.Missing(err)
 	}
 	return result, err
+}
+
+// checkNamespace keeps a new object out of the default namespace where that is probably not meant. One
+// that state has there already may be made again, since its replacement would otherwise end halfway.
+func (w *Writer) checkNamespace() error {
+	metadata, isKnown := w.request.Config.Manifest["metadata"].(tree.Object)
+	if w.request.Prior != nil || !w.Target.Kind.Namespaced || !isKnown || !tree.IsZero(metadata["namespace"]) ||
+		w.steps().Has(func(step run.Step) bool { return step.UID != "" }) {
+		return nil
+	}
+	return w.Target.Object.Client.CheckDefaultNamespace()
 }
 
 // checkNeeds holds a write back while an object that it depends on is missing.

@@ -84,7 +84,9 @@ type Held struct {
 
 // Prior returns the starting point of a change, as far as state has it.
 func (h *Held) Prior() intent.Prior {
-	return intent.Prior{Policy: h.Settings.Policy, Manifest: h.Manifest, Seen: h.Seen, Baseline: h.Baseline, Stamp: h.Stamp}
+	return intent.Prior{
+		Policy: h.Settings.Policy, Manifest: h.Manifest, Seen: h.Seen, Baseline: h.Baseline, Stamp: h.Stamp, Unwritten: h.AsApplied && (h.Behind || h.TakeOver),
+	}
 }
 
 // Declared is what the configuration says of an object.

@@ -90,7 +90,9 @@ func (c *comparison) value(declared, live any, at place) {
 
 func (c *comparison) object(declared, live tree.Object, at place) {
 	for _, key := range tree.Keys(declared) {
-		c.value(declared[key], live[key], at.child(tree.Key(key)))
+		if v, isPresent := live[key]; !isPresent || v != nil || declared[key] != (tree.Null{}) {
+			c.value(declared[key], v, at.child(tree.Key(key)))
+		}
 	}
 	if !at.atomic {
 		return

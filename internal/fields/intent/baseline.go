@@ -18,6 +18,8 @@ type Baseline struct {
 	// Overwritten records the declared values that refreshes have since replaced with live ones, in the
 	// manifest in state.
 	Overwritten drift.Record `json:"overwritten,omitempty"`
+	// Nulls are the paths, in order, of the nulls that were sent for the manifest in state.
+	Nulls []string `json:"nulls,omitempty"`
 	// WriteOnly is the outline of manifest_wo as it was last sent.
 	WriteOnly tree.Object `json:"write_only,omitempty"`
 	// ManualEdits holds, by manager and in the FieldsV1 format, the undeclared
@@ -64,19 +66,20 @@ func (b Baseline) Overwriting(drifted []drift.Difference) Baseline {
 func (c *Change) BaselineAfter(sent, answer tree.Object) Baseline {
 	// Not even a fingerprint of a write-only value may be stored.
 	accepted := drift.Compare(c.WriteOnly.over(sent), answer, c.Kind.Schema)
-	baseline := Baseline{WriteOnly: c.WriteOnly.Outline}
+	var prior Baseline
 	if c.Prior != nil {
-		baseline.Moved = c.Prior.Baseline.Moved
+		prior = c.Prior.Baseline
+	}
+	if len(prior.Accepted) > 0 || prior.Moved || len(c.nulls) > 0 {
 		stored := c.Kind.Schema.Translator(c.Declared, answer)
 		for _, d := range drift.Compare(c.Declared, answer, c.Kind.Schema) {
 			unit := c.Kind.Schema.Unit(d.Path, c.Declared)
-			if c.Prior.Baseline.Accepted.Has(d) || baseline.Moved && c.isWrittenAs(unit, unit.Get(c.Declared), stored.Lookup(unit)) {
+			if prior.Accepted.Has(d) || d.Declared == (tree.Null{}) || prior.Moved && c.isWrittenAs(unit, unit.Get(c.Declared), stored.Lookup(unit)) {
 				accepted = append(accepted, d)
 			}
 		}
 	}
-	baseline.Accepted = drift.Record{}.With(accepted...)
-	return baseline
+	return c.WithNulls(Baseline{Accepted: drift.Record{}.With(accepted...), WriteOnly: c.WriteOnly.Outline, Moved: prior.Moved})
 }
 
 // BaselineInDoubt returns a baseline that is right whether a failed update has

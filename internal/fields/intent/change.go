@@ -16,7 +16,8 @@ import (
 
 // A Config is what the configuration says of one object.
 type Config struct {
-	Policy   Policy
+	Policy Policy
+	// Manifest has null fields only if it was read from a text.
 	Manifest tree.Object
 	// WriteOnly is manifest_wo: an object, unknown or nil.
 	WriteOnly any
@@ -32,6 +33,8 @@ type Prior struct {
 	// Manifest has the drift that refreshes have written into it. It is nil if
 	// the state has just come from another provider.
 	Manifest tree.Object
+	// Unwritten means that the manifest is not the one that we last wrote, so that Baseline does not tell its nulls.
+	Unwritten bool
 	// Seen is the object as it was last read.
 	Seen     tree.Object
 	Baseline Baseline
@@ -55,6 +58,9 @@ type Change struct {
 	Before, After tree.Object
 	// Changes are the places where they differ.
 	Changes []drift.Change
+
+	// nulls are the null fields of the manifest that Declared has a value for.
+	nulls tree.Paths
 }
 
 // NewChange fits a configuration to its kind. If it does not fit, it returns both the change and an
@@ -62,7 +68,8 @@ type Change struct {
 func NewChange(kind morph.Kind, config Config, prior *Prior) (*Change, error) {
 	c := &Change{Kind: kind, Policy: config.Policy.withStandIns(kind, config.Manifest), Stamp: config.Stamp}
 	var misfits, writeOnlyMisfits morph.Misfits
-	c.Declared, misfits = kind.Fit(config.Manifest)
+	c.nulls = nullsToSend(kind, config.Manifest, prior)
+	c.Declared, misfits = kind.Fit(config.Manifest, c.nulls...)
 	c.WriteOnly, writeOnlyMisfits = newWriteOnly(kind, config, c.Declared, prior)
 	if prior != nil {
 		c.Prior = new(*prior)
@@ -78,7 +85,7 @@ func NewChange(kind morph.Kind, config Config, prior *Prior) (*Change, error) {
 func (c *Change) compareWithPrior() {
 	seen, schema := c.Prior.Seen, c.Kind.Schema
 	c.After = morph.Resolve(c.Declared, schema, seen)
-	c.Before = morph.Resolve(Refit(c.Kind, c.Prior.Manifest), schema, seen)
+	c.Before = morph.Resolve(c.Prior.fitted(c.Kind), schema, seen)
 	// The refresh went by the old computed_fields.
 	if !reflect.DeepEqual(c.Prior.Policy.ComputedFields, c.Policy.ComputedFields) {
 		computed := c.computed()
@@ -102,6 +109,11 @@ func (c *Change) HasUnknowns() bool {
 // values for those that only the cluster holds. Live is nil for a new object.
 func (c *Change) Whole(live tree.Object) tree.Object {
 	whole := c.WriteOnly.resolve(c.Declared, live)
+	for _, path := range c.nulls {
+		if path.Get(whole) == (tree.Null{}) {
+			path.Set(whole, nil)
+		}
+	}
 	if stamp := cmp.Or(c.Stamp, ownership.StampOf(live)); stamp != "" && c.Policy.Ownership != Patch {
 		kinds.StampPath.Set(whole, string(stamp))
 	}

@@ -3,6 +3,7 @@ package intent
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
@@ -24,17 +25,21 @@ func (e *ConflictError) Unwrap() []error { return e.faults }
 
 // CheckConflicts returns a [ConflictError] unless all of the conflicts may be
 // forced. One may if its manager yields, if the field is computed and has a new
-// value, or if force_conflicts is set.
+// value, or if force_conflicts is set. Only force_conflicts lets a patch take another's items.
 func (c *Change) CheckConflicts(conflicts []Conflict, sent, live tree.Object) error {
 	if c.Policy.ForceConflicts {
 		return nil
 	}
 	roles, computed := c.Roles(), c.computed()
-	places := placesOf(ownership.LedgerOf(live).Held(roles.Others), c.Document(sent))
+	places := placesOf(c.Document(live).LedgerAtApply().Held(roles.Others), c.Document(sent))
 	var faults []error
 	for _, conflict := range conflicts {
 		place := places[conflict.Field]
-		if !roles.ManagerYields(conflict.Manager) && !kinds.StampPath.Covers(place) && !computed.hasNewValue(place, sent, live) {
+		isOurs := conflict.Manager == roles.Manager || slices.Contains(roles.Former, conflict.Manager)
+		switch {
+		case c.Policy.Ownership == Patch && !isOurs && c.dropsItems(place, sent, live):
+			faults = append(faults, conflict.faultOfItems(place))
+		case !roles.ManagerYields(conflict.Manager) && !kinds.StampPath.Covers(place) && !computed.hasNewValue(place, sent, live):
 			faults = append(faults, conflict.fault(place))
 		}
 	}
@@ -42,6 +47,28 @@ func (c *Change) CheckConflicts(conflicts []Conflict, sent, live tree.Object) er
 		return nil
 	}
 	return &ConflictError{faults: faults}
+}
+
+// dropsItems reports whether sending the atomic list or map at a place would drop or change one of its live items.
+func (c *Change) dropsItems(place tree.Path, sent, live tree.Object) bool {
+	schema := c.Kind.Schema.At(place)
+	switch theirs := c.Kind.Schema.Lookup(place, sent, live).(type) {
+	case []any:
+		ours, _ := place.Get(sent).([]any)
+		return slices.ContainsFunc(theirs, func(item any) bool {
+			return !slices.ContainsFunc(ours, func(own any) bool { return tree.Equal(own, item) })
+		})
+	case tree.Object:
+		ours, _ := place.Get(sent).(tree.Object)
+		return slices.ContainsFunc(tree.Keys(theirs), func(key string) bool { return !schema.Names(key) && ours[key] == nil })
+	}
+	return false
+}
+
+func (c Conflict) faultOfItems(place tree.Path) error {
+	return &report.Fault{Path: place, Message: fmt.Sprintf(
+		"conflict with the field manager %q. Kubernetes replaces this value whole, so the patch would drop or change items that it does not declare as they are. "+
+			"To keep them, add them to the manifest. To drop them, set force_conflicts = true in the field_manager block", c.Manager)}
 }
 
 // placesOf maps the server's names for fields to their paths in a document.

@@ -37,15 +37,12 @@ type Draft struct {
 func (c *Change) Draft(live tree.Object, approach Approach) (Draft, error) {
 	d := drafter{change: c, live: live, roles: c.Roles(), approach: approach, before: c.Kind.Schema.Translator(c.After, c.Before)}
 	ledger := ownership.LedgerOf(live)
-	var err error
-	if len(ledger) == 0 && c.IsMove() {
-		// The server records no updates of such an object, as of a namespace's default account.
-		if ledger, err = c.Document(live).FirstLedger(); err != nil {
-			return Draft{}, err
-		}
+	if c.IsMove() {
+		ledger = c.Document(live).LedgerAtApply()
 	}
 	transfer := d.transfer(ledger)
-	if ledger, err = ledger.After(transfer, d.roles); err != nil {
+	ledger, err := ledger.After(transfer, d.roles)
+	if err != nil {
 		return Draft{}, err
 	}
 	return Draft{Transfer: transfer, Ledger: ledger, Body: d.body(ledger)}, nil

@@ -31,7 +31,7 @@ type Observation struct {
 // Observe begins the comparison.
 func Observe(kind morph.Kind, prior Prior, live tree.Object) Observation {
 	prior.Policy = prior.Policy.withStandIns(kind, prior.Manifest)
-	o := Observation{kind: kind, prior: prior, live: live, Declared: Refit(kind, prior.Manifest), roles: ownership.Roles{Manager: prior.Policy.Manager}}
+	o := Observation{kind: kind, prior: prior, live: live, Declared: prior.fitted(kind), roles: ownership.Roles{Manager: prior.Policy.Manager}}
 	if o.outlined = o.Declared; prior.Baseline.WriteOnly != nil {
 		o.outlined = morph.Merge(o.Declared, prior.Baseline.WriteOnly, kind.Schema)
 	}

@@ -30,6 +30,25 @@ func LedgerOf(live tree.Object) Ledger {
 	return ledger
 }
 
+// LedgerAtApply returns the ledger that an apply to a live object meets. The server records no updates
+// of an object that has none, as of a namespace's default account, and invents one at the first apply.
+func (d Document) LedgerAtApply() Ledger {
+	if ledger := LedgerOf(d.Root); len(ledger) > 0 {
+		return ledger
+	}
+	// Nobody holds what names an object.
+	unheld := slices.Concat(kinds.ServerSet, tree.Find(kinds.RefOf(d.Root).Stub(), tree.IsScalar))
+	fields := fieldpath.NewSet()
+	for _, path := range slices.DeleteFunc(tree.Find(d.Root, tree.IsScalar), unheld.Cover) {
+		for field := d.Field(path); len(field) > 0; field = field[:len(field)-1] {
+			fields.Insert(field)
+		}
+	}
+	entry := newEntry(unrecorded, "Update", tree.Text(d.Root, "apiVersion"))
+	entry["fieldsV1"], _ = EncodeSet(fields) // Its keys come from JSON, so it encodes.
+	return Ledger{entry}
+}
+
 // Manager returns the name of the entry's field manager.
 func (e Entry) Manager() string { return e.text("manager") }
 

@@ -6,9 +6,6 @@ import (
 	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
-
-	"terraform-provider-kubernetes/internal/kube/kinds"
-	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A Transfer changes who holds fields. It changes no value, but our next apply
@@ -66,24 +63,6 @@ func (l Ledger) After(transfer Transfer, roles Roles) (Ledger, error) {
 		after = append(after, entry)
 	}
 	return after, nil
-}
-
-// FirstLedger returns the ledger that the server invents, at the first apply, for an object without one.
-func (d Document) FirstLedger() (Ledger, error) {
-	fields := fieldpath.NewSet()
-	for _, path := range tree.Find(d.Root, tree.IsScalar) {
-		for field := d.Field(path); len(field) > 0; field = field[:len(field)-1] {
-			fields.Insert(field)
-		}
-	}
-	// Nobody holds what names an object.
-	for _, path := range slices.Concat(kinds.ServerSet, tree.Find(kinds.RefOf(d.Root).Stub(), tree.IsScalar)) {
-		fields = fields.Difference(fieldpath.NewSet(d.Field(path), fieldpath.MakePathOrDie("metadata")))
-	}
-	entry := newEntry(unrecorded, "Update", tree.Text(d.Root, "apiVersion"))
-	var err error
-	entry["fieldsV1"], err = EncodeSet(fields)
-	return Ledger{entry}, err
 }
 
 func newEntry(manager, operation, apiVersion string) Entry {

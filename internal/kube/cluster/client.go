@@ -17,6 +17,7 @@ import (
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // Kubeconfigs may name the OIDC provider.
 	"k8s.io/client-go/rest"
 
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/lazy"
 	"terraform-provider-kubernetes/openapi"
 )
@@ -27,6 +28,8 @@ type Client struct {
 	host string
 	// credential describes, without giving it away, what we log in with.
 	credential string
+	// namespace is that of the kubeconfig's context, or empty.
+	namespace string
 	// censor keeps a secret kubeconfig out of errors.
 	censor  censor
 	rest    rest.Interface
@@ -46,11 +49,11 @@ type Client struct {
 
 // Connect returns a client for a connection, or [ErrNoConnection].
 func Connect(connection Connection) (*Client, error) {
-	config, err := connection.restConfig(inClusterConfig)
+	endpoint, err := connection.endpoint(inClusterConfig)
 	if err != nil {
 		return nil, err
 	}
-	config = dynamic.ConfigFor(config)
+	config := dynamic.ConfigFor(endpoint.Config)
 	config.UserAgent = connection.UserAgent
 	config.WarningHandlerWithContext = warningHandler{}
 	// The server's priority and fairness protects it, and Terraform's
@@ -67,6 +70,7 @@ func Connect(connection Connection) (*Client, error) {
 	c := &Client{
 		host:       host,
 		credential: hidden.hide(describeCredential(config)),
+		namespace:  endpoint.namespace,
 		censor:     hidden,
 		rest:       singleTry{restClient},
 		dynamic:    dynamic.New(singleTry{restClient}),
@@ -77,6 +81,19 @@ func Connect(connection Connection) (*Client, error) {
 	c.minor = lazy.New(c.fetchMinor)
 	c.schemas = openapi.NewCatalog(c.fetchOpenAPI)
 	return c, nil
+}
+
+// CheckDefaultNamespace fails if kubectl would put an object that names no namespace elsewhere than the provider does.
+func (c *Client) CheckDefaultNamespace() error {
+	if c.namespace == "" || c.namespace == kinds.DefaultNamespace {
+		return nil
+	}
+	other := fmt.Sprintf("the namespace %q", c.namespace)
+	if len(c.censor) > 0 {
+		other = "another namespace"
+	}
+	return fmt.Errorf(`it names no namespace, and the kubeconfig's context names %s. kubectl would put it there, and this provider into "default". `+
+		"Name the one that you mean in metadata.namespace, or in a bundle's argument namespace", other)
 }
 
 func (c *Client) ping(ctx context.Context) (struct{}, error) {

@@ -34,12 +34,14 @@ type Connection struct {
 	AuthInfo    string
 	Cluster     string
 
-	Host          string
-	Insecure      bool
+	Host string
+	// Insecure is nil to leave that to the kubeconfig.
+	Insecure      *bool
 	TLSServerName string
 	CACertificate string
 	ProxyURL      string
 
+	// These take the place of the kubeconfig's whole login.
 	Username          string
 	Password          string
 	Token             string
@@ -60,36 +62,49 @@ type Exec struct {
 	Env        map[string]string `json:"env"`
 }
 
-// restConfig turns to inCluster only if nothing at all is set.
-func (c Connection) restConfig(inCluster func() (*rest.Config, error)) (*rest.Config, error) {
-	if reflect.DeepEqual(c, Connection{UserAgent: c.UserAgent}) {
-		return inCluster()
+// An endpoint is what a connection comes to.
+type endpoint struct {
+	*rest.Config
+	// namespace is that of the kubeconfig's context, if it names one.
+	namespace string
+}
+
+// endpoint turns to inCluster only if nothing at all is set.
+func (c Connection) endpoint(inCluster func() (*rest.Config, error)) (e endpoint, err error) {
+	if !c.isInsecure() && reflect.DeepEqual(c, Connection{UserAgent: c.UserAgent, Insecure: c.Insecure}) {
+		e.Config, err = inCluster()
+		return e, err
 	}
 	overrides, err := c.overrides()
 	if err != nil {
-		return nil, err
+		return e, err
 	}
-	var config *rest.Config
 	switch {
 	case c.ConfigRaw != nil:
-		config, err = fromText(*c.ConfigRaw, overrides)
+		e, err = fromText(*c.ConfigRaw, overrides)
 	case c.Host != "" || len(c.ConfigPaths) > 0:
-		config, err = fromFiles(c.ConfigPaths, overrides)
+		e, err = fromFiles(c.ConfigPaths, overrides)
 	default:
-		config, err = fromPod(overrides)
+		e, err = fromPod(overrides)
 	}
 	if err != nil {
-		return nil, err
+		return e, err
 	}
-	return config, errors.Join(c.setProxy(config), anchorCommand(config.ExecProvider))
+	if c.Insecure != nil {
+		// client-go takes a false among the overrides for not set.
+		e.Insecure = *c.Insecure
+	}
+	return e, errors.Join(c.setProxy(e.Config), anchorCommand(e.ExecProvider))
 }
+
+func (c Connection) isInsecure() bool { return c.Insecure != nil && *c.Insecure }
 
 func (c Connection) overrides() (*clientcmd.ConfigOverrides, error) {
 	overrides := &clientcmd.ConfigOverrides{
 		CurrentContext: c.Context,
 		Context:        clientcmdapi.Context{AuthInfo: c.AuthInfo, Cluster: c.Cluster},
 		ClusterInfo: clientcmdapi.Cluster{
-			InsecureSkipTLSVerify:    c.Insecure,
+			InsecureSkipTLSVerify:    c.isInsecure(),
 			TLSServerName:            c.TLSServerName,
 			CertificateAuthorityData: []byte(c.CACertificate),
 		},
@@ -119,7 +134,7 @@ func (c Connection) overrides() (*clientcmd.ConfigOverrides, error) {
 // and no argument may ask for TLS. Whoever has a credential for a host on another
 // machine expects TLS too, and an impostor must not be able to talk us out of it.
 func (c Connection) mayBePlain(config *rest.Config) bool {
-	asksForTLS := c.Insecure || cmp.Or(c.CACertificate, c.ClientCertificate, c.TLSServerName) != ""
+	asksForTLS := c.isInsecure() || cmp.Or(c.CACertificate, c.ClientCertificate, c.TLSServerName) != ""
 	if c.Host == "" || strings.Contains(c.Host, "://") || asksForTLS {
 		return false
 	}

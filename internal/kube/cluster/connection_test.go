@@ -74,7 +74,7 @@ func TestConnectionChoosesAClusterAndAUser(t *testing.T) {
 		"a host alone":          {Connection{Host: "https://own.invalid"}, "own", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			config, err := test.connection.restConfig(inPod)
+			config, err := test.connection.endpoint(inPod)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -82,6 +82,38 @@ func TestConnectionChoosesAClusterAndAUser(t *testing.T) {
 				t.Errorf("got %s with %q", config.Host, config.BearerToken)
 			}
 		})
+	}
+}
+
+func TestBlockOverridesTheKubeconfig(t *testing.T) {
+	const text = `{apiVersion: v1, kind: Config, current-context: it,
+		clusters: [{name: it, cluster: {server: "https://it.invalid", insecure-skip-tls-verify: true}}],
+		contexts: [{name: it, context: {cluster: it, user: it, namespace: shop}}],
+		users: [{name: it, user: {token: theirs, as: admin, client-certificate-data: YQ==, client-key-data: YQ==, auth-provider: {name: oidc}}}]}`
+	type outcome struct {
+		token, impersonated                         string
+		hasCertificate, hasProvider, exec, insecure bool
+	}
+	for name, test := range map[string]struct {
+		connection Connection
+		want       outcome
+	}{
+		"nothing":  {Connection{}, outcome{token: "theirs", impersonated: "admin", hasCertificate: true, hasProvider: true, insecure: true}},
+		"a token":  {Connection{Token: "own"}, outcome{token: "own", insecure: true}},
+		"exec":     {Connection{Exec: &Exec{APIVersion: "v", Command: "login"}}, outcome{exec: true, insecure: true}},
+		"a key":    {Connection{ClientCertificate: "own", ClientKey: "own"}, outcome{hasCertificate: true, insecure: true}},
+		"a user":   {Connection{Username: "own", Password: "own"}, outcome{insecure: true}},
+		"insecure": {Connection{Token: "own", Insecure: new(false)}, outcome{token: "own"}},
+	} {
+		test.connection.ConfigRaw = new(strings.ReplaceAll(text, "\t", " "))
+		e, err := test.connection.endpoint(inPod)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		got := outcome{e.BearerToken, e.Impersonate.UserName, len(e.CertData) > 0, e.AuthProvider != nil, e.ExecProvider != nil, e.Insecure}
+		if got != test.want || e.namespace != "shop" {
+			t.Errorf("%s: got %+v in the namespace %q, want %+v", name, got, e.namespace, test.want)
+		}
 	}
 }
 
@@ -106,7 +138,7 @@ func TestConnectionNeverFallsBack(t *testing.T) {
 		"a bad proxy":       {Connection{Host: "own.invalid", ProxyURL: "ftp://ann:hunter2@proxy.invalid"}, "proxy_url is not valid"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := test.connection.restConfig(inPod)
+			_, err := test.connection.endpoint(inPod)
 			if text := fmt.Sprint(err); !strings.Contains(text, test.says) || strings.Contains(text, "hunter2") {
 				t.Errorf("got %v", err)
 			}

@@ -18,39 +18,39 @@ import (
 const podAuthority = "/var/run/secrets/kubernetes.io/serviceaccount/ca.crt"
 
 // fromFiles merges files as kubectl does. Some of several may be missing, but not all.
-func fromFiles(paths []string, overrides *clientcmd.ConfigOverrides) (*rest.Config, error) {
+func fromFiles(paths []string, overrides *clientcmd.ConfigOverrides) (endpoint, error) {
 	var missing error
 	rules := &clientcmd.ClientConfigLoadingRules{WarnIfAllMissing: true, Warner: func(err error) { missing = err }}
 	for _, path := range paths {
 		expanded, err := expandHome(path)
 		if err != nil {
-			return nil, err
+			return endpoint{}, err
 		}
 		rules.Precedence = append(rules.Precedence, expanded)
 	}
 	kubeconfig, err := rules.Load()
 	if err = cmp.Or(err, missing); err != nil {
-		return nil, fmt.Errorf("cannot read the kubeconfig: %w. Check config_path or KUBE_CONFIG_PATH", err)
+		return endpoint{}, fmt.Errorf("cannot read the kubeconfig: %w. Check config_path or KUBE_CONFIG_PATH", err)
 	}
 	// The loading rules let the OIDC provider store a refreshed token.
 	config, err := selectContext(kubeconfig, overrides, rules)
 	switch {
 	case clientcmd.IsEmptyConfig(err):
-		return nil, fmt.Errorf("the kubeconfig %s selects no cluster: set config_context, or give the file a current-context", strings.Join(paths, ", "))
+		return endpoint{}, fmt.Errorf("the kubeconfig %s selects no cluster: set config_context, or give the file a current-context", strings.Join(paths, ", "))
 	case err != nil:
-		return nil, fmt.Errorf("the connection settings do not work: %w", err)
+		return endpoint{}, fmt.Errorf("the connection settings do not work: %w", err)
 	}
 	return config, nil
 }
 
 // fromText words each error itself, because client-go's would quote the text.
-func fromText(text string, overrides *clientcmd.ConfigOverrides) (*rest.Config, error) {
+func fromText(text string, overrides *clientcmd.ConfigOverrides) (endpoint, error) {
 	if strings.TrimSpace(text) == "" {
-		return nil, errors.New("config_raw is empty. Give it the text of a kubeconfig, or set it to null to connect in another way")
+		return endpoint{}, errors.New("config_raw is empty. Give it the text of a kubeconfig, or set it to null to connect in another way")
 	}
 	kubeconfig, err := clientcmd.Load([]byte(text))
 	if err != nil {
-		return nil, errors.New("config_raw is not a kubeconfig in YAML or JSON. " +
+		return endpoint{}, errors.New("config_raw is not a kubeconfig in YAML or JSON. " +
 			"If your value is in base64, pass it through base64decode(). If it is the path of a file, use config_path")
 	}
 	config, err := selectContext(kubeconfig, overrides, nil)
@@ -58,19 +58,19 @@ func fromText(text string, overrides *clientcmd.ConfigOverrides) (*rest.Config, 
 	case err == nil:
 		return config, nil
 	case kubeconfig.Contexts[cmp.Or(overrides.CurrentContext, kubeconfig.CurrentContext)] == nil:
-		return nil, errors.New("config_raw selects none of its contexts: set config_context to one of them, or correct its current-context")
+		return endpoint{}, errors.New("config_raw selects none of its contexts: set config_context to one of them, or correct its current-context")
 	}
-	return nil, errors.New("the context of config_raw cannot be used: its cluster or user is missing or incomplete, " +
+	return endpoint{}, errors.New("the context of config_raw cannot be used: its cluster or user is missing or incomplete, " +
 		"or it names a file that cannot be read. To see which, save the text to a file and run kubectl --kubeconfig FILE version")
 }
 
 // fromPod connects to the cluster that we run in, with a token in place of the pod's own.
-func fromPod(overrides *clientcmd.ConfigOverrides) (*rest.Config, error) {
+func fromPod(overrides *clientcmd.ConfigOverrides) (endpoint, error) {
 	host, port := os.Getenv("KUBERNETES_SERVICE_HOST"), os.Getenv("KUBERNETES_SERVICE_PORT")
 	// Whoever names a part of a kubeconfig means another cluster, and has forgotten the file.
 	meansAnother := cmp.Or(overrides.CurrentContext, overrides.Context.Cluster, overrides.Context.AuthInfo) != ""
 	if host == "" || port == "" || overrides.AuthInfo.Token == "" || meansAnother {
-		return nil, ErrNoConnection
+		return endpoint{}, ErrNoConnection
 	}
 	server := &overrides.ClusterInfo
 	server.Server = "https://" + net.JoinHostPort(host, port)
@@ -81,8 +81,19 @@ func fromPod(overrides *clientcmd.ConfigOverrides) (*rest.Config, error) {
 }
 
 // selectContext avoids client-go's deferred loader, which falls back to in-cluster credentials.
-func selectContext(kubeconfig *clientcmdapi.Config, overrides *clientcmd.ConfigOverrides, files clientcmd.ConfigAccess) (*rest.Config, error) {
-	return clientcmd.NewNonInteractiveClientConfig(*kubeconfig, overrides.CurrentContext, overrides, files).ClientConfig()
+func selectContext(kubeconfig *clientcmdapi.Config, overrides *clientcmd.ConfigOverrides, files clientcmd.ConfigAccess) (endpoint, error) {
+	if own := overrides.AuthInfo; own.Token != "" || own.Username != "" || len(own.ClientCertificateData) > 0 || own.Exec != nil {
+		// client-go would send both logins, and the server would take whichever it checks first.
+		for name := range kubeconfig.AuthInfos {
+			kubeconfig.AuthInfos[name] = clientcmdapi.NewAuthInfo()
+		}
+	}
+	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, overrides.CurrentContext, overrides, files).ClientConfig()
+	selected := endpoint{Config: config}
+	if context := kubeconfig.Contexts[cmp.Or(overrides.CurrentContext, kubeconfig.CurrentContext)]; context != nil {
+		selected.namespace = context.Namespace
+	}
+	return selected, err
 }
 
 // inClusterConfig connects to the cluster that we run in, as the pod's service account.

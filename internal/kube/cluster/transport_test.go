@@ -65,7 +65,7 @@ func TestCredentialGoesOverTLSOnly(t *testing.T) {
 			t.Errorf("%s: the server got %q, error: %v", name, got, err)
 		}
 	}
-	for _, connection := range []Connection{{Host: "https://" + plain}, {Host: plain, CACertificate: authority}, {Host: plain, Insecure: true}} {
+	for _, connection := range []Connection{{Host: "https://" + plain}, {Host: plain, CACertificate: authority}, {Host: plain, Insecure: new(true)}} {
 		if _, err := askThrough(t.Context(), connection); Reason(err) != Unreachable {
 			t.Errorf("%s went on without the TLS that it asks for: %v", connection.Host, err)
 		}

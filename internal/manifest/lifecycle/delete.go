@@ -6,7 +6,9 @@ import (
 
 	"terraform-provider-kubernetes/internal/engine/apply"
 	"terraform-provider-kubernetes/internal/engine/removal"
+	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/report"
 )
 
@@ -44,6 +46,10 @@ func (e *Engine) Delete(ctx context.Context, prior Resource) error {
 		o.Settings.Deletion = removal.Keep
 	case handsOver(&prior, next):
 		return e.steps.HandOver(ctx, o, next.Create)
+	}
+	if next != nil {
+		// The create that follows is told nothing else of this object.
+		e.steps.Run.Record(o.Held.Ref, run.Step{Action: o.Leaving().Action, UID: o.Held.UID, Patch: prior.Policy.Ownership == intent.Patch, MakesWay: true})
 	}
 	done, err := e.steps.Execute(ctx, o, o.Leaving())
 	if err != nil {

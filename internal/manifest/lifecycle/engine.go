@@ -27,6 +27,8 @@ type Engine struct {
 	// refreshed maps the kinds.Identity of each object that this run has read for a resource to a *holder.
 	// That is nil unless the resource manages the whole of an object that exists.
 	refreshed sync.Map
+	// vanished has the fingerprint of each manifest whose object this run has found to be gone.
+	vanished sync.Map
 	// keptKinds has each schema.GroupKind of which this run has created an object under deletion_policy = "keep".
 	keptKinds sync.Map
 	// awaitCreates makes a run wait for the plans of other creates only once.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/fields/intent"
@@ -24,6 +25,9 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 	if err != nil {
 		// This may be the second plan, which follows the delete.
 		e.steps.AfterCreate(ctx, config.manifest(), nil)
+		if _, isAsLastApplied := e.vanished.Load(intent.Fingerprint(config.whole())); isAsLastApplied {
+			err = preview.NeverBlocking(ctx, err)
+		}
 	}
 	p.successor.Untried, p.successor.Uninformed = !plan.Tried, p.memory.Format == 0
 	p.successor.Create.Alike = e.countAlike(ctx, p.successor)

@@ -28,6 +28,9 @@ func (e *Engine) Refresh(ctx context.Context, prior Resource) (*Refreshed, error
 	o := e.change(&prior, &prior)
 	ref := o.Held.Ref
 	seen, err := e.steps.Observe(ctx, o, e.steps.Cluster.Find)
+	if seen.Fate == step.Gone && prior.Memory.Applied != "" {
+		e.vanished.Store(prior.Memory.Applied, true)
+	}
 	if seen.Fate == step.Gone || target.UnlessUnknown(err) != nil {
 		return nil, err
 	}

@@ -79,9 +79,21 @@ func (r *Resource) Ref() kinds.Ref {
 	return seen
 }
 
-// HasManifest reports whether two resources have the same manifest, ignoring nulls.
-func (r *Resource) HasManifest(other *Resource) bool {
-	return tree.Equal(r.Manifest, other.Manifest) || tree.Equal(tree.WithoutNulls(r.Manifest), tree.WithoutNulls(other.Manifest))
+// HasManifest reports whether a configuration has the same manifest as a state, but for nulls that say nothing.
+func (r *Resource) HasManifest(config *Resource) bool {
+	isEqual := tree.Equal(r.Manifest, config.Manifest)
+	if isEqual && r.IsText == config.IsText {
+		return true
+	}
+	return (isEqual || tree.Equal(tree.WithoutNulls(r.Manifest), tree.WithoutNulls(config.Manifest))) && r.Memory.HasNulls(r.manifest(), config.meant())
+}
+
+// meant returns the whole manifest without the nulls of an HCL object, which stand for "not set".
+func (r *Resource) meant() tree.Object {
+	if r.IsText {
+		return r.whole()
+	}
+	return tree.WithoutNulls(r.whole())
 }
 
 // held returns a state as the starting point of a change to a configuration.
@@ -98,7 +110,7 @@ func (r *Resource) held(config *Resource) *step.Held {
 // declared returns what a configuration asks for. Prior is nil on create.
 func (r *Resource) declared(prior *Resource) *step.Declared {
 	return &step.Declared{
-		Manifest: r.whole(), WriteOnly: r.WriteOnly, WriteOnlyDue: writeOnlyIsDue(prior, r), Unknown: r.Unknown || tree.HasUnknown(r.WriteOnlyVersion),
+		Manifest: r.meant(), WriteOnly: r.WriteOnly, WriteOnlyDue: writeOnlyIsDue(prior, r), Unknown: r.Unknown || tree.HasUnknown(r.WriteOnlyVersion),
 		Paths: []preview.NamedPaths{
 			{Argument: "computed_fields", Paths: r.Policy.ComputedFields}, {Argument: "sensitive_fields", Paths: r.Policy.SensitiveFields},
 			{Argument: "object_fields", Paths: r.ownObjectFields}, {Argument: "wait.fields", Paths: r.Wait.Paths()},

@@ -58,7 +58,7 @@ func readFile(name, text, ending string) (objects []Object, err error) {
 		}
 		for _, manifest := range manifests {
 			if !isTest(manifest.Object) {
-				objects = append(objects, Object{File: name, Manifest: tree.WithoutNulls(manifest.Object)})
+				objects = append(objects, Object{File: name, Manifest: kinds.WithoutIdleNulls(manifest.Object)})
 			}
 		}
 	}
