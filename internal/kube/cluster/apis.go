@@ -10,7 +10,7 @@ import (
 // APIs returns all that the cluster serves, as group/version and as group/version/Kind. Of a group that does not
 // answer it returns the versions only.
 func (c *Client) APIs(ctx context.Context) ([]string, error) {
-	return call(ctx, c, "list the APIs", func(ctx context.Context) (apis []string, err error) {
+	return call(ctx, c, operation{action: "list the APIs"}, func(ctx context.Context) (apis []string, err error) {
 		groups, lists, err := discovery.NewDiscoveryClient(c.rest).ServerGroupsAndResourcesWithContext(ctx)
 		if err != nil && !discovery.IsGroupDiscoveryFailedError(err) {
 			return nil, err

@@ -108,7 +108,7 @@ func (c *Client) ServerVersion(ctx context.Context) (version.Info, error) {
 }
 
 func (c *Client) getRaw(ctx context.Context, path string) ([]byte, error) {
-	return call(ctx, c, "get "+path, func(ctx context.Context) ([]byte, error) { return c.fetch(ctx, path) })
+	return call(ctx, c, operation{action: "get " + path}, func(ctx context.Context) ([]byte, error) { return c.fetch(ctx, path) })
 }
 
 func (c *Client) fetch(ctx context.Context, path string) ([]byte, error) {
@@ -124,7 +124,7 @@ func isCutShort(body []byte) bool {
 }
 
 func (c *Client) getJSON(ctx context.Context, path string, into any) error {
-	body, err := call(ctx, c, "get "+path, func(ctx context.Context) ([]byte, error) {
+	body, err := call(ctx, c, operation{action: "get " + path}, func(ctx context.Context) ([]byte, error) {
 		body, err := c.fetch(ctx, path)
 		if err == nil && isCutShort(body) {
 			return nil, io.ErrUnexpectedEOF

@@ -19,11 +19,12 @@ import (
 
 // An Error is a request that failed, retries included.
 type Error struct {
-	action, host, credential string
-	cause                    error
-	tries                    int
-	uncertain                bool
-	lastOutage               time.Time
+	operation
+	host, credential string
+	cause            error
+	tries            int
+	uncertain        bool
+	lastOutage       time.Time
 }
 
 func (e *Error) Unwrap() error { return e.cause }

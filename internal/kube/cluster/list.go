@@ -79,13 +79,14 @@ type listPage interface{ GetContinue() string }
 func pages[P listPage](ctx context.Context, c *Client, kind Kind, options metav1.ListOptions,
 	list func(context.Context, metav1.ListOptions) (P, error),
 ) iter.Seq2[P, error] {
+	op := operation{action: "list " + kind.Resource}
 	fetch := func(ctx context.Context) (P, error) { return list(ctx, options) }
 	return func(yield func(P, error) bool) {
 		for {
-			page, err := call(ctx, c, "list "+kind.Resource, fetch)
+			page, err := call(ctx, c, op, fetch)
 			if status, _ := statusOf(err); status.Reason == metav1.StatusReasonExpired && status.Continue != "" {
 				options.Continue = status.Continue
-				page, err = call(ctx, c, "list "+kind.Resource, fetch)
+				page, err = call(ctx, c, op, fetch)
 			}
 			if !yield(page, err) || err != nil {
 				return

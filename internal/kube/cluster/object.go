@@ -37,8 +37,13 @@ func (c *Client) resource(kind Kind, namespace string) dynamic.ResourceInterface
 
 type request func(context.Context, dynamic.ResourceInterface) (*unstructured.Unstructured, error)
 
-func (o Object) do(ctx context.Context, verb string, send request) (tree.Object, error) {
-	answer, err := call(ctx, o.Client, verb+" "+o.Ref.String(), func(ctx context.Context) (*unstructured.Unstructured, error) {
+// write makes any request that passes admission, as a dry run does too.
+func (o Object) write(ctx context.Context, verb string, send request) (tree.Object, error) {
+	return o.do(ctx, operation{action: verb + " " + o.Ref.String(), writes: true, object: o.Ref}, send)
+}
+
+func (o Object) do(ctx context.Context, op operation, send request) (tree.Object, error) {
+	answer, err := call(ctx, o.Client, op, func(ctx context.Context) (*unstructured.Unstructured, error) {
 		return send(ctx, o.Client.resource(o.Kind, o.Ref.Namespace))
 	})
 	if Reason(err) == NoKind {
@@ -56,7 +61,7 @@ func (o Object) do(ctx context.Context, verb string, send request) (tree.Object,
 
 // Get returns the object, or nil if the server says that it does not exist.
 func (o Object) Get(ctx context.Context) (tree.Object, error) {
-	live, err := o.do(ctx, "get", func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
+	live, err := o.do(ctx, operation{action: "get " + o.Ref.String()}, func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
 		return r.Get(ctx, o.Ref.Name, metav1.GetOptions{})
 	})
 	if reason := Reason(err); reason == Absent || reason == NoNamespace {
@@ -108,7 +113,7 @@ func (o Object) patch(ctx context.Context, how types.PatchType, body tree.Object
 	if err != nil {
 		return nil, err
 	}
-	return o.do(ctx, "patch", func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
+	return o.write(ctx, "patch", func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
 		return r.Patch(ctx, o.Ref.Name, how, data, options)
 	})
 }
@@ -119,7 +124,7 @@ func (o Object) Create(ctx context.Context, body tree.Object, options WriteOptio
 	if options.DryRun {
 		verb = "try creating"
 	}
-	return o.do(ctx, verb, func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
+	return o.write(ctx, verb, func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
 		return r.Create(ctx, &unstructured.Unstructured{Object: body}, metav1.CreateOptions{FieldManager: options.Manager, DryRun: options.dryRun()})
 	})
 }
@@ -131,7 +136,7 @@ func (o Object) TryCreate(ctx context.Context, body tree.Object) (tree.Object, e
 
 // TryOverwrite asks what the object would be if body were all of it. It writes nothing.
 func (o Object) TryOverwrite(ctx context.Context, body tree.Object) (tree.Object, error) {
-	return o.do(ctx, "try updating", func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
+	return o.write(ctx, "try updating", func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
 		return r.Update(ctx, &unstructured.Unstructured{Object: body}, metav1.UpdateOptions{DryRun: []string{metav1.DryRunAll}})
 	})
 }
@@ -141,7 +146,7 @@ func (o Object) Post(ctx context.Context, subresource string, body tree.Object) 
 	named := &unstructured.Unstructured{Object: tree.Copy(body)}
 	named.SetName(o.Ref.Name)
 	verb := fmt.Sprintf("create a %s for", subresource)
-	return o.do(ctx, verb, func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
+	return o.write(ctx, verb, func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
 		return r.Create(ctx, named, metav1.CreateOptions{}, subresource)
 	})
 }
@@ -152,7 +157,7 @@ func (o Object) Delete(ctx context.Context, uid string, propagation metav1.Delet
 	if uid != "" {
 		options.Preconditions = metav1.NewUIDPreconditions(uid)
 	}
-	_, err := o.do(ctx, "delete", func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
+	_, err := o.write(ctx, "delete", func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
 		return nil, r.Delete(ctx, o.Ref.Name, options)
 	})
 	return err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // A quotaRaceError is the 409 that quota admission answers when other writes keep
@@ -19,17 +20,17 @@ func (e quotaRaceError) Error() string {
 }
 
 // nameQuotaRace returns a [quotaRaceError] for a conflict over a quota other than
-// the object that action ends in. It returns any other error as it is.
-func nameQuotaRace(err error, action string) error {
+// the object of the operation. It returns any other error as it is.
+func nameQuotaRace(err error, op operation) error {
 	status, _ := statusOf(err)
 	if !apierrors.IsConflict(err) || status.Details == nil || !strings.HasSuffix(status.Details.Kind, "resourcequotas") {
 		return err
 	}
 	quota := status.Details.Name
-	if _, name, isQuota := strings.Cut(action, "ResourceQuota "); isQuota && name[strings.LastIndex(name, "/")+1:] == quota {
+	if op.object.GroupKind() == (schema.GroupKind{Kind: "ResourceQuota"}) && op.object.Name == quota {
 		return err
 	}
-	return quotaRaceError{action: action, quota: quota}
+	return quotaRaceError{action: op.action, quota: quota}
 }
 
 // awaitsQuota reports whether a write was turned away only because a quota's count

@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
-	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -14,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
 )
 
@@ -30,9 +28,8 @@ const (
 )
 
 var (
-	errStalled      = errors.New("the server did not answer in time")
-	errWriteStalled = fmt.Errorf("%w", errStalled)
-	errGarbled      = errors.New("the answer cannot be read")
+	errStalled = errors.New("the server did not answer in time")
+	errGarbled = errors.New("the answer cannot be read")
 )
 
 // A Pacer spaces out the tries of one task, with growing and jittered pauses.
@@ -63,13 +60,21 @@ func Sleep(ctx context.Context, delay time.Duration) bool {
 	}
 }
 
-// call makes a request, and repeats it while it meets passing faults. Action
-// says what the request does, such as "get Secret shop/login".
-func call[T any](ctx context.Context, c *Client, action string, request func(context.Context) (T, error)) (result T, err error) {
+// An operation is what a request does.
+type operation struct {
+	// action says that for people, as in "get Secret shop/login".
+	action string
+	writes bool
+	// object is empty unless the request is for one.
+	object kinds.Ref
+}
+
+// call makes a request, and repeats it while it meets passing faults.
+func call[T any](ctx context.Context, c *Client, op operation, request func(context.Context) (T, error)) (result T, err error) {
 	if err := c.checkPin(ctx); err != nil {
 		return result, err
 	}
-	failure := &Error{action: action, host: c.host, credential: c.credential}
+	failure := &Error{operation: op, host: c.host, credential: c.credential}
 	allowed, err := c.health.allowance(ctx)
 	if err != nil {
 		failure.cause = err
@@ -84,7 +89,7 @@ func call[T any](ctx context.Context, c *Client, action string, request func(con
 		if err == nil {
 			return result, nil
 		}
-		err = nameQuotaRace(c.censor.hideIn(err), action)
+		err = nameQuotaRace(c.censor.hideIn(err), op)
 		failure.note(ctx, err)
 		if !failure.worthRetrying() {
 			return result, failure
@@ -94,12 +99,12 @@ func call[T any](ctx context.Context, c *Client, action string, request func(con
 			c.health.giveUp(started, failure.cause)
 			return result, failure
 		}
-		report.Progress(ctx, fmt.Sprintf("Trying again to %s: %v", action, err))
+		report.Progress(ctx, fmt.Sprintf("Trying again to %s: %v", op.action, err))
 		if !pacer.pauseAfter(ctx, min(RetryAfter(err), max(left(), 0))) {
 			c.noteCutOff(started, failure.cause)
 			return result, failure
 		}
-		limit = c.nextLimit(ctx, err, limit, left())
+		limit = c.nextLimit(ctx, op, err, limit, left())
 	}
 }
 
@@ -112,9 +117,9 @@ func (c *Client) noteCutOff(started time.Time, cause error) {
 }
 
 // nextLimit returns how long the try after a failed one may take.
-func (c *Client) nextLimit(ctx context.Context, fault error, limit, left time.Duration) time.Duration {
+func (c *Client) nextLimit(ctx context.Context, op operation, fault error, limit, left time.Duration) time.Duration {
 	switch {
-	case errors.Is(fault, errWriteStalled) && left > 0 && c.health.checkPulse(ctx) == nil:
+	case op.writes && errors.Is(fault, errStalled) && left > 0 && c.health.checkPulse(ctx) == nil:
 		// Admission may be holding the write, so it gets all the time that the server allows.
 		return longestWrite
 	case errors.Is(fault, errStalled):
@@ -135,8 +140,6 @@ func attempt[T any](ctx context.Context, limit time.Duration, request func(conte
 	_, isStatus := statusOf(err)
 	switch reason := Reason(err); {
 	case err == nil || ctx.Err() != nil || reason == Unreachable:
-	case bounded.Err() != nil && isUnansweredWrite(err):
-		err = errWriteStalled
 	case bounded.Err() != nil:
 		err = errStalled
 	case reason == Other && !isStatus:
@@ -144,11 +147,6 @@ func attempt[T any](ctx context.Context, limit time.Duration, request func(conte
 		err = fmt.Errorf("%w: %w", errGarbled, err)
 	}
 	return result, err
-}
-
-func isUnansweredWrite(err error) bool {
-	request, unanswered := errors.AsType[*url.Error](err)
-	return unanswered && !strings.EqualFold(request.Op, http.MethodGet)
 }
 
 // isAnswer reports whether the outcome of a try shows the server at work.
@@ -166,7 +164,7 @@ func RetryAfter(err error) time.Duration {
 // note records the outcome of a failed try.
 func (e *Error) note(ctx context.Context, err error) {
 	e.tries++
-	e.uncertain = e.uncertain || !e.isRead() && mayHaveTakenEffect(err)
+	e.uncertain = e.uncertain || e.writes && mayHaveTakenEffect(err)
 	if Reason(err) == Transient && !apierrors.IsTooManyRequests(err) {
 		e.lastOutage = time.Now()
 	}
@@ -174,10 +172,6 @@ func (e *Error) note(ctx context.Context, err error) {
 	if e.cause == nil || !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		e.cause = err
 	}
-}
-
-func (e *Error) isRead() bool {
-	return strings.HasPrefix(e.action, "get ") || strings.HasPrefix(e.action, "list ")
 }
 
 func (e *Error) worthRetrying() bool {

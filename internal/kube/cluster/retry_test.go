@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -54,12 +53,12 @@ func inContactWith(ping outcome) *Client {
 // play makes a call whose tries end in the given ways, the last one for good.
 // It returns when each try began.
 func play(ctx context.Context, c *Client, outcomes ...outcome) ([]time.Duration, error) {
-	return playAs(ctx, c, "get it", outcomes)
+	return playAs(ctx, c, operation{action: "get it"}, outcomes)
 }
 
-func playAs(ctx context.Context, c *Client, action string, outcomes []outcome) (tries []time.Duration, err error) {
+func playAs(ctx context.Context, c *Client, op operation, outcomes []outcome) (tries []time.Duration, err error) {
 	started := time.Now()
-	_, err = call(ctx, c, action, func(ctx context.Context) (struct{}, error) {
+	_, err = call(ctx, c, op, func(ctx context.Context) (struct{}, error) {
 		tries = append(tries, time.Since(started))
 		return outcomes[min(len(tries), len(outcomes))-1](ctx)
 	})
@@ -86,7 +85,7 @@ func TestWhatIsTriedAgain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				tries, err := playAs(t.Context(), inContactWith(succeeding), "patch it", test.outcomes)
+				tries, err := playAs(t.Context(), inContactWith(succeeding), operation{action: "patch it", writes: true}, test.outcomes)
 				if len(tries) != test.tries || Reason(err) != test.reason || Uncertain(err) != test.uncertain {
 					t.Errorf("got %v after %d tries, uncertain: %t", err, len(tries), Uncertain(err))
 				}
@@ -243,7 +242,7 @@ func held(d time.Duration) outcome {
 		case <-time.After(d):
 			return struct{}{}, nil
 		case <-ctx.Done():
-			return struct{}{}, &url.Error{Op: "Patch", URL: "https://cluster", Err: ctx.Err()}
+			return struct{}{}, ctx.Err()
 		}
 	}
 }
@@ -262,7 +261,7 @@ func TestWriteMayTakeAsLongAsTheServerAllows(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			c, started := inContactWith(test.ping), time.Now()
-			_, err := play(t.Context(), c, held(test.hold))
+			_, err := playAs(t.Context(), c, operation{writes: true}, []outcome{held(test.hold)})
 			if took := time.Since(started).Truncate(time.Second); Reason(err) != test.reason || took != test.ends {
 				t.Errorf("held %s: got %v after %s", name, err, took)
 			}

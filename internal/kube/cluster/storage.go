@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"encoding/json"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,16 +20,8 @@ type Listing struct {
 
 // Listing asks discovery about a kind. It uses no cache, and so can follow a change of a CRD.
 func (c *Client) Listing(ctx context.Context, kind Kind) (Listing, error) {
-	path := pathOf(kind.GroupVersion())
-	list, err := call(ctx, c, "get "+path, func(ctx context.Context) (list metav1.APIResourceList, err error) {
-		result := c.rest.Get().AbsPath(path).Do(ctx)
-		body, _ := result.Raw()
-		if err := result.Error(); err != nil {
-			return list, err
-		}
-		return list, json.Unmarshal(body, &list)
-	})
-	if err != nil && Reason(err) != NoKind {
+	var list metav1.APIResourceList
+	if err := c.getJSON(ctx, pathOf(kind.GroupVersion()), &list); err != nil && Reason(err) != NoKind {
 		return Listing{}, err
 	}
 	for _, resource := range list.APIResources {
@@ -56,7 +47,7 @@ func (o Object) PatchStatus(ctx context.Context, live, fields tree.Object, manag
 	if err != nil {
 		return nil, err
 	}
-	return o.do(ctx, "patch the status of", func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
+	return o.write(ctx, "patch the status of", func(ctx context.Context, r dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
 		return r.Patch(ctx, o.Ref.Name, types.MergePatchType, data, metav1.PatchOptions{FieldManager: manager}, "status")
 	})
 }
