@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"strconv"
 	"strings"
-
-	yamlv2 "go.yaml.in/yaml/v2"
 
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/internal/syntax"
@@ -78,32 +75,18 @@ var pasteLeftovers = []struct {
 	{regexp.MustCompile(`(^\s*|[,{\[]\s+)/[/*]`), "remove the // or /* comment on line %d"},
 }
 
-// unread lets a document be parsed without being expanded.
-type unread struct{}
-
-func (*unread) UnmarshalYAML(func(any) error) error { return nil }
-
-// syntaxFault explains a section that is not one YAML document. It asks
-// kubectl's parser, which reports the line at fault where its successor
-// reports the start of the enclosing block.
+// syntaxFault explains a section that the parser refuses. That reports the start of the enclosing block,
+// which may be far off, so the line is the one that kubectl would give.
 func (s section) syntaxFault(reported error) *TextError {
 	if at := directive.FindStringIndex(s.text); at != nil {
 		return faultAt(s.lineAt(at[0]), "kubectl reads no %YAML or %TAG directive; remove this line")
 	}
 	// The parser gives no line for a fault on its first, so the text starts on its second.
 	shifted := section{text: "\n" + strings.TrimPrefix(syntax.Source(s.text), syntax.ByteOrderMark), line: s.line - 1}
-	decoder := yamlv2.NewDecoder(strings.NewReader(shifted.text))
-	var err error
-	for err == nil {
-		err = decoder.Decode(&unread{})
-	}
-	switch {
-	case !errors.Is(err, io.EOF):
+	if _, err := syntax.Value(shifted.text); err != nil {
 		return shifted.yamlFault(err, s.line)
-	case reported != nil:
-		return s.yamlFault(reported, s.line)
 	}
-	return faultAt(s.line, "a separator follows a line break that kubectl does not know; save the file with LF or CRLF line ends")
+	return s.yamlFault(reported, s.line)
 }
 
 // yamlFault words a parser's error, at the given line if it implies none.

@@ -55,7 +55,7 @@ func ReadObject(text string) (tree.Object, error) {
 // A Located object comes with the part of the text that holds it.
 type Located struct {
 	Object tree.Object
-	// Text starts at Offset, in bytes of the stream as UTF-8 without a byte order mark.
+	// Text starts at Offset, in bytes of the stream.
 	Text   string
 	Offset int
 	IsJSON bool
@@ -104,9 +104,8 @@ func (r *reader) readOne(text string) (tree.Object, error) {
 	return documents[0].Object, nil
 }
 
-func (r *reader) read(raw string) ([]Document, error) {
-	text, err := decodeText(raw)
-	if err != nil {
+func (r *reader) read(text string) ([]Document, error) {
+	if err := checkText(text); err != nil {
 		return nil, err
 	}
 	for s := range parseSections(text) {

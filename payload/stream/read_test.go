@@ -55,7 +55,13 @@ func TestReadStream(t *testing.T) {
 	for name, test := range streams {
 		for saving, save := range savings {
 			t.Run(name+"/"+saving, func(t *testing.T) {
-				if diff := cmp.Diff(test.want, jsonLines(t, readStream(t, save(test.text)))); diff != "" {
+				text, err := save(test.text), error(nil)
+				if strings.HasPrefix(saving, "UTF-16") {
+					if text, err = stream.ReadText(strings.NewReader(text)); err != nil {
+						t.Fatal(err)
+					}
+				}
+				if diff := cmp.Diff(test.want, jsonLines(t, readStream(t, text))); diff != "" {
 					t.Error(diff)
 				}
 			})

@@ -2,12 +2,15 @@ package stream
 
 import (
 	"fmt"
+	"io"
 	"iter"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"terraform-provider-kubernetes/payload/internal/syntax"
 )
 
 // MaxStreamSize bounds a text, in bytes. It is ten times the largest install
@@ -19,23 +22,27 @@ var ErrTooLarge = fmt.Errorf("the text is larger than %d MiB; split it into seve
 
 const separator = "---"
 
-// decodeText returns the UTF-8 that raw stands for, without a byte order mark.
-func decodeText(raw string) (string, error) {
-	if len(raw) > MaxStreamSize {
+// ReadText returns the text of a file, which may be UTF-16 if it begins with a byte order mark.
+func ReadText(file io.Reader) (string, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxStreamSize+1))
+	if len(text) > MaxStreamSize {
 		return "", ErrTooLarge
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), raw)
-	if err != nil {
-		return "", fmt.Errorf("decoding the text: %w", err)
+	return string(text), err
+}
+
+// checkText refuses what kubectl would read with U+FFFD in place of each bad byte.
+func checkText(text string) error {
+	if len(text) > MaxStreamSize {
+		return ErrTooLarge
 	}
-	// kubectl would go on, with U+FFFD in place of each bad byte.
 	number := 0
 	for line := range strings.Lines(text) {
 		if number++; !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			return "", faultAt(number, "the text is not UTF-8; save it in that encoding")
+			return faultAt(number, "the text is not UTF-8; save it in that encoding")
 		}
 	}
-	return text, nil
+	return nil
 }
 
 // A section is the text between two separators: one YAML document, or any
@@ -51,9 +58,10 @@ type section struct {
 // does. Its reader is of no use here because it does not count lines.
 func sections(stream string) iter.Seq[section] {
 	return func(yield func(section) bool) {
-		current := section{line: 1}
-		offset, number := 0, 1
-		for line := range strings.Lines(stream) {
+		// Terraform's file function leaves a byte order mark in place.
+		offset, number := len(stream)-len(strings.TrimPrefix(stream, syntax.ByteOrderMark)), 1
+		current := section{offset: offset, line: number}
+		for line := range strings.Lines(stream[offset:]) {
 			start := offset
 			offset, number = offset+len(line), number+1
 			if opener, separates := strings.CutPrefix(line, separator); separates {

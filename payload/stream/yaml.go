@@ -37,8 +37,14 @@ func (s section) root() (*yaml.Node, *TextError) {
 	if errors.Is(err, io.EOF) {
 		return nil, nil
 	}
-	if err != nil || !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
+	if err != nil {
 		return nil, s.syntaxFault(err)
+	}
+	switch err := decoder.Decode(new(yaml.Node)); {
+	case err == nil:
+		return nil, faultAt(s.line, "a separator follows a line break that kubectl does not know; save the file with LF or CRLF line ends")
+	case !errors.Is(err, io.EOF):
+		return nil, s.yamlFault(err, s.line)
 	}
 	return &document, nil
 }

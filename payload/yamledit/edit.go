@@ -3,10 +3,7 @@
 package yamledit
 
 import (
-	"strings"
-
 	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload/internal/syntax"
 	"terraform-provider-kubernetes/payload/stream"
 )
 
@@ -36,7 +33,7 @@ func Apply(text string, edits []tree.Edit) (string, error) {
 	// line that follows it. Flow style cannot.
 	for _, flowOnly := range []bool{false, true} {
 		change := revision{have: have, want: want, removed: removals(edits), flowOnly: flowOnly}
-		if edited := replaceSection(text, found, change.apply(found.Text)); readsAs(edited, want) {
+		if edited := text[:found.Offset] + change.apply(found.Text) + text[found.Offset+len(found.Text):]; readsAs(edited, want) {
 			return edited, nil
 		}
 	}
@@ -51,15 +48,6 @@ func removals(edits []tree.Edit) *tree.PathSet {
 		}
 	}
 	return removed
-}
-
-// replaceSection puts new text in the place of a section of a UTF-8 stream.
-func replaceSection(whole string, old stream.Located, text string) string {
-	start := old.Offset + len(whole) - len(strings.TrimPrefix(whole, syntax.ByteOrderMark))
-	if !strings.HasPrefix(whole[min(start, len(whole)):], old.Text) {
-		return text // The stream was UTF-16, and the offset is not one of its own.
-	}
-	return whole[:start] + text + whole[start+len(old.Text):]
 }
 
 func readsAs(text string, want tree.Object) bool {

@@ -84,16 +84,12 @@ func readFile(path string, stdin io.Reader) (Source, error) {
 	return readSource(path, file)
 }
 
-// readSource stops just past the limit, which is enough for the text to be refused.
 func readSource(name string, reader io.Reader) (Source, error) {
-	text, err := io.ReadAll(io.LimitReader(reader, stream.MaxStreamSize+1))
-	if err == nil && len(text) > stream.MaxStreamSize {
-		err = stream.ErrTooLarge
-	}
+	text, err := stream.ReadText(reader)
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return Source{Name: name, Text: string(text)}, nil
+	return Source{Name: name, Text: text}, nil
 }
 
 // An output is a file to be written.

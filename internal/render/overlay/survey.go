@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -116,7 +117,11 @@ func (s *survey) parse(l *layer) error {
 	if err != nil {
 		return err
 	}
-	if _, err := stream.ReadStream(string(data)); err != nil {
+	text, err := stream.ReadText(bytes.NewReader(data))
+	if err == nil {
+		_, err = stream.ReadStream(text)
+	}
+	if err != nil {
 		return err
 	}
 	if err := l.Unmarshal(data); err != nil {
