@@ -11,13 +11,18 @@ import (
 
 	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/engine/note"
+	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/render/stages"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // bundleResource serves kubernetes_bundle.
-type bundleResource struct{ engine *bundle.Engine }
+type bundleResource struct {
+	engine  *bundle.Engine
+	cluster target.Cluster
+}
 
 var bundleName = regexp.MustCompile(`^[[:alnum:]][[:alnum:]._/-]*$`)
 
@@ -32,7 +37,32 @@ func (r bundleResource) validate(ctx context.Context, req *tfprotov6.ValidateRes
 		err = errors.Join(err, at(tree.At("name"), fmt.Errorf("%q cannot name a bundle: begin with a letter or a digit, and use at most 253 of those and of . _ / -", name)))
 	}
 	return errors.Join(err, at(tree.At("namespace"), stages.CheckNamespace(config.resource.Namespace)),
-		config.checkComputed(), bundle.Abridged(r.engine.Validate(ctx, config.resource)))
+		config.checkComputed(), bundle.Abridged(r.validateContents(ctx, *config.resource)))
+}
+
+// validateContents skips the schemas of large CRDs in the run of Terraform that only validates. The
+// plan has a process of its own, which reads them anyway.
+func (r bundleResource) validateContents(ctx context.Context, config bundle.Resource) error {
+	if skimmed := config; r.cluster.IsUnknown() {
+		if skimmed.Manifests = withoutSchemas(config.Manifests); r.engine.Validate(ctx, &skimmed) == nil {
+			return nil
+		}
+	}
+	return r.engine.Validate(ctx, &config)
+}
+
+func withoutSchemas(manifests any) any {
+	switch manifests := manifests.(type) {
+	case string:
+		return stream.WithoutSchemas(manifests)
+	case []any:
+		skimmed := make([]any, len(manifests))
+		for i, element := range manifests {
+			skimmed[i] = withoutSchemas(element)
+		}
+		return skimmed
+	}
+	return manifests
 }
 
 func (bundleResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue, error) {

@@ -66,7 +66,12 @@ func (c *comparison) value(declared, live any, at place) {
 	if live == nil && at.lackingDepth == 0 {
 		at.lackingDepth = len(at.path)
 	}
-	at.atomic = at.atomic || at.schema.IsAtomic(declared)
+	if !at.atomic && at.schema.IsAtomic(declared) {
+		// This spares the walk through a CRD's schemas, which lie in one atomic list.
+		if at.atomic = true; tree.Equal(declared, live) {
+			return
+		}
+	}
 	// What is lacking is compared leaf by leaf, so that a difference stays the
 	// same when another manager brings its parent into being.
 	descend := live == nil && !tree.IsZero(declared)

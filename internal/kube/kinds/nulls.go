@@ -12,11 +12,13 @@ var openFields = []tree.Step{
 	tree.Key("nodeSelector"), tree.Key("options"), tree.Key("parameters"), tree.Key("selector"), tree.Key("stringData"), tree.Key("volumeAttributes"),
 }
 
+func isNull(v any) bool { return v == nil }
+
 // Nulls returns the null fields of a text's object that may have an effect on the server. It needs no
 // schema, so that all plans agree on whether two texts differ. The others are as good as absent.
 func Nulls(object tree.Object) tree.Paths {
 	isCustom := !BuiltIn(RefOf(object).GroupKind().Group)
-	return slices.DeleteFunc(tree.Find(object, func(v any) bool { return v == nil }), func(path tree.Path) bool {
+	return slices.DeleteFunc(tree.Find(object, isNull), func(path tree.Path) bool {
 		if len(path) < 2 || Status.Covers(path) {
 			return true
 		}
@@ -26,8 +28,11 @@ func Nulls(object tree.Object) tree.Paths {
 	})
 }
 
-// WithoutIdleNulls returns a copy of a text's object whose only null fields are its [Nulls].
+// WithoutIdleNulls returns a text's object, or a copy of it, whose only null fields are its [Nulls].
 func WithoutIdleNulls(object tree.Object) tree.Object {
+	if tree.Find(object, isNull) == nil {
+		return object
+	}
 	kept := tree.WithoutNulls(object)
 	for _, path := range Nulls(object) {
 		path.Set(kept, nil)

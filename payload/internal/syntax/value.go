@@ -68,5 +68,5 @@ func undisputedScalar(node *yaml.Node) (any, bool) {
 
 // isString reports whether a node is a string to YAML 1.1 as well.
 func isString(node *yaml.Node) bool {
-	return node.Kind == yaml.ScalarNode && node.Tag == "!!str" && (node.Style != 0 || !oldBool.MatchString(node.Value))
+	return node.Kind == yaml.ScalarNode && node.Tag == "!!str" && (node.Style != 0 || len(node.Value) > len("yes") || !oldBool.MatchString(node.Value))
 }
