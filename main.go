@@ -1,6 +1,7 @@
 // Command terraform-provider-kubernetes is a Terraform and OpenTofu provider for
 // Kubernetes. Started by one of them, it serves the plugin protocol; run by
-// hand, it converts manifests into configuration, and reviews plans.
+// hand, it migrates code for other providers, converts manifests into
+// configuration, and reviews plans.
 package main
 
 import (
@@ -8,6 +9,7 @@ import (
 	"os"
 
 	"terraform-provider-kubernetes/internal/command/convert"
+	"terraform-provider-kubernetes/internal/command/migrate"
 	"terraform-provider-kubernetes/internal/command/review"
 	_ "terraform-provider-kubernetes/internal/gcpace" // It sets the pace before the libraries initialise.
 	"terraform-provider-kubernetes/provider"
@@ -30,6 +32,8 @@ themselves once a configuration names it:
 
 By hand:
 
+  terraform-provider-kubernetes migrate FOLDER...     rewrite code for other providers for this one
+  terraform-provider-kubernetes migrate --help        list the options of migrate
   terraform-provider-kubernetes convert PATH...       turn YAML or JSON manifests into HCL
   terraform-provider-kubernetes convert --help        list the options of convert
   terraform-provider-kubernetes review [FILE]         say what a saved plan does to each object
@@ -51,6 +55,8 @@ func run(args []string) int {
 		return convert.ExitUsage
 	}
 	switch args[0] {
+	case "migrate":
+		return migrate.Run(args[1:], os.Stdout, os.Stderr)
 	case "convert":
 		return convert.Run(args[1:], convert.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
 	case "review":

@@ -27,6 +27,8 @@ func TestByHand(t *testing.T) {
 		{"convert --help", "Usage: " + binary + " convert", 0},
 		{"convert -", `resource "kubernetes_manifest" "namespace_shop" {`, 0},
 		{"convert missing.yaml", "Error: open missing.yaml", 1},
+		{"convert --from-state", "Error: --from-state is gone. To move the resources of other providers, run: " + binary + " migrate", 2},
+		{"migrate --help", "Usage: " + binary + " migrate", 0},
 		{"review --help", "Usage: " + binary + " review", 0},
 		{"review", "Error: the input is not JSON", 1},
 		{"covert", `Error: unknown command "covert"`, 2},

@@ -3,6 +3,7 @@ package convert
 import (
 	"strings"
 
+	"terraform-provider-kubernetes/internal/command/hcltext"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -31,7 +32,7 @@ func (a arguments) lines() []string {
 func pathList(paths tree.Paths) string {
 	texts := make([]string, len(paths))
 	for i, path := range paths {
-		texts[i] = quote(path.String())
+		texts[i] = hcltext.Quote(path.String())
 	}
 	return "[" + strings.Join(distinct(texts), ", ") + "]"
 }

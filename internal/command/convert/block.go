@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-
+	"terraform-provider-kubernetes/internal/command/hcltext"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
@@ -23,11 +22,11 @@ func (r *resource) hcl() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := append([]string{"resource " + quote(resourceType) + " " + quote(r.name) + " {", "manifest = " + manifest}, r.arguments.lines()...)
+	lines := append([]string{"resource " + hcltext.Quote(resourceType) + " " + hcltext.Quote(r.name) + " {", "manifest = " + manifest}, r.arguments.lines()...)
 	if len(r.dependsOn) > 0 {
 		lines = append(lines, "", "depends_on = "+addresses(r.dependsOn))
 	}
-	return format(slices.Concat(r.Outline.Above, r.Outline.Beside, lines, []string{"}"}, r.Outline.Below)...), nil
+	return hcltext.Format(slices.Concat(r.Outline.Above, r.Outline.Beside, lines, []string{"}"}, r.Outline.Below)...), nil
 }
 
 // manifest returns the object as an expression of the block's body.
@@ -68,7 +67,7 @@ func (r *resource) importBlock(catalog kinds.Catalog) []byte {
 	if catalog.Scope(ref.GroupKind()) == kinds.UnknownScope {
 		ref.Namespace = kinds.RefOf(r.Object).Namespace // The cluster will know whether it needs one.
 	}
-	return format("import {", "to = "+r.address(), "id = "+quote(ref.ImportID()), "}")
+	return hcltext.Format("import {", "to = "+r.address(), "id = "+hcltext.Quote(ref.ImportID()), "}")
 }
 
 func addresses(resources []*resource) string {
@@ -80,9 +79,4 @@ func addresses(resources []*resource) string {
 		list.WriteString(r.address() + ",\n")
 	}
 	return "[\n" + list.String() + "]"
-}
-
-// format indents and aligns lines as terraform fmt does.
-func format(lines ...string) []byte {
-	return hclwrite.Format([]byte(strings.Join(lines, "\n") + "\n"))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"terraform-provider-kubernetes/internal/command/hcltext"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/stages"
 	"terraform-provider-kubernetes/payload/stream"
@@ -159,7 +160,7 @@ func write(resources []*resource, catalog kinds.Catalog, options Options) (Resul
 		values = append(values, r.values...)
 	}
 	if len(values) > 0 {
-		result.Values = format(values...)
+		result.Values = hcltext.Format(values...)
 	}
 	return result, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-kubernetes/internal/command/hcltext"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
@@ -12,7 +13,7 @@ import (
 const maxInlineList = 80
 
 // A literal is a value to be written as an HCL expression. Indentation is left
-// to [format], except in heredocs, which it does not touch.
+// to [hcltext.Format], except in heredocs, which it does not touch.
 type literal struct {
 	// of is the resource whose object holds the value.
 	of      *resource
@@ -72,7 +73,7 @@ func (l literal) object(object tree.Object) string {
 	lines := []string{"{"}
 	for _, key := range l.outline.Keys(object) {
 		child := l.child(tree.Key(key))
-		lines = append(lines, child.commented(keyExpression(key)+" = "+child.expression())...)
+		lines = append(lines, child.commented(hcltext.Key(key)+" = "+child.expression())...)
 	}
 	return strings.Join(append(lines, "}"), "\n")
 }

@@ -2,42 +2,26 @@ package convert
 
 import (
 	"encoding/json"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/text/unicode/norm"
 
+	"terraform-provider-kubernetes/internal/command/hcltext"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-var (
-	// bareKey is narrower than HCL's identifiers, whose letters depend on its version of Unicode.
-	bareKey = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
-	// keywords would read as something else: an object that starts with for is a loop.
-	keywords = []string{"for", "null", "true", "false"}
-
-	templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
-)
-
-func keyExpression(key string) string {
-	if bareKey.MatchString(key) && !slices.Contains(keywords, key) {
-		return key
-	}
-	return quote(key)
-}
+var templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
 
 // stringExpression writes text of several lines as a heredoc, if one can hold it.
 func stringExpression(text string, depth int) string {
 	body, terminated := strings.CutSuffix(text, "\n")
 	if !strings.Contains(body, "\n") || strings.ContainsFunc(body, isInvisible) {
-		return quote(text)
+		return hcltext.Quote(text)
 	}
 	// HCL decides how much indentation to strip by rules of its own, so it is asked.
 	for _, margin := range []string{strings.Repeat("  ", depth), ""} {
@@ -49,7 +33,7 @@ func stringExpression(text string, depth int) string {
 			return call("chomp", expression)
 		}
 	}
-	return quote(text)
+	return hcltext.Quote(text)
 }
 
 // isInvisible reports whether a character needs an escape, which heredocs lack.
@@ -104,10 +88,6 @@ func call(function, argument string) string {
 		argument += "\n"
 	}
 	return function + "(" + argument + ")"
-}
-
-func quote(text string) string {
-	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
 }
 
 // unnormalized returns the places of the strings, and of the objects with keys,

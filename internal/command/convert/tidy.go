@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"terraform-provider-kubernetes/internal/command/hcltext"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -93,7 +94,7 @@ func shareNamespaces(resources []*resource) {
 			continue
 		}
 		name, first := locals.claim(identifier("namespace", namespace)), uses[namespace][0].by
-		first.declarations = slices.Insert(first.declarations, 0, format("locals {", name+" = "+quote(namespace), "}"))
+		first.declarations = slices.Insert(first.declarations, 0, hcltext.Format("locals {", name+" = "+hcltext.Quote(namespace), "}"))
 		for _, use := range uses[namespace] {
 			use.by.expressions[use.path.String()] = "local." + name
 		}

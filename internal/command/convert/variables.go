@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"terraform-provider-kubernetes/internal/command/hcltext"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
@@ -29,9 +30,9 @@ func (r *resource) extractSecrets(names nameSet) {
 		}
 		name = names.claim(name)
 		r.expressions[path.String()] = fmt.Sprintf(use, name)
-		r.values = append(r.values, name+" = "+quote(value))
-		r.declarations = append(r.declarations, format(
-			"variable "+quote(name)+" {", "description = "+quote(description+"."), "type = string", "sensitive = true", "}"))
+		r.values = append(r.values, name+" = "+hcltext.Quote(value))
+		r.declarations = append(r.declarations, hcltext.Format(
+			"variable "+hcltext.Quote(name)+" {", "description = "+hcltext.Quote(description+"."), "type = string", "sensitive = true", "}"))
 		r.dropComments(path)
 	}
 }
