@@ -92,7 +92,7 @@ func (w *Writer) createNew(ctx context.Context) (Result, error) {
 	answer, err := w.sendNew(ctx, sent, false)
 	switch {
 	case cluster.Uncertain(err):
-		return w.confirmCreate(ctx, sent, err)
+		return lostAnswer{w}.confirmCreate(ctx, sent, err)
 	case IsConflict(err):
 		return Result{}, w.nameTaken()
 	}

@@ -118,8 +118,8 @@ func (d diagnosis) keepingInherited(ctx context.Context) (*intent.Approach, erro
 // removingBlockers tries the change without the fewest undeclared fields that
 // let it pass. It returns nil if removing them all does not help.
 func (d diagnosis) removingBlockers(ctx context.Context, alone tree.Object) (*intent.Approach, error) {
-	c := d.writer.Change
-	blocking := c.Removable(d.live, alone)
+	obstacles := intent.Obstacles{Change: d.writer.Change, Live: d.live}
+	blocking := obstacles.Removable(alone)
 	if blocking.Empty() {
 		return nil, nil
 	}
@@ -136,8 +136,8 @@ func (d diagnosis) removingBlockers(ctx context.Context, alone tree.Object) (*in
 			blocking = fewer
 		}
 	}
-	blocking = blocking.Union(c.MirroredCopies(d.live))
-	if lost := c.OthersLose(blocking, d.live); len(lost) > 0 {
+	blocking = blocking.Union(obstacles.MirroredCopies())
+	if lost := obstacles.OthersLose(blocking); len(lost) > 0 {
 		report.Warn(ctx, report.Warning{
 			Summary: d.writer.Target.Ref.String() + " will lose undeclared fields",
 			Detail:  fmt.Sprintf("Someone else has set %s, which the cluster does not accept together with the manifest. The apply removes that.", lost),

@@ -15,8 +15,9 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// When the answer to a write is lost, a dry run of the same body tells whether
-// the object came from it. The manager's name alone cannot, as most configurations share it.
+// A lostAnswer finds out what has become of a write whose answer never came. A dry run of the same body
+// tells whether the object came from it. The manager's name alone cannot, as most configurations share it.
+type lostAnswer struct{ *Writer }
 
 // IsNoVerdict reports whether a request failed before the server had judged it.
 func IsNoVerdict(err error) bool {
@@ -25,7 +26,7 @@ func IsNoVerdict(err error) bool {
 }
 
 // confirmCreate settles a create that failed after a try whose answer was lost.
-func (w *Writer) confirmCreate(ctx context.Context, sent tree.Object, failure error) (Result, error) {
+func (w lostAnswer) confirmCreate(ctx context.Context, sent tree.Object, failure error) (Result, error) {
 	if IsNoVerdict(failure) {
 		return unconfirmed(sent, failure)
 	}
@@ -62,12 +63,12 @@ func withUID(body tree.Object, uid string) tree.Object {
 
 // Created reports whether a live object came from creating this writer's manifest.
 func (w *Writer) Created(ctx context.Context, live tree.Object) (bool, error) {
-	reconstructed, err := w.reconstructCreate(ctx, w.Change.Whole(live), live)
+	reconstructed, err := lostAnswer{w}.reconstructCreate(ctx, w.Change.Whole(live), live)
 	return reconstructed != nil, err
 }
 
 // reconstructCreate returns what creating sent gives, if live came from that, and otherwise nil.
-func (w *Writer) reconstructCreate(ctx context.Context, sent, live tree.Object) (tree.Object, error) {
+func (w lostAnswer) reconstructCreate(ctx context.Context, sent, live tree.Object) (tree.Object, error) {
 	ledger, roles := ownership.LedgerOf(live), ownership.Roles{Manager: w.Change.Policy.Manager}
 	if !ledger.Has(roles.Ours) {
 		return nil, nil
@@ -90,7 +91,7 @@ func (w *Writer) reconstructCreate(ctx context.Context, sent, live tree.Object) 
 
 // tookEffect reports whether a failed update was carried out after all, by a try whose answer was
 // lost. Starting over without this check would mistake that write for someone else's change.
-func (w *Writer) tookEffect(ctx context.Context, failure error, sent, live tree.Object) bool {
+func (w lostAnswer) tookEffect(ctx context.Context, failure error, sent, live tree.Object) bool {
 	if _, unsent := errors.AsType[transferError](failure); unsent || !cluster.Uncertain(failure) {
 		return false
 	}
@@ -98,7 +99,7 @@ func (w *Writer) tookEffect(ctx context.Context, failure error, sent, live tree.
 	return err == nil && holdsAlike(w.Change, live, again, fieldpath.NewSet())
 }
 
-func (w *Writer) tryAgain(ctx context.Context, sent, live tree.Object) (tree.Object, error) {
+func (w lostAnswer) tryAgain(ctx context.Context, sent, live tree.Object) (tree.Object, error) {
 	report.Conceal(ctx, w.Change.Secrets(live)...)
 	body := w.Change.ApplyPatch(sent)
 	kinds.UIDPath.Set(body, kinds.UID(live))
@@ -106,7 +107,7 @@ func (w *Writer) tryAgain(ctx context.Context, sent, live tree.Object) (tree.Obj
 }
 
 // tryUnderFreeName asks what creating a body would give if its name were not taken.
-func (w *Writer) tryUnderFreeName(ctx context.Context, sent tree.Object) (tree.Object, error) {
+func (w lostAnswer) tryUnderFreeName(ctx context.Context, sent tree.Object) (tree.Object, error) {
 	twin, body := w.Target.Object, w.Change.ApplyPatch(sent)
 	twin.Ref.Name = "dry-run-" + rand.String(8)
 	kinds.NamePath.Set(body, twin.Ref.Name)

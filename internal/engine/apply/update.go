@@ -68,7 +68,7 @@ func (w *Writer) overwrite(ctx context.Context, live tree.Object, dryRun bool) (
 
 // overwriteAtOnce looks for an approach that the server takes, if it finds the plain one invalid.
 func (w *Writer) overwriteAtOnce(ctx context.Context, live tree.Object, dryRun bool) (Result, error) {
-	first := write{writer: w, approach: intent.Approach{Blocking: w.Change.MirroredCopies(live)}}
+	first := write{writer: w, approach: intent.Approach{Blocking: intent.Obstacles{Change: w.Change, Live: live}.MirroredCopies()}}
 	// A takeover from another provider begins with a dry run. If it is refused, the diagnosis needs the
 	// inherited fields under their old manager, and a real transfer cannot always be undone.
 	first.dryRun = dryRun || w.Change.TakesOver() && ownership.LedgerOf(live).Has(ownership.Inherited)

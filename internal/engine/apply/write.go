@@ -46,7 +46,7 @@ func (w write) untilSettled(ctx context.Context, live tree.Object) (Result, erro
 		if live, err = w.writer.reread(ctx, uid); err != nil {
 			return Result{}, err
 		}
-		if !w.dryRun && w.writer.tookEffect(ctx, failure, result.Sent, live) {
+		if !w.dryRun && (lostAnswer{w.writer}).tookEffect(ctx, failure, result.Sent, live) {
 			result.After = live
 			return result, nil
 		}

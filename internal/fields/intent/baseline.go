@@ -74,7 +74,7 @@ func (c *Change) BaselineAfter(sent, answer tree.Object) Baseline {
 		stored := c.Kind.Schema.Translator(c.Declared, answer)
 		for _, d := range drift.Compare(c.Declared, answer, c.Kind.Schema) {
 			unit := c.Kind.Schema.Unit(d.Path, c.Declared)
-			if prior.Accepted.Has(d) || d.Declared == (tree.Null{}) || prior.Moved && c.isWrittenAs(unit, unit.Get(c.Declared), stored.Lookup(unit)) {
+			if prior.Accepted.Has(d) || d.Declared == (tree.Null{}) || prior.Moved && isUnitWrittenAs(c.Kind, unit, unit.Get(c.Declared), stored.Lookup(unit)) {
 				accepted = append(accepted, d)
 			}
 		}

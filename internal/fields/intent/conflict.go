@@ -12,6 +12,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/openapi"
 )
 
 // A Conflict is a field, in the server's own path syntax, that another manager has set to another value.
@@ -37,7 +38,7 @@ func (c *Change) CheckConflicts(conflicts []Conflict, sent, live tree.Object) er
 		place := places[conflict.Field]
 		isOurs := conflict.Manager == roles.Manager || slices.Contains(roles.Former, conflict.Manager)
 		switch {
-		case c.Policy.Ownership == Patch && !isOurs && c.dropsItems(place, sent, live):
+		case c.Policy.Ownership == Patch && !isOurs && dropsItems(c.Kind.Schema, place, sent, live):
 			faults = append(faults, conflict.faultOfItems(place))
 		case !roles.ManagerYields(conflict.Manager) && !kinds.StampPath.Covers(place) && !computed.hasNewValue(place, sent, live):
 			faults = append(faults, conflict.fault(place))
@@ -50,9 +51,9 @@ func (c *Change) CheckConflicts(conflicts []Conflict, sent, live tree.Object) er
 }
 
 // dropsItems reports whether sending the atomic list or map at a place would drop or change one of its live items.
-func (c *Change) dropsItems(place tree.Path, sent, live tree.Object) bool {
-	schema := c.Kind.Schema.At(place)
-	switch theirs := c.Kind.Schema.Lookup(place, sent, live).(type) {
+func dropsItems(root *openapi.Schema, place tree.Path, sent, live tree.Object) bool {
+	schema := root.At(place)
+	switch theirs := root.Lookup(place, sent, live).(type) {
 	case []any:
 		ours, _ := place.Get(sent).([]any)
 		return slices.ContainsFunc(theirs, func(item any) bool {

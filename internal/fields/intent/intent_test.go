@@ -13,6 +13,7 @@ import (
 	"terraform-provider-kubernetes/internal/test/proptest"
 	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
 )
 
 func configMap(t *testing.T, data string) tree.Object {
@@ -38,6 +39,51 @@ func heldBy(live tree.Object, holders ...string) tree.Object {
 	}
 	tree.At("metadata", "managedFields").Set(live, entries)
 	return live
+}
+
+func TestMoveRemovesOnlyWhatTheUserWrote(t *testing.T) {
+	kind := kindtest.Core(t, "Pod")
+	const written = `{apiVersion: v1, kind: Pod, metadata: {name: it, namespace: ns, uid: "1", labels: {empty: ""}}, spec: {
+  automountServiceAccountToken: true, enableServiceLinks: false, hostNetwork: true, shareProcessNamespace: false,
+  securityContext: {runAsUser: 0, runAsNonRoot: false, supplementalGroups: [2, 1]}, tolerations: [{key: a, operator: Equal}]}}`
+	live := schematest.Object(t, written)
+	ledger := Document(kind, live).LedgerAtApply()
+	ledger[0]["manager"] = ownership.OldProviders
+	kinds.ManagedFields.Set(live, ledger.Entries())
+	old := Policy{Manager: ownership.OldProviders, Ownership: Create}
+	manifest, baseline := Imported(kind, live, old)
+
+	const declared = `{apiVersion: v1, kind: Pod, metadata: {name: it, namespace: ns}, spec: {securityContext: {supplementalGroups: [1, 2]}, tolerations: [{key: a}]}}`
+	config := Config{Policy: Policy{Manager: DefaultManager, Ownership: Create}, Manifest: schematest.Object(t, declared)}
+	change, err := NewChange(kind, config, &Prior{Policy: old, Manifest: manifest, Seen: live, Baseline: baseline})
+	if err != nil {
+		t.Fatal(err)
+	}
+	draft, err := change.Draft(live, Approach{})
+	left := morph.Merge(change.Document(live).Pruned(draft.Ledger, change.Roles(), change.Document(draft.Body)), draft.Body, kind.Schema)
+	want := schematest.Object(t, `{automountServiceAccountToken: true, shareProcessNamespace: false,
+  securityContext: {runAsNonRoot: false, supplementalGroups: [2, 1]}, tolerations: [{key: a, operator: Equal}]}`)
+	if err != nil || !tree.Equal(left["spec"], want) || tree.At("metadata", "labels").Get(left) != nil || draft.Ledger.Has(ownership.Inherited) {
+		t.Errorf("%v: the move leaves %v under %v", err, left, draft.Ledger)
+	}
+}
+
+func TestNullThatStateHasUnsentStaysUnsent(t *testing.T) {
+	for name, c := range map[string]struct {
+		prior *Prior
+		want  string
+	}{
+		"a create":         {nil, `{a: "", b: ""}`},
+		"an older release": {&Prior{Manifest: configMap(t, `{a: null}`)}, `{b: ""}`},
+		"sent before":      {&Prior{Manifest: configMap(t, `{a: null, b: null}`), Baseline: Baseline{Nulls: []string{"data.a"}}}, `{a: ""}`},
+		"a value before":   {&Prior{Manifest: configMap(t, `{a: x, b: null}`)}, `{a: ""}`},
+		"a failed apply":   {&Prior{Manifest: configMap(t, `{a: null, b: null}`), Unwritten: true}, `{a: "", b: ""}`},
+	} {
+		change, err := NewChange(kindtest.Core(t, "ConfigMap"), Config{Manifest: configMap(t, `{a: null, b: null}`)}, c.prior)
+		if got := change.Whole(nil)["data"]; err != nil || !tree.Equal(got, schematest.Object(t, c.want)) {
+			t.Errorf("%s: got %v and %v, want %s", name, got, err, c.want)
+		}
+	}
 }
 
 func TestDraft(t *testing.T) {

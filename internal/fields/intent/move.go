@@ -74,16 +74,16 @@ func (d drafter) asTyped(body tree.Object, differences []drift.Difference) []tre
 		}
 		judged.Add(unit)
 		declared, before := unit.Get(body), d.before.Lookup(unit)
-		if c.isWrittenAs(unit, declared, live.Lookup(unit)) && (before == nil && c.IsMove() || c.isWrittenAs(unit, before, declared)) {
+		if isUnitWrittenAs(c.Kind, unit, declared, live.Lookup(unit)) && (before == nil && c.IsMove() || isUnitWrittenAs(c.Kind, unit, before, declared)) {
 			edits = append(edits, tree.Edit{Path: unit, Value: live.Lookup(unit)})
 		}
 	}
 	return edits
 }
 
-// isWrittenAs is the function of that name for the atomic list or struct at a path.
-func (c *Change) isWrittenAs(unit tree.Path, declared, live any) bool {
+// isUnitWrittenAs is [isWrittenAs] for the atomic list or struct at a path.
+func isUnitWrittenAs(kind morph.Kind, unit tree.Path, declared, live any) bool {
 	name, _ := unit[len(unit)-1].(tree.Key)
-	schema := c.Kind.Schema.At(unit)
+	schema := kind.Schema.At(unit)
 	return tree.Len(declared) > 0 && tree.Len(live) > 0 && (schema == nil || !schema.Open) && isWrittenAs(declared, live, string(name), schema)
 }

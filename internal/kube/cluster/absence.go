@@ -61,8 +61,11 @@ const (
 	suggestionWait = 3 * time.Second
 )
 
-// explainAbsence returns a NotServedError, or the failure that stands in the way of proof.
-func (c *Client) explainAbsence(ctx context.Context, wanted schema.GroupVersionKind) error {
+// An inquiry finds out why a kind was not found.
+type inquiry struct{ *Client }
+
+// explain returns a NotServedError, or the failure that stands in the way of proof.
+func (c inquiry) explain(ctx context.Context, wanted schema.GroupVersionKind) error {
 	groups, err := c.groups(ctx)
 	if err != nil {
 		return err
@@ -105,7 +108,7 @@ func (c *Client) groups(ctx context.Context) (map[string][]schema.GroupVersion, 
 	return groups, nil
 }
 
-func (c *Client) kindsIn(ctx context.Context, versions []schema.GroupVersion) ([]Kind, error) {
+func (c inquiry) kindsIn(ctx context.Context, versions []schema.GroupVersion) ([]Kind, error) {
 	var all []Kind
 	for _, gv := range versions {
 		c.kinds.Expire(gv, staleAfter)
@@ -123,7 +126,7 @@ func (c *Client) kindsIn(ctx context.Context, versions []schema.GroupVersion) ([
 
 // neighbours returns the kinds of the groups that may have been meant: those
 // with a near name and, since kinds have moved between them, the built-in ones.
-func (c *Client) neighbours(ctx context.Context, wanted string, groups map[string][]schema.GroupVersion) []Kind {
+func (c inquiry) neighbours(ctx context.Context, wanted string, groups map[string][]schema.GroupVersion) []Kind {
 	var all []Kind
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		near := kinds.BuiltIn(wanted) && kinds.BuiltIn(group) || suggest.IsSlip(wanted, group)

@@ -107,10 +107,6 @@ func (c *Client) ServerVersion(ctx context.Context) (version.Info, error) {
 	return info, err
 }
 
-func (c *Client) getRaw(ctx context.Context, path string) ([]byte, error) {
-	return call(ctx, c, operation{action: "get " + path}, func(ctx context.Context) ([]byte, error) { return c.fetch(ctx, path) })
-}
-
 func (c *Client) fetch(ctx context.Context, path string) ([]byte, error) {
 	result := c.rest.Get().AbsPath(path).Do(ctx)
 	body, _ := result.Raw()

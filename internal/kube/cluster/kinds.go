@@ -60,7 +60,7 @@ func (c *Client) resolve(ctx context.Context, gvk schema.GroupVersionKind) (Kind
 	if kind, found, err = c.lookUp(ctx, gvk); err != nil || found {
 		return kind, err
 	}
-	return Kind{}, c.explainAbsence(ctx, gvk)
+	return Kind{}, inquiry{c}.explain(ctx, gvk)
 }
 
 // Refresh has what is known about a kind fetched again, unless it is fresh.
@@ -159,7 +159,8 @@ func (c *Client) Schema(ctx context.Context, kind Kind) (*openapi.Schema, error)
 // fetchOpenAPI skips the index at /openapi/v3, which grows with every CRD and
 // whose hashes only serve caches that outlive a process.
 func (c *Client) fetchOpenAPI(ctx context.Context, gv schema.GroupVersion) ([]byte, error) {
-	document, err := c.getRaw(ctx, "/openapi/v3"+pathOf(gv))
+	path := "/openapi/v3" + pathOf(gv)
+	document, err := call(ctx, c, operation{action: "get " + path}, func(ctx context.Context) ([]byte, error) { return c.fetch(ctx, path) })
 	if Reason(err) == NoKind {
 		return nil, nil
 	}

@@ -101,25 +101,25 @@ func call[T any](ctx context.Context, c *Client, op operation, request func(cont
 		}
 		report.Progress(ctx, fmt.Sprintf("Trying again to %s: %v", op.action, err))
 		if !pacer.pauseAfter(ctx, min(RetryAfter(err), max(left(), 0))) {
-			c.noteCutOff(started, failure.cause)
+			c.health.noteCutOff(started, failure.cause)
 			return result, failure
 		}
-		limit = c.nextLimit(ctx, op, err, limit, left())
+		limit = c.health.nextLimit(ctx, op, err, limit, left())
 	}
 }
 
 // noteCutOff gives the server up if a call had tried for long when its context
 // ended, since an operation's timeout ends just before the patience that it sets.
-func (c *Client) noteCutOff(started time.Time, cause error) {
+func (h *health) noteCutOff(started time.Time, cause error) {
 	if time.Since(started) >= inContact.patience {
-		c.health.giveUp(started, cause)
+		h.giveUp(started, cause)
 	}
 }
 
 // nextLimit returns how long the try after a failed one may take.
-func (c *Client) nextLimit(ctx context.Context, op operation, fault error, limit, left time.Duration) time.Duration {
+func (h *health) nextLimit(ctx context.Context, op operation, fault error, limit, left time.Duration) time.Duration {
 	switch {
-	case op.writes && errors.Is(fault, errStalled) && left > 0 && c.health.checkPulse(ctx) == nil:
+	case op.writes && errors.Is(fault, errStalled) && left > 0 && h.checkPulse(ctx) == nil:
 		// Admission may be holding the write, so it gets all the time that the server allows.
 		return longestWrite
 	case errors.Is(fault, errStalled):

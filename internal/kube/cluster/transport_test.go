@@ -41,7 +41,7 @@ func askThrough(ctx context.Context, connection Connection) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	answer, err := c.getRaw(ctx, "/version")
+	answer, err := call(ctx, c, operation{action: "get it"}, func(ctx context.Context) ([]byte, error) { return c.fetch(ctx, "/version") })
 	return string(answer), err
 }
 
