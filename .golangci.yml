@@ -84,7 +84,7 @@ linters:
             - "!$test"
             - "**/{morph,payload}/**"
             - "**/internal/{fields,lazy,report,tree}/**"
-            - "**/internal/*/{policy,forecast,hook,kinds,lint,outline,overlay,review,stages}/*.go"
+            - "**/internal/*/{contents,forecast,hook,kinds,lint,operation,outline,overlay,policy,review,stages,view}/*.go"
           deny:
             - pkg: k8s.io/client-go
               desc: this package decides, and never talks to a cluster
@@ -132,10 +132,18 @@ linters:
               desc: a write neither plans nor deletes
         side-by-side:
           files:
-            - "**/internal/bundle/*.go"
+            - "**/internal/bundle/**"
           deny:
             - pkg: terraform-provider-kubernetes/internal/manifest/lifecycle
               desc: a bundle takes the engine's steps, and holds no single manifests
+        only-executes:
+          files:
+            - "**/internal/bundle/{change,execute,operation,state}/*.go"
+          deny:
+            - pkg: terraform-provider-kubernetes/internal/bundle/plan
+              desc: the executor may refuse an operation, and never chooses one
+            - pkg: terraform-provider-kubernetes/internal/bundle/lineage
+              desc: the executor may refuse an operation, and never chooses one
         no-protocol:
           files:
             - "!$test"

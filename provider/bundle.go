@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/bundle"
+	"terraform-provider-kubernetes/internal/bundle/contents"
+	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/report"
@@ -17,7 +19,7 @@ import (
 type bundleRecord struct {
 	record
 	// resource is nil for a null record.
-	resource *bundle.Resource
+	resource *state.Resource
 }
 
 func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord, error) {
@@ -25,12 +27,12 @@ func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord
 	if err != nil || r.isNull() {
 		return bundleRecord{record: r}, err
 	}
-	resource := &bundle.Resource{
+	resource := &state.Resource{Config: contents.Config{
 		Name: tree.Text(r.plain, "name"), Namespace: tree.Text(r.plain, "namespace"), Manifests: r.plain["manifests"],
 		Chart: chartOf(r), Kustomization: r.plain["kustomization"], CreateNamespace: r.plain["create_namespace"] == true,
 		HideValues: r.plain["hide_values"] == true, Unknown: unknownsOf(r),
-		Objects: knownTexts(r.plain["objects"]), UIDs: knownTexts(r.plain["uids"]),
-	}
+	}}
+	resource.Objects, resource.UIDs, resource.Deletions = knownTexts(r.plain["objects"]), knownTexts(r.plain["uids"]), knownTexts(r.plain["deletions"])
 	if outline, isSet := r.plain["outline"].(bool); isSet {
 		resource.Outline = &outline
 	}
@@ -39,9 +41,9 @@ func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord
 	resource.SensitiveValues, faults[0] = parseEach(r, "sensitive_values", func(text string) (string, error) { return text, nil })
 	resource.Arguments, faults[1] = argumentsOf(r)
 	resource.Overrides, faults[2] = overridesOf(r)
-	resource.Memory, faults[3] = bundle.DecodeMemory(private)
+	resource.Memory, faults[3] = state.DecodeMemory(private)
 	if r.plain["hooks"] != nil {
-		resource.Hooks, faults[4] = choiceOf(r, "hooks", bundle.HooksAsObjects, bundle.HooksRun, bundle.HooksSkip)
+		resource.Hooks, faults[4] = choiceOf(r, "hooks", contents.HooksAsObjects, contents.HooksRun, contents.HooksSkip)
 	}
 	// The bundle's timeouts bound all of it, and no single object.
 	resource.Timeouts, resource.Arguments.Timeouts = resource.Arguments.Timeouts, step.Timeouts{}
@@ -59,13 +61,14 @@ func knownTexts(attribute any) map[string]string {
 	return texts
 }
 
-func unknownsOf(r record) bundle.Unknowns {
+func unknownsOf(r record) contents.Unknowns {
 	anyUnknown := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return tree.HasUnknown(r.plain[name]) })
 	}
-	return bundle.Unknowns{
+	return contents.Unknowns{
 		Keys:      anyUnknown("namespace"),
 		Selection: anyUnknown("hooks") || hidesOverride(r, "skip"),
+		Deletion:  anyUnknown("deletion_policy") || hidesOverride(r, "deletion_policy"),
 		Live:      hidesOverride(r, "object_fields"),
 		Restart:   anyUnknown("restart_on_config_change") || hidesOverride(r, "restart_on_config_change"),
 		Masks:     anyUnknown("sensitive_values", "hide_values", "outline", "override"),
@@ -82,9 +85,9 @@ func hidesOverride(r record, argument string) bool {
 	})
 }
 
-func overridesOf(r record) ([]bundle.Override, error) {
+func overridesOf(r record) ([]contents.Override, error) {
 	blocks, _ := r.plain["override"].([]any)
-	var overrides []bundle.Override
+	var overrides []contents.Override
 	var faults []error
 	for i, block := range blocks {
 		plain, _ := block.(tree.Object)
@@ -92,7 +95,7 @@ func overridesOf(r record) ([]bundle.Override, error) {
 		for _, fault := range report.Faults(err) {
 			faults = append(faults, &report.Fault{Path: tree.At("override").Child(tree.Index(i)).Child(fault.Path...), Message: fault.Message})
 		}
-		overrides = append(overrides, bundle.Override{
+		overrides = append(overrides, contents.Override{
 			Kind: tree.Text(plain, "kind"), Name: tree.Text(plain, "name"), Namespace: tree.Text(plain, "namespace"), Arguments: arguments,
 		})
 	}
@@ -102,7 +105,7 @@ func overridesOf(r record) ([]bundle.Override, error) {
 var overrideSchema = schemaOf(&tfprotov6.Schema{Block: overrideBlock.Block})
 
 // argumentsOf reads a bundle, or one of its overrides.
-func argumentsOf(r record) (bundle.Arguments, error) {
+func argumentsOf(r record) (contents.Arguments, error) {
 	var given struct {
 		ReplaceOnImmutable *bool `json:"replace_on_immutable"`
 		RunOnce            *bool `json:"run_once"`
@@ -116,11 +119,11 @@ func argumentsOf(r record) (bundle.Arguments, error) {
 		Wait []waitArguments `json:"wait"`
 	}
 	if err := r.only("replace_on_immutable", "run_once", "restart_on_config_change", "skip", "wave", "field_manager", "wait").bind(&given); err != nil {
-		return bundle.Arguments{}, err
+		return contents.Arguments{}, err
 	}
 	manager := only(given.FieldManager)
-	a := bundle.Arguments{
-		DataLoss: consentOf(r), ReplaceOnImmutable: given.ReplaceOnImmutable, RunOnce: given.RunOnce, Restart: given.Restart, Skip: given.Skip, Wave: given.Wave,
+	a := contents.Arguments{
+		AllowsLoss: consentOf(r), ReplaceOnImmutable: given.ReplaceOnImmutable, RunOnce: given.RunOnce, Restart: given.Restart, Skip: given.Skip, Wave: given.Wave,
 		ForceConflicts: manager.ForceConflicts, RevertManualEdits: manager.RevertManualEdits,
 	}
 	var faults [9]error
@@ -141,13 +144,14 @@ func argumentsOf(r record) (bundle.Arguments, error) {
 }
 
 // holding returns the record with the objects of a state.
-func (b bundleRecord) holding(state *bundle.Resource, engine *bundle.Engine) *tfprotov6.DynamicValue {
-	b.set("notes", engine.Notes(state))
+func (b bundleRecord) holding(next *state.Resource, engine *bundle.Engine) *tfprotov6.DynamicValue {
+	b.set("notes", engine.Releases.Notes(next))
 	if tree.HasUnknown(b.plain["release"]) {
-		b.set("release", engine.Installed(state))
+		b.set("release", engine.Releases.Installed(next))
 	}
-	b.set("objects", textObject(state.Objects))
-	b.set("uids", textObject(state.UIDs))
-	b.set("live", orNull(state.Live))
+	b.set("objects", textObject(next.Objects))
+	b.set("uids", textObject(next.UIDs))
+	b.set("deletions", textObject(next.Deletions))
+	b.set("live", orNull(next.Live))
 	return b.encode()
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kubernetes/internal/bundle"
+	"terraform-provider-kubernetes/internal/bundle/contents"
 	"terraform-provider-kubernetes/internal/render/chart"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -34,14 +35,14 @@ func plannedRelease(plan bundle.Plan, prior bundleRecord) any {
 	return prior.plain["release"]
 }
 
-func chartOf(r record) *bundle.Chart {
+func chartOf(r record) *contents.Chart {
 	given := r.plain["chart"]
 	if given == nil {
 		return nil
 	}
 	plain, _ := given.(tree.Object)
 	apiVersions, _ := parseEach(record{plain: plain}, "api_versions", func(text string) (string, error) { return text, nil })
-	return &bundle.Chart{
+	return &contents.Chart{
 		Source: chart.Source{
 			Repository: tree.Text(plain, "repository"), Name: tree.Text(plain, "name"),
 			Version: tree.Text(plain, "version"), Digest: tree.Text(plain, "digest"),

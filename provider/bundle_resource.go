@@ -10,6 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-kubernetes/internal/bundle"
+	"terraform-provider-kubernetes/internal/bundle/batch"
+	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/engine/note"
 	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/render/stages"
@@ -37,12 +39,12 @@ func (r bundleResource) validate(ctx context.Context, req *tfprotov6.ValidateRes
 		err = errors.Join(err, at(tree.At("name"), fmt.Errorf("%q cannot name a bundle: begin with a letter or a digit, and use at most 253 of those and of . _ / -", name)))
 	}
 	return errors.Join(err, at(tree.At("namespace"), stages.CheckNamespace(config.resource.Namespace)),
-		config.checkComputed(), bundle.Abridged(r.validateContents(ctx, *config.resource)))
+		config.checkComputed(), batch.Abridged(r.validateContents(ctx, *config.resource)))
 }
 
 // validateContents skips the schemas of large CRDs in the run of Terraform that only validates. The
 // plan has a process of its own, which reads them anyway.
-func (r bundleResource) validateContents(ctx context.Context, config bundle.Resource) error {
+func (r bundleResource) validateContents(ctx context.Context, config state.Resource) error {
 	if skimmed := config; r.cluster.IsUnknown() {
 		if skimmed.Manifests = withoutSchemas(config.Manifests); r.engine.Validate(ctx, &skimmed) == nil {
 			return nil
@@ -80,10 +82,10 @@ func (r bundleResource) read(ctx context.Context, req *tfprotov6.ReadResourceReq
 	}
 	state, err := r.engine.Refresh(ctx, prior.resource)
 	if err == nil {
-		prior.set("release", r.engine.Installed(state))
+		prior.set("release", r.engine.Releases.Installed(state))
 		resp.NewState, resp.Private = prior.holding(state, r.engine), state.Memory.Encode()
 	}
-	return bundle.Abridged(err)
+	return batch.Abridged(err)
 }
 
 func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) error {
@@ -95,7 +97,7 @@ func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceCha
 	case config.isNull():
 		memory, err := r.engine.PlanDelete(ctx, prior.resource)
 		resp.PlannedPrivate = memory.Encode()
-		return bundle.Abridged(err)
+		return batch.Abridged(err)
 	}
 	var plan bundle.Plan
 	if prior.isNull() {
@@ -104,15 +106,16 @@ func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceCha
 		plan, err = r.engine.PlanUpdate(ctx, prior.resource, config.resource)
 	}
 	if err == nil {
-		resp.PlannedState, resp.PlannedPrivate = config.planned(prior, plan).encode(), plan.Memory.Encode()
+		resp.PlannedState, resp.PlannedPrivate = config.planned(ctx, prior, plan).encode(), plan.Memory.Encode()
 	}
-	return bundle.Abridged(err)
+	return batch.Abridged(err)
 }
 
 // planned turns a configuration into the planned state.
-func (b bundleRecord) planned(prior bundleRecord, plan bundle.Plan) bundleRecord {
+func (b bundleRecord) planned(ctx context.Context, prior bundleRecord, plan bundle.Plan) bundleRecord {
 	b.set("objects", plan.Objects)
 	b.set("uids", plan.UIDs)
+	b.set("deletions", plan.Deletions)
 	b.set("live", plan.Live)
 	b.set("notes", plan.Notes)
 	b.set("release", plannedRelease(plan, prior))
@@ -120,17 +123,30 @@ func (b bundleRecord) planned(prior bundleRecord, plan bundle.Plan) bundleRecord
 		return b
 	}
 	// With an unknown namespace this plan cannot compare the manifests.
-	formChoice{meansTheSame: plan.SameManifests, isFirst: plan.First, isUnknown: b.resource.Unknown.Keys}.settle("manifests", prior.note(), b.record, prior.record)
-	if prior.plain["uids"] == nil {
-		// Only a refresh or an apply fills them into the state of an older release, and that is no reason for an apply.
-		switch b.set("uids", nil); {
-		case tree.HasUnknown(b.plain):
-			b.set("uids", tree.Unknown{})
-		case !tree.Equal(b.plain, prior.plain):
-			b.set("uids", plan.UIDs)
+	formChoice{meansTheSame: plan.SameManifests, isFirst: plan.First, isUnknown: b.resource.Unknown.Keys}.settle(ctx, "manifests", prior.note(), b.record, prior.record)
+	b.keepOutdated(prior)
+	return b
+}
+
+// keepOutdated is for a plan under -refresh=false. Only a refresh or an apply fills uids and deletions into the
+// state of an older release, or drops the deletions that the last apply has made. That is no reason for an apply.
+func (b bundleRecord) keepOutdated(prior bundleRecord) {
+	planned := tree.Object{}
+	for _, name := range []string{"uids", "deletions"} {
+		if prior.plain[name] == nil || tree.Len(prior.plain[name]) > len(prior.resource.Memory.Inventory) {
+			planned[name] = b.plain[name]
+			b.set(name, prior.plain[name])
 		}
 	}
-	return b
+	isOpen, changes := len(planned) > 0 && tree.HasUnknown(b.plain), len(planned) > 0 && !tree.Equal(b.plain, prior.plain)
+	for name, value := range planned {
+		if isOpen {
+			// The second plan may find that nothing changes.
+			b.set(name, tree.Unknown{})
+		} else if changes {
+			b.set(name, value)
+		}
+	}
 }
 
 func (b bundleRecord) note() note.Note { return note.NewForm.About(string(b.resource.Memory.Stamp)) }
@@ -144,7 +160,7 @@ func (r bundleResource) create(ctx context.Context, req *applyRequest, resp *app
 	if state != nil {
 		resp.NewState, resp.Private = planned.holding(state, r.engine), state.Memory.Encode()
 	}
-	return bundle.Abridged(err)
+	return batch.Abridged(err)
 }
 
 func (r bundleResource) update(ctx context.Context, req *applyRequest, resp *applyResponse) error {
@@ -158,7 +174,7 @@ func (r bundleResource) update(ctx context.Context, req *applyRequest, resp *app
 	if state != nil {
 		resp.NewState, resp.Private = planned.holding(state, r.engine), state.Memory.Encode()
 	}
-	return bundle.Abridged(err)
+	return batch.Abridged(err)
 }
 
 // delete returns no state even after an error. Terraform then keeps the state that it has.
@@ -169,5 +185,5 @@ func (r bundleResource) delete(ctx context.Context, req *applyRequest, resp *app
 	}
 	resp.NewState = req.PlannedState
 	prior.note().Remove()
-	return bundle.Abridged(r.engine.Delete(ctx, prior.resource))
+	return batch.Abridged(r.engine.Delete(ctx, prior.resource))
 }

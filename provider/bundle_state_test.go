@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/bundle"
+	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
@@ -40,10 +40,10 @@ func TestStoredBundlesOpenWhole(t *testing.T) {
 // inCurrentFormat migrates a bundle's private state as plain JSON, so that it can lose no field.
 func inCurrentFormat(private []byte) tree.Object {
 	memory := must(stream.ReadObject(string(private)))
-	if !tree.Equal(memory["format"], int64(1)) {
+	isFormat1 := tree.Equal(memory["format"], int64(1))
+	if memory["format"] = int64(3); !isFormat1 {
 		return memory
 	}
-	memory["format"] = int64(2)
 	phases := map[string]string{"": "definitions", "1": "accounts", "2": "configuration", "3": "workloads", "4": "interceptors", "5": "own-kinds"}
 	for _, entry := range memory["inventory"].(tree.Object) {
 		record := entry.(tree.Object)
@@ -60,7 +60,7 @@ func TestNewerBundleStateIsRefused(t *testing.T) {
 	if _, err := (bundleResource{}).upgrade(&tfprotov6.RawState{JSON: []byte("{}")}, bundleStateVersion+1); err == nil {
 		t.Error("a newer schema version was opened")
 	}
-	if _, err := bundle.DecodeMemory([]byte(`{"format": 3}`)); err == nil {
+	if _, err := state.DecodeMemory([]byte(`{"format": 4}`)); err == nil {
 		t.Error("newer private state was opened")
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/bundle"
+	"terraform-provider-kubernetes/internal/bundle/release"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/stages"
 )
@@ -34,11 +34,11 @@ func (bundleResource) move(req *tfprotov6.MoveResourceStateRequest, resp *tfprot
 	if req.SourceTypeName != "helm_release" {
 		return errors.New("only a helm_release can be moved into a bundle. Take this out of state with a removed block. " + adoptionAdvice)
 	}
-	var release struct{ Name, Namespace string }
-	if err := json.Unmarshal(req.SourceState.JSON, &release); err != nil {
+	var source struct{ Name, Namespace string }
+	if err := json.Unmarshal(req.SourceState.JSON, &source); err != nil {
 		return fmt.Errorf("its state is damaged: %w", err)
 	}
-	resp.TargetState, resp.TargetPrivate = releaseState(cmp.Or(release.Namespace, kinds.DefaultNamespace), release.Name)
+	resp.TargetState, resp.TargetPrivate = releaseState(cmp.Or(source.Namespace, kinds.DefaultNamespace), source.Name)
 	return nil
 }
 
@@ -48,5 +48,5 @@ func releaseState(namespace, name string) (*tfprotov6.DynamicValue, []byte) {
 	state.set("name", name)
 	state.set("namespace", namespace)
 	state.set("chart", nil)
-	return state.encode(), bundle.Release(name).Encode()
+	return state.encode(), release.FromHelm(namespace, name).Encode()
 }

@@ -14,7 +14,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/kube/cluster"
@@ -151,7 +150,7 @@ func insecure(configured *bool, variable string) (*bool, error) {
 
 // engineOptions reads the arguments that are not about the connection.
 func engineOptions(config record) (options, error) {
-	options := options{Options: step.Options{DataLoss: consentOf(config), StrictPlans: config.plain["strict_plans"] == true}}
+	options := options{Options: step.Options{AllowsLoss: config.plain["allow_data_loss"] == true, StrictPlans: config.plain["strict_plans"] == true}}
 	options.Defaults = intent.Defaults{"labels": config.plain["default_labels"], "annotations": config.plain["default_annotations"]}.For(nil)
 	if !tree.IsUnknown(config.plain["outline"]) {
 		options.bundles.Outline = new(config.plain["outline"] != false)
@@ -164,14 +163,12 @@ func engineOptions(config record) (options, error) {
 	return options, errors.Join(faults[:]...)
 }
 
-func consentOf(config record) removal.Consent {
-	switch config.plain["allow_data_loss"] {
-	case true:
-		return removal.Allow
-	case false:
-		return removal.Refuse
+// consentOf returns nil unless allow_data_loss is set and known.
+func consentOf(config record) *bool {
+	if allows, isSet := config.plain["allow_data_loss"].(bool); isSet {
+		return &allows
 	}
-	return removal.Unset
+	return nil
 }
 
 // parseEach parses the known strings of a list attribute. It returns nil only if there is no list.

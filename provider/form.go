@@ -2,6 +2,7 @@ package provider
 
 import (
 	"bytes"
+	"context"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -44,7 +45,7 @@ func (c formChoice) decide() (keepsState, hasNote bool) {
 }
 
 // settle replaces an attribute's configured value with the one in state, if the plan may keep that.
-func (c formChoice) settle(attribute string, n note.Note, config, prior record) {
+func (c formChoice) settle(ctx context.Context, attribute string, n note.Note, config, prior record) {
 	object, isObject := config.plain[attribute].(tree.Object)
 	c.isIdentical, c.hasNote = bytes.Equal(config.values[attribute], prior.values[attribute]), n.Exists()
 	c.isUnknown = c.isUnknown || !c.isIdentical && tree.HasUnknown(config.plain[attribute])
@@ -53,7 +54,7 @@ func (c formChoice) settle(attribute string, n note.Note, config, prior record) 
 	keepsState, hasNote := c.decide()
 	switch {
 	case hasNote && !c.hasNote:
-		n.Leave()
+		n.Leave(ctx, "")
 	case c.hasNote && !hasNote:
 		n.Remove()
 	}

@@ -104,7 +104,8 @@ func settingsOf(r record) (lifecycle.Settings, error) {
 	}
 	manager := only(arguments.FieldManager)
 	s := lifecycle.Settings{
-		Settings: step.Settings{DataLoss: consentOf(r), RunOnce: r.plain["run_once"] == true, Policy: intent.Policy{
+		OwnConsent: consentOf(r),
+		Settings: step.Settings{RunOnce: r.plain["run_once"] == true, Policy: intent.Policy{
 			Manager:            cmp.Or(manager.Name, intent.DefaultManager),
 			ForceConflicts:     manager.ForceConflicts,
 			RevertManualEdits:  manager.RevertManualEdits,

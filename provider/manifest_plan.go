@@ -45,19 +45,19 @@ func (r manifestResource) plan(ctx context.Context, req *tfprotov6.PlanResourceC
 	if plan.Memory.Format != 0 {
 		resp.PlannedPrivate = plan.Memory.Encode()
 	}
-	resp.PlannedState = config.planned(prior, plan).encode()
+	resp.PlannedState = config.planned(ctx, prior, plan).encode()
 	return nil
 }
 
 // planned turns a configuration into the planned state.
-func (m manifest) planned(prior manifest, plan lifecycle.Plan) manifest {
+func (m manifest) planned(ctx context.Context, prior manifest, plan lifecycle.Plan) manifest {
 	m.set("manifest_wo", nil)
 	if !prior.isNull() {
 		m.take("object", prior.record)
 		m.take("sensitive_object", prior.record)
 		formChoice{
 			isFirst: plan.First, meansTheSame: prior.resource.HasManifest(&m.resource) && m.marksFit(prior, plan.Guarded),
-		}.settle("manifest", prior.note(), m.record, prior.record)
+		}.settle(ctx, "manifest", prior.note(), m.record, prior.record)
 	}
 	m.setOutputs(plan.Outputs)
 	if m.set("default_metadata", orNull(plan.Defaults)); tree.HasUnknown(tree.Object(plan.Defaults)) {

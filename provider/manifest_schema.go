@@ -28,7 +28,7 @@ var manifestSchema = newSchema(stateVersion,
 	optional("replace_on_immutable", tftypes.Bool, replaceOnImmutableHelp),
 	optional("allow_data_loss", tftypes.Bool,
 		"Whether a change may destroy data that others made: the claims in a deleted Namespace, the objects of a deleted CRD, or values that a CRD's new schema drops. "+
-			"With `true` such a change is made without a warning, and with `false` it is an error. If neither the resource nor the provider sets this, it is made after a warning."),
+			"Without it, such a change is an error. If this is not set, the provider's argument applies, whose default is false."),
 	optional("run_once", tftypes.Bool,
 		"Whether the resource stays in state when its object is gone, as a Job that deletes itself is. The object is then created again only when the manifest changes."),
 	optional("object_fields", stringList,
@@ -57,7 +57,7 @@ const (
 	computedFieldsHelp     = "Paths, such as `spec.replicas` or `webhooks[*].clientConfig.caBundle`, that are sent on create and when their configured value changes, and are otherwise left to others."
 	deletionPolicyHelp     = "What a destroy does: `background` (the default) deletes the object and then its dependents, `foreground` waits for the dependents first, `orphan` leaves them, and `keep` leaves the object."
 	replaceOnImmutableHelp = "Whether a change to an immutable field replaces the object, or is an error. The default is true, except for what may hold data: " +
-		"a PersistentVolumeClaim, PersistentVolume, Namespace, CRD, custom resource, or StatefulSet that deletes its claims."
+		"a PersistentVolumeClaim, PersistentVolume, Namespace, CRD, custom resource, or StatefulSet with claim templates."
 )
 
 var (

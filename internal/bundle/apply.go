@@ -3,74 +3,103 @@ package bundle
 import (
 	"cmp"
 	"context"
-	"errors"
-	"slices"
 
+	"terraform-provider-kubernetes/internal/bundle/change"
+	"terraform-provider-kubernetes/internal/bundle/execute"
+	"terraform-provider-kubernetes/internal/bundle/lineage"
+	"terraform-provider-kubernetes/internal/bundle/operation"
+	"terraform-provider-kubernetes/internal/bundle/plan"
+	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/engine/apply"
 	"terraform-provider-kubernetes/internal/engine/policy"
 )
 
 // Create carries out a planned create. In a replacement it starts from the inventory that the delete
-// has handed over. After an error, the state is nil only if no object can have been written.
-func (e *Engine) Create(ctx context.Context, planned *Resource) (*Resource, error) {
-	declared, _ := e.contentsOf(planned)
-	prior := e.instances.handoverFor(planned, declared, true)
+// has handed over. After an error, the state is nil if there is nothing new to store.
+func (e *Engine) Create(ctx context.Context, planned *state.Resource) (*state.Resource, error) {
+	prior := e.instances.HandedTo(planned, e.Releases.Read(planned), true)
 	begin(ctx, prior, planned)
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Create)
 	defer cancel()
-	e.steps.Run.Applying.Store(true)
-	c, err := e.resume(ctx, prior, planned)
-	c.isCreate = true
-	c.operation = planned.Memory.Operation
-	c.follow(planned.Memory.Steps)
-	if err = cmp.Or(err, c.faults); err == nil && (prior != nil || planned.Memory.Rendering.IsOpen) {
-		// The second plan has only repeated the first. An error there would have lost the inventory, while
-		// a failed create can still store it.
-		err = cmp.Or(c.decide(ctx, occasion{}), c.checkPromises(ctx))
+	set, list, err := e.prepare(ctx, prior, planned, true)
+	if prior != nil {
+		list.Marked = append(list.Marked, prior.Memory.Plan.Marked...)
 	}
+	executor := execute.New(e.steps, set, list)
 	if err == nil {
-		err = c.takeRelease(ctx)
+		e.instances.Applied(set.Config)
+		err = executor.Run(ctx)
 	}
-	a := newApplication(c)
-	if err == nil {
-		err = a.run(ctx)
-	}
-	state := a.result()
-	if err != nil && len(state.Objects) == 0 {
+	next := executor.State(err == nil)
+	// An earlier instance that has lost no object stays as it is. Under create_before_destroy, Terraform then goes back to it.
+	if err != nil && (len(next.Objects) == 0 || prior == nil && list.Inherits && !executor.HasWritten()) {
 		return nil, err
 	}
-	return state, err
+	executor.Unmark(ctx)
+	return next, err
 }
 
-// checkPromises does what Terraform does with a second plan: it refuses steps that go beyond the first.
-func (c *change) checkPromises(ctx context.Context) error {
-	return forMembers(ctx, slices.Concat(c.declared, c.hooks), func(_ context.Context, m *member) error {
-		if _, isPromised := c.config.UIDs[m.key()]; isPromised && (m.step.Action == policy.Create || m.step.Action == policy.Replace) {
-			return errors.New("it would have to be created anew, which the plan did not show, so nothing was changed. Plan again")
-		}
-		return nil
-	})
-}
-
-// Update carries out a planned update. It does not repeat the checks, which the second plan has just
-// made. After an error, the state is nil if it is to stay as it is.
-func (e *Engine) Update(ctx context.Context, prior, planned *Resource) (*Resource, error) {
+// Update carries out a planned update. After an error, the state is nil if it is to stay as it is.
+func (e *Engine) Update(ctx context.Context, prior, planned *state.Resource) (*state.Resource, error) {
 	begin(ctx, prior, planned)
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Update)
 	defer cancel()
-	c, err := e.resume(ctx, prior, planned)
-	c.operation = planned.Memory.Operation
-	c.follow(planned.Memory.Steps)
-	if err = cmp.Or(err, c.faults); err == nil && planned.Memory.Rendering.IsOpen {
-		err = c.decide(ctx, occasion{})
-	}
-	if err == nil {
-		err = c.takeRelease(ctx)
-	}
+	set, list, err := e.prepare(ctx, prior, planned, false)
 	if err != nil {
 		return nil, err
 	}
-	a := newApplication(c)
-	err = a.run(ctx)
-	return a.result(), err
+	executor := execute.New(e.steps, set, list)
+	e.instances.Applied(set.Config)
+	err = executor.Run(ctx)
+	executor.Unmark(ctx)
+	return executor.State(err == nil), err
+}
+
+// prepare returns the operations of the second plan. It calls the planner only if that plan has left
+// them to the apply. The list is never nil.
+func (e *Engine) prepare(ctx context.Context, prior, planned *state.Resource, isCreate bool) (*change.Set, *operation.List, error) {
+	e.steps.Run.Applying.Store(true)
+	set, err := e.Releases.Resume(ctx, prior, planned, isCreate)
+	list := planned.Memory.Plan
+	if err == nil && list == nil {
+		var result *plan.Result
+		if result, err = e.planner.Change(ctx, set, policy.Apply); err == nil {
+			err = result.CheckPromises(ctx)
+		}
+		list = result.List
+	}
+	if err == nil {
+		err = e.Releases.Take(ctx, set)
+	}
+	if list == nil {
+		list = &operation.List{Purpose: cmp.Or(planned.Memory.Unfinished, operation.Upgrade)}
+	}
+	return set, list, err
+}
+
+// Delete destroys a bundle. As part of a replacement it deletes nothing, and
+// leaves the inventory to the create that follows.
+func (e *Engine) Delete(ctx context.Context, prior *state.Resource) (err error) {
+	begin(ctx, prior)
+	lineage.ForgetReplacement(prior.Memory.Stamp)
+	ctx, cancel := apply.WithTimeout(ctx, prior.Timeouts.Delete)
+	defer cancel()
+	switch {
+	case prior.Memory.Successor != nil:
+		prior.Memory.Plan = &operation.List{Marked: execute.HandOver(ctx, e.steps, e.Releases.Pair(prior, prior, change.Situation{}))}
+		e.instances.HandOver(prior)
+		return nil
+	case prior.Memory.FromHelm:
+		return nil
+	}
+	set, list := e.destroyOf(prior), prior.Memory.Plan
+	if list == nil || list.Purpose != operation.Destroy {
+		list, err = e.planner.Destroy(ctx, set)
+	} else {
+		err = e.planner.Confirm(ctx, set, list)
+	}
+	if err != nil {
+		return err
+	}
+	return execute.New(e.steps, set, list).Run(ctx)
 }

@@ -1,19 +1,22 @@
 // Package bundle refreshes, plans, applies and deletes one kubernetes_bundle: many manifests as one
-// resource. Each object has a step, as a single manifest has. What a bundle adds is the inventory, the
-// order, and the text that a plan shows.
+// resource. It answers Terraform's calls by joining the packages below it, which each have one job.
 package bundle
 
 import (
 	"context"
+	"errors"
 	"strings"
-	"sync"
 
-	"github.com/opencontainers/go-digest"
-
+	"terraform-provider-kubernetes/internal/bundle/change"
+	"terraform-provider-kubernetes/internal/bundle/contents"
+	"terraform-provider-kubernetes/internal/bundle/lineage"
+	"terraform-provider-kubernetes/internal/bundle/plan"
+	"terraform-provider-kubernetes/internal/bundle/release"
+	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/engine/step"
+	"terraform-provider-kubernetes/internal/manifest/lint"
 	"terraform-provider-kubernetes/internal/render/chart"
 	"terraform-provider-kubernetes/internal/report"
-	"terraform-provider-kubernetes/payload/stream"
 )
 
 // Options are the provider's arguments that only bundles have.
@@ -25,25 +28,20 @@ type Options struct {
 
 // An Engine serves the bundles of one run. It is safe for concurrent use.
 type Engine struct {
-	steps   *step.Engine
-	options Options
-
-	// texts caches the parsed documents of each text, since Terraform sends the same text with every RPC.
-	texts memo[string, []stream.Document]
-	// renders and overlays do the same for charts and kustomizations.
-	renders  memo[string, *chart.Render]
-	overlays memo[digest.Digest, []result]
-	// installers has, for each CRD of a crds/ folder that is missing, the first bundle that has planned it.
-	installers sync.Map
-	instances  instances
+	Releases  release.Manager
+	steps     *step.Engine
+	planner   plan.Planner
+	instances lineage.Instances
 }
 
 // New returns an engine that has seen nothing yet.
-func New(steps *step.Engine, options Options) *Engine { return &Engine{steps: steps, options: options} }
+func New(steps *step.Engine, options Options) *Engine {
+	pairer := change.Pairer{Steps: steps, Reader: &contents.Reader{}, Outline: options.Outline}
+	return &Engine{steps: steps, planner: plan.Planner{Steps: steps}, Releases: release.Manager{Pairer: pairer, Renderer: options.Renderer}}
+}
 
-// begin makes the bundle the subject of an operation's messages, and hides its sensitive values in
-// them.
-func begin(ctx context.Context, resources ...*Resource) {
+// begin makes the bundle the subject of an operation's messages, and hides its sensitive values in them.
+func begin(ctx context.Context, resources ...*state.Resource) {
 	for _, r := range resources {
 		if r == nil {
 			continue
@@ -53,4 +51,20 @@ func begin(ctx context.Context, resources ...*Resource) {
 			report.Conceal(ctx, secret)
 		}
 	}
+}
+
+// Validate checks what can be checked without a cluster.
+func (e *Engine) Validate(ctx context.Context, config *state.Resource) error {
+	begin(ctx, config)
+	declared := e.Releases.Read(config)
+	if e.instances.HandedTo(config, declared, false) != nil {
+		// The create reports the faults, and can still store the inventory then.
+		return nil
+	}
+	if declared.Faults == nil && e.steps.Cluster.IsUnknown() {
+		for _, object := range declared.Written {
+			lint.Warn(ctx, object)
+		}
+	}
+	return errors.Join(config.Check(), declared.Faults)
 }

@@ -4,115 +4,141 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"sync/atomic"
 
+	"terraform-provider-kubernetes/internal/bundle/batch"
+	"terraform-provider-kubernetes/internal/bundle/change"
+	"terraform-provider-kubernetes/internal/bundle/operation"
+	"terraform-provider-kubernetes/internal/bundle/release"
+	"terraform-provider-kubernetes/internal/bundle/state"
+	"terraform-provider-kubernetes/internal/bundle/view"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/fields/drift"
 	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
 // Refresh reads a bundle's objects, and returns its state with their drift written into Objects.
-func (e *Engine) Refresh(ctx context.Context, prior *Resource) (*Resource, error) {
+func (e *Engine) Refresh(ctx context.Context, prior *state.Resource) (*state.Resource, error) {
 	begin(ctx, prior)
+	read := e.readObjects
 	if prior.Memory.FromHelm {
-		return e.readRelease(ctx, prior)
+		read = e.Releases.ReadRecord
 	}
+	refreshed, err := read(ctx, prior)
+	if err == nil {
+		e.instances.Refreshed(refreshed)
+	}
+	return refreshed, err
+}
+
+func (e *Engine) readObjects(ctx context.Context, prior *state.Resource) (*state.Resource, error) {
+	set := e.Releases.Pair(prior, prior, change.Situation{})
 	if _, err := e.steps.Cluster(); errors.Is(err, target.ErrClusterUnknown) {
-		prior.UIDs, prior.Memory.Refreshed = prior.Memory.uids(), false
-		e.instances.meet(prior, true)
+		prior.UIDs, prior.Deletions, prior.Memory.Refreshed = prior.Memory.UIDs(), set.AtRest(prior.Objects), false
 		return prior, nil
 	} else if err != nil {
 		return nil, err
 	}
-	c := e.newChange(prior, prior)
-	members := where(slices.Concat(c.declared, c.leaving), func(m *member) bool { return m.Held != nil })
-	r := &refresh{change: c, listing: e.list(ctx, members), state: c.newTally()}
-	if err := forMembers(ctx, members, r.read); err != nil {
+	held := batch.Where(set.Lasting(), func(o *change.Object) bool { return o.Held != nil })
+	refs := make([]kinds.Ref, len(held))
+	for i, o := range held {
+		refs[i] = o.Held.Ref
+	}
+	r := &refresh{steps: e.steps, set: set, listing: batch.List(ctx, e.steps.Cluster, refs), tally: set.NewTally()}
+	if err := change.ForEach(ctx, held, r.read); err != nil {
 		return nil, err
 	}
-	for _, m := range slices.Concat(c.hooks, c.formerHooks) {
-		if m.stored != nil {
-			// A hook has no drift.
-			r.state.put(m.stored.key, m.stored.record, m.refreshedHookEntry())
-		}
+	r.carryOver()
+	release.WarnOfExpiry(ctx, set)
+	isWipedOut := r.dropFinishedIfAllIsGone(held)
+	refreshed := r.tally.Into(prior)
+	refreshed.Deletions = set.AtRest(refreshed.Objects)
+	was, memory := prior.Memory, &refreshed.Memory
+	memory.Refreshed, memory.Succeeded, memory.Shared = true, was.Succeeded || r.succeeded.Load(), was.Shared || r.shared.Load()
+	if memory.Unfinished = was.Unfinished; isWipedOut {
+		memory.Unfinished = operation.Install
 	}
-	for _, m := range where(c.declared, c.wasForeign) {
-		r.state.put(m.key(), prior.Memory.Inventory[m.key()], prior.Objects[m.key()])
-	}
-	c.warnOfExpiry(ctx)
-	r.state.memory.Unfinished = prior.Memory.Unfinished
-	r.noteIfAllIsGone(members)
-	refreshed := r.state.into(prior)
-	memory := &refreshed.Memory
-	memory.Refreshed, memory.Succeeded, memory.Shared = true, prior.Memory.Succeeded || r.succeeded.Load(), prior.Memory.Shared || r.shared.Load()
-	e.instances.meet(refreshed, true)
 	return refreshed, nil
 }
 
 type refresh struct {
-	change  *change
-	listing *listing
-	state   *tally
+	steps   *step.Engine
+	set     *change.Set
+	listing *batch.Listing
+	tally   *state.Tally
+	// fates has the step.Fate of each object.
+	fates sync.Map
 	// shared means that another resource has taken an object, and succeeded that it is a later instance of this bundle.
 	shared, succeeded atomic.Bool
 }
 
-func (m *member) refreshedHookEntry() string {
-	if m.item == nil || m.Held.Behind {
-		return m.stored.entry
+// carryOver stores the hooks and the foreign CRDs, which have no drift.
+func (r *refresh) carryOver() {
+	prior := r.set.Prior
+	for _, o := range r.set.All() {
+		switch {
+		case r.set.WasForeign(o):
+			r.tally.Put(o.Key, prior.Memory.Inventory[o.Key], prior.Objects[o.Key])
+		case !o.IsHook || o.Stored == nil:
+		case o.Item == nil || o.Held.Behind:
+			r.tally.Put(o.Stored.Key, o.Stored.Record, o.Stored.Entry)
+		default:
+			r.tally.Put(o.Stored.Key, o.Stored.Record, view.EntryOf(o.View.Shown(o.Manifest(), o.Stored.Revisions, nil), ""))
+		}
 	}
-	return entryOf(m.shown(m.item.manifest, m.stored.record.Revisions, nil), "")
 }
 
-// noteIfAllIsGone makes the install and the run_once objects due again if what they worked on has been
-// wiped out: all lasting objects, or all of those that have a namespace.
-func (r *refresh) noteIfAllIsGone(members []*member) {
-	lasting := where(members, func(m *member) bool { return !m.Held.Settings.RunOnce })
-	if namespaced := where(lasting, func(m *member) bool { return m.Held.Ref.Namespace != "" }); len(namespaced) > 0 {
+// dropFinishedIfAllIsGone makes the run_once objects due again if what they worked on has been wiped
+// out: all lasting objects, or all of those that have a namespace.
+func (r *refresh) dropFinishedIfAllIsGone(held []*change.Object) (isWipedOut bool) {
+	has := func(o *change.Object, fate step.Fate) bool { found, _ := r.fates.Load(o); return found == fate }
+	lasting := batch.Where(held, func(o *change.Object) bool { return !o.Held.Settings.RunOnce })
+	if namespaced := batch.Where(lasting, func(o *change.Object) bool { return o.Ref.Namespace != "" }); len(namespaced) > 0 {
 		lasting = namespaced
 	}
-	if len(lasting) == 0 || slices.ContainsFunc(lasting, func(m *member) bool { return m.fate != step.Gone }) {
-		return
+	if len(lasting) == 0 || slices.ContainsFunc(lasting, func(o *change.Object) bool { return !has(o, step.Gone) }) {
+		return false
 	}
-	r.state.memory.Unfinished = install
-	for _, m := range where(members, func(m *member) bool { return m.fate == step.Finished }) {
-		r.state.drop(m.stored.key)
+	for _, o := range batch.Where(held, func(o *change.Object) bool { return has(o, step.Finished) }) {
+		r.tally.Drop(o.Stored.Key)
 	}
+	return true
 }
 
 // read leaves an object that is gone, or no longer ours, out of state.
-func (r *refresh) read(ctx context.Context, m *member) error {
-	h := m.Held
-	seen, err := r.change.engine.steps.Observe(ctx, m.Object, r.listing.find)
-	t, live := seen.Target, seen.Live
-	if m.fate = seen.Fate; m.fate == step.Taken {
+func (r *refresh) read(ctx context.Context, o *change.Object) error {
+	seen, err := r.steps.Observe(ctx, o.Object, r.listing.Find)
+	h, t, live := o.Held, seen.Target, seen.Live
+	if r.fates.Store(o, seen.Fate); seen.Fate == step.Taken {
 		r.shared.Store(true)
-		r.succeeded.CompareAndSwap(false, r.change.isOwn(live))
+		r.succeeded.CompareAndSwap(false, r.set.IsKin(live))
 	}
-	if err != nil || m.fate == step.Gone || m.fate == step.Taken {
+	if err != nil || seen.Fate == step.Gone || seen.Fate == step.Taken {
 		return err
 	}
-	r.state.noteKept(step.KeptIn(live)...)
+	r.tally.NoteKept(kinds.KeptIn(live)...)
 	var edits []tree.Edit
-	if m.fate == step.Finished {
+	if seen.Fate == step.Finished {
 		h.Baseline = intent.Baseline{}
-	} else if !h.Behind {
+	} else if live != nil && !h.Behind {
 		edits, err = h.NoteDrift(t, intent.Observe(t.Kind, h.Prior(), live), drift.Difference.Edit)
 	}
-	if m.selects() && live != nil {
-		r.state.putLive(m.key(), m.liveOf(t.Kind, live))
-	} else if m.selects() {
-		r.state.putLive(m.key(), r.change.prior.Live[m.key()])
+	if o.Selection != nil && live != nil {
+		r.tally.PutLive(o.Key, o.LiveOf(t.Kind, live))
+	} else if o.Selection != nil {
+		r.tally.PutLive(o.Key, r.set.Prior.Live[o.Key])
 	}
-	record := m.stored.record
-	record.Masked = m.masker.EverMasked(h.Manifest)
+	record := o.Stored.Record
+	record.Masked = o.View.EverMasked(h.Manifest)
 	record.Record, record.ID, record.UID, record.Drifted = h.Record, h.Ref.ImportID(), h.UID, len(edits) > 0
-	if note := record.unfinished(h.Settings.Policy); h.Behind {
-		r.state.put(m.stored.key, record, withNote(m.stored.entry, note))
+	if note := record.Pending(h.Settings.Policy); h.Behind {
+		r.tally.Put(o.Stored.Key, record, view.WithNote(o.Stored.Entry, note))
 	} else {
-		r.state.put(m.stored.key, record, entryOf(m.shown(h.Manifest, record.Revisions, edits), note))
+		r.tally.Put(o.Stored.Key, record, view.EntryOf(o.View.Shown(h.Manifest, record.Revisions, edits), note))
 	}
 	return err
 }

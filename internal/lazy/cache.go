@@ -11,7 +11,7 @@ import (
 // callers do not each sit through the same timeout.
 const failureLife = 10 * time.Second
 
-// A Cache holds one lazily loaded value per key.
+// A Cache holds one lazily loaded value per key. The zero value serves [Cache.Remember].
 type Cache[K comparable, V any] struct {
 	load    func(context.Context, K) (V, error)
 	mu      sync.Mutex
@@ -29,15 +29,24 @@ type entry[V any] struct {
 
 // New returns a cache that fills itself with load.
 func New[K comparable, V any](load func(context.Context, K) (V, error)) *Cache[K, V] {
-	return &Cache[K, V]{load: load, entries: map[K]*entry[V]{}}
+	return &Cache[K, V]{load: load}
 }
 
 // Get returns the value of key, and loads it unless another caller has or does.
 func (c *Cache[K, V]) Get(ctx context.Context, key K) (V, error) {
+	return c.get(ctx, key, func() (V, error) { return c.load(ctx, key) })
+}
+
+// Remember is [Cache.Get] for a value that cannot be worked out from its key alone.
+func (c *Cache[K, V]) Remember(key K, load func() (V, error)) (V, error) {
+	return c.get(context.Background(), key, load)
+}
+
+func (c *Cache[K, V]) get(ctx context.Context, key K, load func() (V, error)) (V, error) {
 	for {
 		e, isNew := c.entry(key)
 		if isNew {
-			c.fill(ctx, key, e)
+			e.fill(ctx, load)
 			return e.value, e.err
 		}
 		select {
@@ -68,14 +77,17 @@ func (c *Cache[K, V]) entry(key K) (e *entry[V], isNew bool) {
 		return e, false
 	}
 	e = &entry[V]{done: make(chan struct{}), abandoned: true}
+	if c.entries == nil {
+		c.entries = map[K]*entry[V]{}
+	}
 	c.entries[key] = e
 	return e, true
 }
 
 // fill leaves the entry abandoned if the load panics.
-func (c *Cache[K, V]) fill(ctx context.Context, key K, e *entry[V]) {
+func (e *entry[V]) fill(ctx context.Context, load func() (V, error)) {
 	defer close(e.done)
-	e.value, e.err = c.load(ctx, key)
+	e.value, e.err = load()
 	e.ended = time.Now()
 	e.abandoned = e.err != nil && ctx.Err() != nil
 }

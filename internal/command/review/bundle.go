@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-kubernetes/internal/bundle/outline"
-	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -16,14 +16,17 @@ const (
 	hookPrefix = "hook:"
 	maskPrefix = "(sensitive value"
 	pendingKey = "(pending)"
-	keptKey    = "(kept)"
 )
 
-// An inventory is a bundle's objects and uids, before or after. Each is a map, unknown or nil.
-type inventory struct{ objects, uids any }
+// An inventory is a bundle's objects, uids and deletions, before or after. Each is a map, unknown or nil.
+type inventory struct{ objects, uids, deletions any }
+
+func inventoryOf(attribute func(name string) any) inventory {
+	return inventory{objects: attribute("objects"), uids: attribute("uids"), deletions: attribute("deletions")}
+}
 
 // A slot is what an inventory has under one key: each part is a text, unknown or nil.
-type slot struct{ entry, uid any }
+type slot struct{ entry, uid, when any }
 
 func (i inventory) at(key string) slot {
 	get := func(values any) any {
@@ -32,7 +35,7 @@ func (i inventory) at(key string) slot {
 		}
 		return tree.At(key).Get(values)
 	}
-	return slot{entry: get(i.objects), uid: get(i.uids)}
+	return slot{entry: get(i.objects), uid: get(i.uids), when: get(i.deletions)}
 }
 
 // keys takes those of uids too: a release that was taken over from Helm has no entries yet.
@@ -58,25 +61,17 @@ func (s slot) exists() bool { return s != slot{} && s.uid != "" }
 type bundle struct {
 	resourceChange
 	was, is inventory
-	// policies has the rules for deletion before and after.
-	policies [2]policy
 }
 
 func bundleChanges(r, current resourceChange) []*change {
-	b := bundle{
-		resourceChange: r,
-		was:            inventory{objects: r.before("objects"), uids: r.before("uids")},
-		is:             inventory{objects: current.after("objects"), uids: current.after("uids")},
-		policies:       [2]policy{policyOf(r.before), policyOf(current.after)},
-	}
+	b := bundle{resourceChange: r, was: inventoryOf(r.before), is: inventoryOf(current.after)}
 	before, after := b.was.keys(), b.is.keys()
 	if tree.IsUnknown(b.is.objects) && len(after) == 0 {
 		return []*change{unknownObjects(len(before))}
 	}
 	var changes []*change
 	for key := range before {
-		// An object that becomes a hook is not pruned.
-		if after[key] == nil && after[hookPrefix+key] == nil {
+		if after[key] == nil {
 			changes = append(changes, &change{Key: key, Action: b.leaving(key)})
 		}
 	}
@@ -97,35 +92,35 @@ func unknownObjects(held int) *change {
 	return c
 }
 
+// leaving goes by what the bundle has published. An update says what it deletes. For all else, the state
+// says what each way of letting go would.
 func (b bundle) leaving(key string) action {
-	manifest := b.was.at(key).manifest()
-	switch isHook := strings.HasPrefix(key, hookPrefix); {
-	case isHook && b.runsDeleteHooks() && isDeleteHook(manifest):
+	was, is := policy.When(tree.Text(b.was.at(key).when)), b.is.at(key).when
+	isHook, goes := strings.HasPrefix(key, hookPrefix), false
+	switch {
+	case b.does("forget"):
+	case b.does("update") && b.is.deletions != nil:
+		if tree.IsUnknown(is) {
+			return unknown
+		} else if is == nil {
+			return none // The object goes on under another key, or as a hook.
+		}
+		goes = is != string(policy.Never)
+	case b.Deposed != "":
+		goes = was != policy.Never
+	case b.does("create") || b.does("update"):
+		goes = was.Covers(policy.Pruning)
+	case was == policy.RunsInDestroy || was == "" && isHook:
 		return run
-	case isHook:
-		return none
-	case b.does("forget") || manifest[keptKey] != nil:
-		return leave
-	case b.policies[0].keeps(key, manifest) || b.policies[1].keeps(key, manifest):
-		return leave
+	default:
+		goes = was.Covers(policy.Destroy)
 	}
-	return remove
-}
-
-// runsDeleteHooks is true only in a destroy. A bundle that has hooks and does not set the argument has a chart.
-func (b bundle) runsDeleteHooks() bool {
-	mode := b.before("hooks")
-	return b.does("delete") && !b.does("create") && b.Deposed == "" && (mode == "run" || mode == nil)
-}
-
-// isDeleteHook is also true where a mask hides the events.
-func isDeleteHook(manifest tree.Object) bool {
-	events := cmp.Or(annotation(manifest, "helm.sh/hook"), annotation(manifest, "argocd.argoproj.io/hook"))
-	return strings.Contains(events, "delete") || strings.HasPrefix(events, maskPrefix)
-}
-
-func annotation(manifest tree.Object, name string) string {
-	return strings.ToLower(strings.TrimSpace(tree.Text(kinds.Annotations.Get(manifest), name)))
+	if goes {
+		return remove
+	} else if isHook {
+		return none
+	}
+	return leave
 }
 
 func (b bundle) staying(key string) *change {
@@ -146,15 +141,22 @@ func (b bundle) staying(key string) *change {
 }
 
 // actionOf rests on a bundle's promise: a uid is unknown exactly if the apply will or may create the object.
+// If it may first delete one that state does not have, the entry of deletions is unknown too.
 func actionOf(was, is slot) action {
 	switch isCreated := tree.IsUnknown(is.uid); {
 	case isCreated && was.exists():
 		return replace
 	case tree.IsUnknown(is.entry):
 		return unknown
+	case isCreated && tree.IsUnknown(is.when):
+		return replace
 	// The plan of a release that has no uids tells only that a key is new.
 	case isCreated || is.uid == nil && was == slot{}:
 		return create
+	case was == slot{} && is.uid == "":
+		return none // It is a chart's CRD that someone else has installed.
+	case was == slot{}:
+		return adopt
 	case !tree.Equal(was.entry, is.entry):
 		return update
 	}
@@ -175,6 +177,7 @@ func (b bundle) explain(c *change, was, is slot) {
 		delete(after, pendingKey)
 		if !tree.Equal(outline.Of(before), outline.Of(after)) {
 			c.fields = fieldsOf(b.hiddenEntry(c.Key, before), b.hiddenEntry(c.Key, after))
+			c.noteRestart(before, after)
 		} else if c.note == "" && c.Action == update && before != nil {
 			c.Action = none // Setting outline writes nothing.
 		}

@@ -1,23 +1,23 @@
 package review
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestBundleActions(t *testing.T) {
 	const (
-		one      = "objects: {a: {v: 1}}, uids: {a: u}"
-		empty    = "objects: {}, uids: {}"
-		web      = "objects: {Job.batch/shop/web: {}}"
-		helmKept = "objects: {a: {metadata: {annotations: {helm.sh/resource-policy: keep}}}}"
-		hooks    = `objects: {"hook:a": {metadata: {annotations: {helm.sh/hook: "pre-install,pre-delete"}}},
-			"hook:b": {metadata: {annotations: {helm.sh/hook: pre-install}}},
-			"hook:c": {metadata: {annotations: {argocd.argoproj.io/hook: PostDelete}}}}`
+		one   = "objects: {a: {v: 1}}, uids: {a: u}"
+		empty = "objects: {}, uids: {}"
+		argo  = "objects: {p: {}, d: {}, 'n': {}}, deletions: {p: when pruned, d: when destroyed, 'n': never}"
+		hooks = `objects: {"hook:a": {}, "hook:b": {}, "hook:c": {}}, deletions: {"hook:a": runs in a destroy, "hook:b": when removed, "hook:c": never}`
 	)
 	for _, test := range []struct{ name, actions, before, after, want string }{
 		{"unchanged", "update", one, one, ""},
 		{"changed", "update", one, "objects: {a: {v: 2}}, uids: {a: u}", "update a"},
 		{"pending", "update", "objects: {a: {v: 1, (pending): wait}}", one, "update a"},
 		{"new", "create", "", `objects: {a: {}}, uids: {a: "?"}`, "create a"},
-		{"found again", "create", "", one, "update a"},
+		{"found again", "create", "", one, "adopt a"},
 		{"uid unknown", "update", one, `objects: {a: {v: 1}}, uids: {a: "?"}`, "replace a"},
 		{"older state", "update", "objects: {a: {}, b: {}}", `objects: {a: {}, b: {}}, uids: {a: "?", b: u}`, "replace a"},
 		{"older plan", "update", "objects: {a: {}}", "objects: {a: {}, b: {}}", "create b"},
@@ -34,21 +34,18 @@ func TestBundleActions(t *testing.T) {
 		{"replaced", "delete, create", one, one, ""},
 		{"replaced, create first", "create, delete", one, empty, "delete a"},
 		{"a new action", "melt", one, one, "unknown"},
-		{"kept", "update", "objects: {a: {(kept): why}}", empty, "leave a"},
-		{"kept by Helm's annotation", "delete", helmKept, "", "leave a"},
-		{"an override beats that", "delete", helmKept + ", override: [{deletion_policy: orphan}]", "", "delete a"},
-		{"kept before", "update", one + ", deletion_policy: keep", empty, "leave a"},
-		{"kept after", "update", one, empty + ", deletion_policy: keep", "leave a"},
-		{"policy unknown", "update", one, empty + `, deletion_policy: keep, override: [{deletion_policy: "?"}]`, "delete a"},
-		{"last override", "update", web, empty + `, override: [{deletion_policy: orphan},
-			{kind: Job, namespace: shop, name: web, deletion_policy: keep}, {kind: Job.batch}]`, "leave Job.batch/shop/web"},
-		{"other override", "update", web, empty + ", override: [{namespace: bank, deletion_policy: keep}]",
-			"delete Job.batch/shop/web"},
-		{"hooks come and go", "update", hooks, `objects: {"hook:d": {}, "hook:e": {}}, uids: {"hook:d": "", "hook:e": "?"}`,
-			"run hook:e"},
-		{"delete hooks", "delete", hooks + ", hooks: run", "", "run hook:a, run hook:c"},
-		{"skipped delete hooks", "delete", hooks + ", hooks: skip", "", ""},
-		{"no delete hooks in a replacement", "delete, create", hooks + ", hooks: run", empty, ""},
+		{"a pruning as published", "update", argo, empty + ", deletions: {p: in this apply, d: never, 'n': never}", "delete p, leave d, leave n"},
+		{"a destroy as published", "delete", argo, "", "delete d, leave n, leave p"},
+		{"a replacement as published", "delete, create", argo, empty, "delete p, leave d, leave n"},
+		{"a deletion unknown", "update", one, empty + `, deletions: {a: "?"}`, "unknown a"},
+		{"a word of a later release", "update", one, empty + ", deletions: {a: soon}", "delete a"},
+		{"a new key", "update", one, "objects: {b: {}}, uids: {b: u}, deletions: {b: when removed}", "adopt b"},
+		{"a create that replaces", "create", "", `objects: {a: {}}, uids: {a: "?"}, deletions: {a: "?"}`, "replace a"},
+		{"a CRD of another chart", "create", "", `objects: {a: {}}, uids: {a: ""}, deletions: {a: never}`, ""},
+		{"an object becomes a hook", "update", one, `objects: {"hook:a": {}}, uids: {"hook:a": "?"}, deletions: {a: in this apply}`, "delete a, run hook:a"},
+		{"hooks come and go", "update", hooks, `objects: {"hook:d": {}, "hook:e": {}}, uids: {"hook:d": "", "hook:e": "?"}, deletions: {"hook:b": in this apply}`,
+			"delete hook:b, run hook:e"},
+		{"hooks in a destroy", "delete", hooks, "", "delete hook:b, run hook:a"},
 	} {
 		resource := aBundle + "actions: [" + test.actions + "]"
 		for side, members := range map[string]string{"before": test.before, "after": test.after} {
@@ -68,5 +65,65 @@ func TestADeposedBundleOnlyPrunes(t *testing.T) {
 		aBundle+"actions: [delete], deposed: abc, before: {objects: {a: {v: 1}, b: {}}}")
 	if got := actionsIn(t, plan); got != "delete b" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyANewPodTemplateRestarts(t *testing.T) {
+	web := func(kind, spec string) string {
+		return "{apiVersion: apps/v1, kind: " + kind + ", metadata: {name: web}, spec: {" + spec + "}}"
+	}
+	for _, test := range []struct {
+		kind, after string
+		want        bool
+	}{
+		{"Deployment", "replicas: 2, template: {v: 1}", false},
+		{"Deployment", "template: {v: 2}", true},
+		{"ReplicaSet", "template: {v: 2}", false},
+	} {
+		before, after := web(test.kind, "template: {v: 1}"), web(test.kind, test.after)
+		for _, resource := range []string{
+			aBundle + "actions: [update], before: {objects: {a: " + before + "}, uids: {a: u}}, after: {objects: {a: " + after + "}, uids: {a: u}}",
+			aManifest + "actions: [update], before: {manifest: " + before + "}, after: {manifest: " + after + "}",
+		} {
+			if said, _, _ := reviewed(planOf(t, resource)); strings.Contains(said, "restarts its pods") != test.want {
+				t.Errorf("%+v:\n%s", test, said)
+			}
+		}
+	}
+}
+
+func TestMovesShareARow(t *testing.T) {
+	moved := func(name string) string {
+		return "type: kubernetes_manifest, address: new." + name + ", previous_address: old." + name + ", actions: [no-op], before: {manifest: {}}, after: {manifest: {}}"
+	}
+	said, _, _ := reviewed(planOf(t, moved("a"), moved("b"), "type: kubernetes_token_request_v1, address: e, mode: ephemeral, actions: [open]"))
+	if strings.Count(said, " note ") != 1 || !strings.Contains(said, "2 resources move") || !strings.Contains(said, "old.b → new.b") || strings.Contains(said, "Not reviewed") {
+		t.Error(said)
+	}
+}
+
+// endless never ends, and counts what is read of it.
+type endless struct {
+	text string
+	read int
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = e.text[(e.read+i)%len(e.text)]
+	}
+	e.read += len(p)
+	return len(p), nil
+}
+
+func TestAnEndlessInputIsRefused(t *testing.T) {
+	for _, line := range []string{"a line of a log\n", `{"@level":"info"}` + "\n", "\x00"} {
+		input := &endless{text: line}
+		if _, err := readPlan(input); err == nil || input.read > 4*opening {
+			t.Errorf("%q: got %v after %d bytes", line, err, input.read)
+		}
+	}
+	if _, err := readText(&endless{text: `{"a":`}, 1<<20); err == nil || !strings.Contains(err.Error(), "larger than 1 MiB") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // An action is what the apply does to one object. Policies read these names, so they may never change.
@@ -17,11 +20,12 @@ const (
 	leave   action = "leave"
 	run     action = "run"
 	update  action = "update"
+	adopt   action = "adopt"
 	create  action = "create"
 )
 
 // actions is in the order of a review, which leaves out the last first.
-var actions = []action{remove, replace, unknown, leave, run, update, create}
+var actions = []action{remove, replace, unknown, leave, run, update, adopt, create}
 
 func (a action) rank() int { return slices.Index(actions, a) }
 
@@ -45,8 +49,27 @@ type change struct {
 	Action action `json:"action"`
 
 	heading, note string
+	restarts      bool
 	// fields has a line for each field that changes.
 	fields []string
+}
+
+// noteRestart says so if an update changes the pod template of a workload.
+func (c *change) noteRestart(before, after any) {
+	manifest, _ := after.(tree.Object)
+	template := tree.At("spec", "template")
+	if c.Action == update && kinds.Rolls(kinds.RefOf(manifest).GroupKind()) &&
+		!tree.Equal(tree.WithoutNulls(template.Get(before)), tree.WithoutNulls(template.Get(after))) {
+		c.restarts = true
+	}
+}
+
+// remark returns all that is said of the change besides its fields.
+func (c *change) remark() string {
+	if c.restarts {
+		return strings.TrimPrefix(c.note+"; restarts its pods", "; ")
+	}
+	return c.note
 }
 
 // tally counts changes by their action: 1 to delete, 2 to update.

@@ -33,7 +33,7 @@ const usage = `Usage: terraform-provider-kubernetes review [options] [FILE]
 Prints, as Markdown, what a saved plan does to the objects of each
 kubernetes_bundle and kubernetes_manifest. It needs no cluster.
 
-FILE or standard input is the output of "terraform show -json PLAN".
+FILE or standard input is the output of "terraform show -json PLAN", of at most %d MiB.
 
 Deletions and replacements come first, and are never left out. Without --limit,
 an object's fields are also cut short to keep the review near %d lines.
@@ -64,7 +64,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitFailure
 	}
 	if c.help {
-		fmt.Fprintf(stdout, usage, defaultLines, actionNames(), new(command).flags().FlagUsages())
+		fmt.Fprintf(stdout, usage, largestPlan>>20, defaultLines, actionNames(), new(command).flags().FlagUsages())
 		return exitOK
 	}
 	r, err := c.read(stdin)

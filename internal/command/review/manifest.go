@@ -16,8 +16,8 @@ type side struct {
 	// manifest is an object, unknown, nil, or a secret if it is a text that cannot be read.
 	manifest, object, sensitiveFields any
 	// ref has empty parts where the plan does not know them.
-	ref            kinds.Ref
-	patches, keeps bool
+	ref                    kinds.Ref
+	patches, adopts, keeps bool
 }
 
 func sideOf(attribute func(name string) any) side {
@@ -36,8 +36,8 @@ func sideOf(attribute func(name string) any) side {
 			s.ref = kinds.RefOf(object)
 		}
 	}
-	s.patches = attribute("ownership") == "patch"
-	s.keeps = s.patches || attribute("deletion_policy") == keep
+	s.patches, s.adopts = attribute("ownership") == "patch", attribute("ownership") == "adopt"
+	s.keeps = s.patches || attribute("deletion_policy") == "keep"
 	return s
 }
 
@@ -51,7 +51,8 @@ func (s side) key() string {
 func manifestChanges(r, current resourceChange) []*change {
 	was, is := sideOf(r.before), sideOf(current.after)
 	old := &change{Key: r.shownKey(was), Action: remove}
-	if was.keeps || is.keeps || r.does("forget") {
+	// An instance that an earlier apply has deposed goes by its own state.
+	if was.keeps || is.keeps && r.Deposed == "" || r.does("forget") {
 		old.Action = leave
 	}
 	isSame := was.key() == is.key()
@@ -77,6 +78,8 @@ func createOf(r resourceChange, is side) *change {
 	switch {
 	case tree.IsUnknown(is.manifest):
 		c.Action, c.note = unknown, lateManifest
+	case is.adopts:
+		c.Action, c.note = adopt, "it is created if it does not exist"
 	case is.patches:
 		c.Action, c.fields = update, manifestFields(r, side{manifest: is.ref.Stub()}, is)
 	}
@@ -88,6 +91,8 @@ func updateOf(r resourceChange, was, is side) *change {
 	if tree.IsUnknown(is.manifest) {
 		c.Action, c.note = unknown, lateManifest
 	} else {
+		// That hides values in the manifests, so it comes last.
+		c.noteRestart(was.manifest, is.manifest)
 		c.fields = manifestFields(r, was, is)
 	}
 	mayChangeUID := slices.ContainsFunc([]tree.Path{nil, kinds.UIDPath[:1], kinds.UIDPath}, func(path tree.Path) bool {
@@ -96,7 +101,7 @@ func updateOf(r resourceChange, was, is side) *change {
 	// hashicorp/kubernetes has no such argument, and its updates never delete.
 	_, canRecreate := r.Change.Before["replace_on_immutable"]
 	if mayChangeUID && canRecreate && !was.keeps && !is.keeps {
-		c.Action, c.note = replace, "the update may delete it and create it again"
+		c.Action, c.note, c.restarts = replace, "the update may delete it and create it again", false
 	}
 	return c
 }

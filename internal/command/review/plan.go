@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -58,14 +59,38 @@ const wayOut = `save a plan with "terraform plan -out=FILE", and give review the
 
 var (
 	formatVersion = regexp.MustCompile(`^\d+\.\d+$`)
+	jsonObject    = regexp.MustCompile(`^\s*\{\s*"`)
 	// logLine begins each line that the CLIs print under -json.
 	logLine = regexp.MustCompile(`^\s*\{\s*"@level"`)
 )
 
-func readPlan(input io.Reader) (*plan, error) {
-	text, err := io.ReadAll(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
-	if err != nil {
+const (
+	// largestPlan is ten times the JSON of a plan that installs the largest charts.
+	largestPlan = 512 << 20
+	// opening is how much of an input shows whether it can be a plan.
+	opening = 4 << 10
+)
+
+// readText returns only the opening of an input that does not begin as a JSON object.
+func readText(input io.Reader, limit int64) ([]byte, error) {
+	decoded := bufio.NewReaderSize(transform.NewReader(input, unicode.BOMOverride(transform.Nop)), opening)
+	if start, err := decoded.Peek(opening); err == nil && len(bytes.TrimSpace(start)) > 0 && (!jsonObject.Match(start) || logLine.Match(start)) {
+		return start, nil
+	}
+	text, err := io.ReadAll(io.LimitReader(decoded, limit+1))
+	switch {
+	case err != nil:
 		return nil, fmt.Errorf("reading the plan: %w", err)
+	case int64(len(text)) > limit:
+		return nil, fmt.Errorf("the input is larger than %d MiB, the limit for a plan; review a part of it, made with -target", limit>>20)
+	}
+	return text, nil
+}
+
+func readPlan(input io.Reader) (*plan, error) {
+	text, err := readText(input, largestPlan)
+	if err != nil {
+		return nil, err
 	}
 	var p plan
 	err = json.Unmarshal(text, &p)

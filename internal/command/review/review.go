@@ -3,6 +3,7 @@ package review
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -35,18 +36,23 @@ func reviewOf(p *plan) review {
 			current[resource.Address] = resource
 		}
 	}
+	var moved []resourceChange
 	for _, resource := range p.ResourceChanges {
 		switch {
 		case resource.isOurs():
+			if resource.PreviousAddress != "" {
+				moved = append(moved, resource)
+			}
 			r.add(resource, changesOf(resource, current[resource.Address])...)
 			r.add(resource, remarksOn(resource)...)
-		case resource.Mode != "data" && !resource.does("no-op"):
+		case resource.Mode == "managed" && !resource.does("no-op"):
 			r.others++
 			if resource.does("delete") {
 				r.otherDeletes++
 			}
 		}
 	}
+	r.addMoves(moved)
 	for _, deferred := range p.DeferredChanges {
 		if resource := deferred.ResourceChange; resource.hasOurType() {
 			r.add(resource, &change{Action: unknown, note: "deferred to a later plan"})
@@ -56,6 +62,21 @@ func reviewOf(p *plan) review {
 		return cmp.Or(a.Action.rank()-b.Action.rank(), cmp.Compare(a.Key, b.Key))
 	})
 	return r
+}
+
+// addMoves tells all moves in one row, since a migration has one for each resource.
+func (r *review) addMoves(moved []resourceChange) {
+	switch len(moved) {
+	case 0:
+	case 1:
+		r.add(moved[0], &change{note: "moves from " + moved[0].PreviousAddress})
+	default:
+		row := &change{Address: "moves", heading: "moves", note: fmt.Sprintf("%d resources move to new addresses, which by itself changes no object", len(moved))}
+		for _, resource := range moved {
+			row.fields = append(row.fields, resource.PreviousAddress+" → "+resource.Address)
+		}
+		r.remarks = append(r.remarks, row)
+	}
 }
 
 func (r *review) add(resource resourceChange, changes ...*change) {
@@ -100,14 +121,11 @@ func changesOf(r, current resourceChange) []*change {
 
 // content has the attributes that the changes of objects speak for.
 var content = []string{
-	"manifest", "object", "sensitive_object", "manifests", "chart", "kustomization", "objects", "uids", "live", "notes",
+	"manifest", "object", "sensitive_object", "manifests", "chart", "kustomization", "objects", "uids", "deletions", "live", "notes", "release",
 }
 
 func remarksOn(r resourceChange) []*change {
 	var remarks []string
-	if r.PreviousAddress != "" {
-		remarks = append(remarks, "moves from "+r.PreviousAddress)
-	}
 	if r.Change.Importing != nil {
 		remarks = append(remarks, "is imported")
 	}

@@ -64,7 +64,7 @@ func rowsUnder(changes []*change) []row {
 		own := slices.DeleteFunc(slices.Clone(c.fields), func(field string) bool {
 			return c.Action == update && sharers[field] != nil
 		})
-		if len(own) > 0 || len(c.fields) == 0 || c.note != "" {
+		if len(own) > 0 || len(c.fields) == 0 || c.remark() != "" {
 			rows = append(rows, row{
 				heading: c.heading, action: c.Action, title: titleOf(c), fields: own, changes: []*change{c},
 			})
@@ -79,10 +79,10 @@ func titleOf(c *change) string {
 	if c.Address != c.heading {
 		parts = append(parts, c.Address)
 	}
-	if c.note != "" && c.Action != none && c.Key != "" {
-		parts = append(parts, "("+c.note+")")
+	if remark := c.remark(); remark != "" && c.Action != none && c.Key != "" {
+		parts = append(parts, "("+remark+")")
 	} else {
-		parts = append(parts, c.note)
+		parts = append(parts, remark)
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "  ")
 }

@@ -1,29 +1,28 @@
-// Package note passes a fact from a plan to its apply where Terraform passes none: from the first plan
-// of a resource to its second, and from one resource to another.
+// Package note passes a fact from Terraform's first plan of a resource to its second, where Terraform passes none.
 //
 // A note is a small file in Terraform's data directory. A saved plan may be applied without that
-// directory, so whatever a note stands for must be safe without it, or have been warned of.
+// directory, so a lost note may stop a run or spare an object, and must never lead to a deletion.
 package note
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"terraform-provider-kubernetes/internal/report"
 )
 
-// A Topic is what a note says. It names a folder, and so may never change.
+// A Topic is what a note says. It names a folder.
 type Topic string
 
 const (
 	// NewForm says that the manifest of an object's uid, or of a bundle's stamp, was unknown in the first plan.
 	NewForm Topic = "kubernetes-new-form"
-	// Wanted says that one resource gives up the object of a uid, and that another is to create it.
-	Wanted Topic = "kubernetes-wanted"
-	// Held says that one resource gives up the object of a uid, and that another has it in state too.
-	Held Topic = "kubernetes-held"
-	// Replaced says that the bundle of a stamp is replaced by a new instance, and what that is to its hooks.
+	// Replaced says that a new instance follows the bundle of a stamp or the manifest of a uid, and what is known of that.
 	Replaced Topic = "kubernetes-replaced"
 )
 
@@ -37,19 +36,27 @@ type Note struct {
 func (t Topic) About(id string) Note { return Note{topic: t, id: id} }
 
 func (n Note) path() string {
-	return filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), string(n.topic), url.PathEscape(n.id))
+	return filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), string(n.topic), url.QueryEscape(n.id))
 }
 
-// preamble keeps a note from being empty, since CI systems drop empty folders and some drop empty files.
+// preamble keeps a note from being empty, since some CI systems drop empty files.
 const preamble = "A plan of the Kubernetes provider has left this for its apply.\n"
 
-// Leave writes the note, if it can.
-func (n Note) Leave() { n.Say("") }
-
-// Say writes the note with a word in it.
-func (n Note) Say(word string) {
-	if n.Remove(); n.id != "" && os.MkdirAll(filepath.Dir(n.path()), 0o750) == nil {
-		_ = os.WriteFile(n.path(), []byte(preamble+word), 0o600)
+// Leave writes the note with a word in it, which may be empty. A plan may run in a folder that is read-only,
+// so a failure is only a warning.
+func (n Note) Leave(ctx context.Context, word string) {
+	if n.id == "" {
+		return
+	}
+	err := os.MkdirAll(filepath.Dir(n.path()), 0o750)
+	if err == nil {
+		err = os.WriteFile(n.path(), []byte(preamble+word), 0o600)
+	}
+	if err != nil {
+		report.Warn(ctx, report.Warning{
+			Summary: "Cannot write to Terraform's data directory",
+			Detail:  fmt.Sprintf("%v. The apply of this plan may stop and ask you to plan again. Make that directory writable, or set TF_DATA_DIR.", err),
+		})
 	}
 }
 
@@ -59,18 +66,15 @@ func (n Note) Read() (word string, exists bool) {
 	return strings.TrimPrefix(string(text), preamble), err == nil
 }
 
+// Exists reports whether the note was left.
+func (n Note) Exists() bool {
+	_, exists := n.Read()
+	return exists
+}
+
 // Remove takes the note away.
 func (n Note) Remove() {
 	if n.id != "" {
-		_ = os.Remove(n.path())
+		_ = os.Remove(n.path()) // Mostly there is none.
 	}
-}
-
-// Exists also finds the empty folder that an earlier release leaves in place of the file.
-func (n Note) Exists() bool {
-	if n.id == "" {
-		return false
-	}
-	_, err := os.Stat(n.path())
-	return err == nil
 }

@@ -3,18 +3,21 @@ package note
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+
+	"terraform-provider-kubernetes/internal/report"
 )
 
 func TestNoteIsAFileThatIsNotEmpty(t *testing.T) {
 	t.Setenv("TF_DATA_DIR", t.TempDir())
-	n := Replaced.About("../shop/a")
-	n.Say("upgrade")
+	n := Replaced.About("prod:../shop/a")
+	n.Leave(t.Context(), "upgrade")
 	info, err := os.Stat(n.path())
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 || filepath.Base(filepath.Dir(n.path())) != string(Replaced) {
+	if err != nil || info.Size() == 0 || filepath.Base(filepath.Dir(n.path())) != string(Replaced) || strings.Contains(info.Name(), ":") {
 		t.Fatalf("it is %v at %s: %v", info, n.path(), err)
 	}
-	if word, exists := n.Read(); word != "upgrade" || !exists || Wanted.About("../shop/a").Exists() {
+	if word, exists := n.Read(); word != "upgrade" || !exists || NewForm.About(n.id).Exists() || Replaced.About("").Exists() {
 		t.Errorf("it says %q, %t", word, exists)
 	}
 	if n.Remove(); n.Exists() {
@@ -22,18 +25,10 @@ func TestNoteIsAFileThatIsNotEmpty(t *testing.T) {
 	}
 }
 
-func TestFolderOfAnEarlierReleaseCounts(t *testing.T) {
-	dir := t.TempDir()
-	t.Setenv("TF_DATA_DIR", dir)
-	if err := os.MkdirAll(filepath.Join(dir, "kubernetes-new-form", "shop%2Fa"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	n := NewForm.About("shop/a")
-	if !n.Exists() || NewForm.About("").Exists() {
-		t.Error("the folder must count as its own note, and as no other")
-	}
-	n.Leave()
-	if _, isFile := n.Read(); !isFile {
-		t.Error("it was not turned into a file")
+func TestAFailedWriteIsTold(t *testing.T) {
+	t.Setenv("TF_DATA_DIR", os.DevNull)
+	ctx, said := report.Start(t.Context(), func(string) {})
+	if NewForm.About("a").Leave(ctx, ""); len(said.Warnings()) != 1 {
+		t.Errorf("it says %v", said.Warnings())
 	}
 }

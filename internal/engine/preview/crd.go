@@ -17,7 +17,7 @@ import (
 )
 
 // Assess tries the change of a CRD on its live objects, as this run will leave them. It does nothing for any other kind.
-func (p Previewer) Assess(ctx context.Context, w *apply.Writer, live tree.Object, consent removal.Consent) error {
+func (p Previewer) Assess(ctx context.Context, w *apply.Writer, live tree.Object, allowsLoss bool) error {
 	if w.Target.Kind.Rules.Defines == nil || w.Change.Policy.Ownership == intent.Patch {
 		return nil
 	}
@@ -33,8 +33,10 @@ func (p Previewer) Assess(ctx context.Context, w *apply.Writer, live tree.Object
 	if p.Strict && len(impact.Obstacles) > 0 {
 		return errors.New(impact.Obstacles[0].Detail)
 	}
-	impact.Warn(ctx)
-	return consent.Judge(ctx, removal.Loss{Object: w.Target.Ref, What: strings.TrimSpace(impact.Loss + " " + impact.Unchecked)})
+	if impact.Warn(ctx); allowsLoss {
+		return nil
+	}
+	return removal.Loss{What: strings.TrimSpace(impact.Loss + " " + impact.Unchecked)}.Refusal()
 }
 
 // AgainstPlanned checks an object against the CRD that this run will write, if

@@ -8,7 +8,6 @@ import (
 	"errors"
 
 	"terraform-provider-kubernetes/internal/engine/apply"
-	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -42,8 +41,8 @@ type Creation struct {
 	// Predecessor, unless nil, names the object that this one replaces. It is deleted first, unless it Stays.
 	Predecessor *kinds.Ref
 	Stays       bool
-	// DataLoss serves if the object is a CRD that exists.
-	DataLoss removal.Consent
+	// AllowsLoss serves if the object is a CRD that exists.
+	AllowsLoss bool
 }
 
 // An ExistsError means that the object's name is taken, although the plan deletes nothing there.
@@ -99,7 +98,7 @@ func (p Previewer) existing(ctx context.Context, creation Creation, live tree.Ob
 	if err != nil {
 		return result, ofDryRun(err)
 	}
-	return result, p.Assess(ctx, creation.Writer, live, creation.DataLoss)
+	return result, p.Assess(ctx, creation.Writer, live, creation.AllowsLoss)
 }
 
 func (p Previewer) nameTaken(ctx context.Context, creation Creation) (apply.Result, error) {
@@ -128,7 +127,7 @@ func (p Previewer) unlessFreed(ctx context.Context, creation Creation, refusal e
 }
 
 // Update tries out an update.
-func (p Previewer) Update(ctx context.Context, w *apply.Writer, consent removal.Consent) (apply.Result, error) {
+func (p Previewer) Update(ctx context.Context, w *apply.Writer, allowsLoss bool) (apply.Result, error) {
 	result, err := w.TryUpdate(ctx)
 	switch {
 	case result.Before == nil:
@@ -141,7 +140,7 @@ func (p Previewer) Update(ctx context.Context, w *apply.Writer, consent removal.
 		}
 	case err == nil:
 		warnOfMove(ctx, w, result)
-		return result, p.Assess(ctx, w, result.Before, consent)
+		return result, p.Assess(ctx, w, result.Before, allowsLoss)
 	}
 	return result, ofDryRun(err)
 }

@@ -2,9 +2,7 @@ package preview
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strings"
 
 	"terraform-provider-kubernetes/internal/engine/apply"
 	"terraform-provider-kubernetes/internal/fields/drift"
@@ -14,32 +12,11 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// A Takeover is a create that writes to an object which exists.
-type Takeover struct {
-	Ref kinds.Ref
-	// Fields are those that it changes.
-	Fields []string
-	// From, unless empty, says whom the object is taken from without ownership = "adopt".
-	From string
-}
-
 // WarnOfTakeover names the live fields that a create changes, since Terraform shows only a new resource.
-func (p Previewer) WarnOfTakeover(ctx context.Context, t Takeover) error {
-	ref, fields := t.Ref, t.Fields
-	const adoption = `If this configuration is to take it over, set ownership = "adopt".`
-	var changes string
+func WarnOfTakeover(ctx context.Context, ref kinds.Ref, fields []string) {
 	if len(fields) > 0 {
-		changes = "The apply changes these fields of the live object:\n" + listOf(fields) + "\n\n"
+		report.Warn(ctx, report.Warning{Summary: ref.String() + " exists, and will be changed", Detail: "The apply changes these fields of the live object:\n" + listOf(fields)})
 	}
-	switch {
-	case t.From != "" && p.Strict:
-		return errors.New("it exists already. " + changes + t.From + " This is an error because strict_plans is set. " + adoption)
-	case changes != "":
-		report.Warn(ctx, report.Warning{Summary: ref.String() + " exists, and will be changed", Detail: strings.TrimSpace(changes + t.From)})
-	case t.From != "":
-		report.Warn(ctx, report.Warning{Summary: "An object exists, and will be taken over", Detail: ref.String() + ": " + t.From + " " + adoption})
-	}
-	return nil
 }
 
 // warnOfMove names the live fields that a move from another provider changes. Terraform's diff cannot,
@@ -57,7 +34,7 @@ func warnOfMove(ctx context.Context, w *apply.Writer, dryRun apply.Result) {
 }
 
 // bookkeeping changes in every takeover.
-var bookkeeping = slices.Concat(kinds.ServerSet, tree.Paths{kinds.Status, kinds.StampPath, kinds.LastApplied})
+var bookkeeping = slices.Concat(kinds.ServerSet, tree.Paths{kinds.Status, kinds.StampPath, kinds.UnfinishedPath, kinds.LastApplied})
 
 // ChangedFields names the fields of a live object that a write changes. The change is nil if the manifest
 // could not be fitted, and the answer if there was no dry run.

@@ -150,8 +150,7 @@ func (e *ExistsError) mayBeLeaving() bool {
 func (e *ExistsError) warning() report.Warning {
 	outlook := "the apply will fail while it does."
 	if e.mayBeLeaving() {
-		outlook = "if this plan also destroys the resource that has this object, as after a new for_each key, the object is handed over. " +
-			"If it does not, the create is refused."
+		outlook = "the create is refused, unless this plan also destroys the resource that has this object."
 	}
 	if bundle := ownership.StampOf(e.Live).Bundle(); bundle != "" {
 		outlook += fmt.Sprintf(" It belongs to the bundle %q.", bundle)

@@ -13,7 +13,6 @@ import (
 	"terraform-provider-kubernetes/internal/engine/apply"
 	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/run"
-	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/kube/target"
@@ -34,27 +33,30 @@ type Gate struct {
 	Applier apply.Applier
 }
 
-// Ask makes the checks of a removal for a plan. It warns if the removal would delete other objects
-// too, or would leave this one alone, and fails if allow_data_loss forbids the loss. It reads the
-// cluster only for a namesake, and for a kind that contains other objects.
-func (g Gate) Ask(ctx context.Context, request Request) error {
-	mustLook := request.Deletes() && (request.Namesake || kinds.For(request.Ref.GroupKind()).Contents != nil)
-	if !mustLook && request.OtherCluster == "" {
-		return nil
+// Ask looks for a plan at what a removal would meet. It warns if the removal would leave the object alone,
+// and returns nil if nothing else would go with it. It reads the cluster only for a namesake, and for a
+// kind that contains other objects.
+func (g Gate) Ask(ctx context.Context, request Request) (*Survey, error) {
+	if request.IsPatch() || !request.Namesake && kinds.For(request.Ref.GroupKind()).Contents == nil {
+		return nil, nil
 	}
 	t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
 	if live == nil {
-		return target.UnlessUnknown(err)
+		return nil, target.UnlessUnknown(err)
 	}
 	request.Confirm = nil
 	if ours, err := request.isOurs(ctx, live); !ours {
-		return err
+		return nil, err
 	}
-	return g.foreseeLoss(ctx, t, request, live)
+	survey, err := g.survey(ctx, t, request, live, true)
+	if err != nil {
+		return nil, err
+	}
+	survey.awaitPlans(ctx)
+	return survey, nil
 }
 
-// Remove deletes an object and returns once it is gone. For a patch it removes only the patch's
-// fields, and under deletion_policy = "keep" it leaves the object as it is.
+// Remove deletes an object and returns once it is gone. For a patch it removes only the patch's fields.
 func (g Gate) Remove(ctx context.Context, request Request) error {
 	lingering, err := g.Begin(ctx, request)
 	if err != nil {
@@ -71,10 +73,6 @@ type Lingering struct {
 
 // Begin is [Gate.Remove] without the wait.
 func (g Gate) Begin(ctx context.Context, request Request) (Lingering, error) {
-	if request.Deletion == Keep {
-		g.keep(request)
-		return Lingering{}, nil
-	}
 	var lingering Lingering
 	err := g.Applier.Patiently(ctx, request.Ref, request.Timeout, func() error {
 		t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
@@ -86,13 +84,14 @@ func (g Gate) Begin(ctx context.Context, request Request) (Lingering, error) {
 	return lingering, err
 }
 
-func (g Gate) keep(request Request) {
-	g.Applier.Run.Record(request.Ref, run.Step{Action: policy.Leave, Done: true, UID: request.UID, Patch: request.Writing.Ownership == intent.Patch})
+// Leave lets go of an object, which stays in the cluster.
+func (g Gate) Leave(request Request) {
+	g.Applier.Run.Record(request.Ref, run.Step{Action: policy.Leave, Done: true, UID: request.UID, Patch: request.IsPatch()})
 }
 
 // stillHolds reports whether a live object is still the resource's own. The caller has locked it.
 func (g Gate) stillHolds(ctx context.Context, request Request, live tree.Object) (bool, error) {
-	ref, isPatch := kinds.RefOf(live), request.Writing.Ownership == intent.Patch
+	ref, isPatch := kinds.RefOf(live), request.IsPatch()
 	if g.Applier.Run.Steps(ref.Identity()).Wrote(func(w run.Step) bool {
 		return w.UID == kinds.UID(live) && (w.Manager == request.Writing.Manager || !w.Patch && !isPatch)
 	}) {
@@ -112,11 +111,11 @@ func (g Gate) remove(ctx context.Context, t target.Target, request Request, live
 	switch holds, err := g.stillHolds(ctx, request, live); {
 	case !holds:
 		return nil, err
-	case request.Writing.Ownership == intent.Patch:
+	case request.IsPatch():
 		return nil, unpatch(ctx, t, request, live)
-	case request.HeedsKeep && kinds.HasKeepAnnotation(live):
-		report.Warn(ctx, report.Warning{Summary: t.Ref.String() + " stays in the cluster", Detail: "It has the annotation helm.sh/resource-policy: keep there."})
-		g.keep(request)
+	case request.WhyStays(live) != "":
+		report.Warn(ctx, report.Warning{Summary: t.Ref.String() + " stays in the cluster", Detail: fmt.Sprintf("It is not deleted, because %s.", request.WhyStays(live))})
+		g.Leave(request)
 		return nil, nil
 	}
 	uid := kinds.UID(live)
@@ -133,6 +132,19 @@ func (g Gate) remove(ctx context.Context, t target.Target, request Request, live
 		return nil, err
 	}
 	return live, err
+}
+
+// checkLoss checks at apply what a deletion would take along. A refusal is tried again for a short
+// while, because another resource of this apply may be about to delete those objects.
+func (g Gate) checkLoss(ctx context.Context, t target.Target, request Request, live tree.Object) error {
+	survey, err := g.survey(ctx, t, request, live, false)
+	if err != nil {
+		return err
+	}
+	if err = survey.Judge(ctx); err != nil && survey.unchecked == "" {
+		return apply.NeedsDestroy.Missing(err)
+	}
+	return err
 }
 
 func isKindGone(err error) bool {

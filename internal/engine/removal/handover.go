@@ -15,7 +15,7 @@ import (
 // or could not be tried out. It leaves the object in the cluster. The create then takes it over, or
 // creates another one, after which [Gate.AfterCreate] deletes the old one.
 func (g Gate) HandOver(ctx context.Context, request Request, successor run.Successor) error {
-	uid, err := g.Release(ctx, request, true)
+	uid, err := g.release(ctx, request)
 	if uid == "" {
 		return err
 	}
@@ -28,16 +28,15 @@ func (g Gate) HandOver(ctx context.Context, request Request, successor run.Succe
 	return nil
 }
 
-// Release leaves an object to another resource in place of its deletion, and returns its uid unless it is
-// gone or someone else's already. One that is left toCreate is stamped: if the apply ends before that
-// create, the object is in no state, and the stamp lets the next run's create find it.
-func (g Gate) Release(ctx context.Context, request Request, toCreate bool) (string, error) {
+// release stamps the object, and returns its uid unless it is gone or someone else's already. If the apply
+// ends before the create, the object is in no state, and the stamp lets the next run's create find it.
+func (g Gate) release(ctx context.Context, request Request) (string, error) {
 	defer g.Applier.Run.Lock(request.Ref)()
 	t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
 	if live == nil {
 		return "", err
 	}
-	if holds, err := g.stillHolds(ctx, request, live); !holds || !toCreate {
+	if holds, err := g.stillHolds(ctx, request, live); !holds {
 		return "", err
 	}
 	patch, uid := tree.Object{}, kinds.UID(live)

@@ -7,10 +7,10 @@ import (
 	"terraform-provider-kubernetes/internal/report"
 )
 
-// A container is a Namespace or a CRD, with what is deleted along with it.
-type container struct {
-	ref      kinds.Ref
-	contents kinds.Contents
+// A Container is a Namespace or a CRD, with the step that deletes it.
+type Container struct {
+	Ref kinds.Ref
+	Step
 }
 
 // Inside names the objects among some contents whose steps match.
@@ -34,13 +34,13 @@ func (r *Run) Inside(contents kinds.Contents, match func(Steps) bool) *report.Na
 }
 
 // DeletedAround returns a container of an object that the run has planned to delete for good.
-func (r *Run) DeletedAround(object kinds.Identity) (kinds.Ref, bool) {
+func (r *Run) DeletedAround(object kinds.Identity) (Container, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, c := range r.deleted {
-		if c.contents.Hold(object) {
-			return c.ref, true
+		if c.Contents.Hold(object) {
+			return c, true
 		}
 	}
-	return kinds.Ref{}, false
+	return Container{}, false
 }

@@ -25,7 +25,7 @@ type Run struct {
 	// admitting has the objects whose planned change may alter what admission lets through.
 	admitting []kinds.Identity
 	// deleted has the containers that are given up.
-	deleted  []container
+	deleted  []Container
 	activity activity
 
 	locks       sync.Map // kinds.Identity to *sync.Mutex
@@ -48,7 +48,7 @@ func (r *Run) Record(ref kinds.Ref, step Step) {
 		r.admitting = append(r.admitting, identity)
 	}
 	if step.GivesUp() && step.Contents != (kinds.Contents{}) {
-		r.deleted = append(r.deleted, container{ref: ref, contents: step.Contents})
+		r.deleted = append(r.deleted, Container{Ref: ref, Step: step})
 	}
 	r.activity.wake()
 }

@@ -71,7 +71,7 @@ func TestAwaitOutlastsASlowCallButNotAWaitingOne(t *testing.T) {
 	})
 }
 
-func TestHandoverNeedsTwoResourcesThatOwnTheWholeObject(t *testing.T) {
+func TestAMoveNeedsTwoResourcesThatOwnTheWholeObject(t *testing.T) {
 	gives, takes := Step{Action: policy.Delete}, Step{Action: policy.Create}
 	for name, c := range map[string]struct {
 		steps Steps
@@ -83,7 +83,7 @@ func TestHandoverNeedsTwoResourcesThatOwnTheWholeObject(t *testing.T) {
 		"a patch that goes on": {Steps{gives, {Action: policy.None, Patch: true}}, false},
 		"a patch that ends":    {Steps{{Action: policy.Delete, Patch: true}, takes}, false},
 	} {
-		if _, _, got := c.steps.Handover(); got != c.want {
+		if _, _, got := c.steps.Move(); got != c.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

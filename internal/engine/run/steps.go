@@ -21,8 +21,12 @@ type Step struct {
 	Done bool
 	// MakesWay means that a deletion is half of a replacement, whose create may have the same name.
 	MakesWay bool
-	// Contents is what a deletion takes along.
-	Contents kinds.Contents
+	// Contents is what a deletion takes along. TakesKept means that it may take kept objects too.
+	Contents  kinds.Contents
+	TakesKept bool
+	// Stamp is that of the resource's instance. Holds, unless nil, reports whether a live object is the one that it would delete.
+	Stamp kinds.Stamp
+	Holds func(live tree.Object) bool
 	// HandedOver means that the object was left for a create to go on with, in place of its deletion.
 	HandedOver bool
 }
@@ -49,14 +53,14 @@ func (s Steps) Declared() bool {
 // Kept reports whether the object stays in the cluster although no resource holds it any longer.
 func (s Steps) Kept() bool { return s.Plans(policy.Leave) && !s.Declared() }
 
-// Deleted reports whether the object is deleted, and not handed over.
+// Deleted reports whether the object is deleted, and no other resource declares it.
 func (s Steps) Deleted() bool {
-	_, _, isHandedOver := s.Handover()
-	return s.Plans(policy.Delete) && !isHandedOver
+	_, _, moves := s.Move()
+	return s.Plans(policy.Delete) && !moves
 }
 
-// Handover returns the steps of a resource that gives the object up, and of another that declares it.
-func (s Steps) Handover() (giver, taker Step, found bool) {
+// Move returns the steps of a resource that gives the object up, and of another that declares it.
+func (s Steps) Move() (giver, taker Step, found bool) {
 	gives, takes := slices.IndexFunc(s, Step.GivesUp), slices.IndexFunc(s, func(step Step) bool { return !step.Patch && step.Action.Declares() })
 	if gives < 0 || takes < 0 {
 		return Step{}, Step{}, false

@@ -46,7 +46,7 @@ func (e *Engine) warnOfOtherCluster(ctx context.Context, difference string) {
 // CheckCluster fails for an object in state that belongs to another cluster, unless its resource may go on
 // in any. A refresh would have said so, but a saved plan is applied without one.
 func (e *Engine) CheckCluster(ctx context.Context, o Object) error {
-	if o.Held == nil || o.Held.Settings.Policy.Ownership != intent.Create {
+	if o.Held == nil || o.Held.Absent || o.Held.Settings.Policy.Ownership != intent.Create {
 		return nil
 	}
 	if difference, _ := e.otherCluster(ctx, o.Held); difference != "" {

@@ -21,8 +21,8 @@ type Options struct {
 	Ignored intent.Ignored
 	// Defaults go into each object that is not just patched.
 	Defaults intent.Defaults
-	// DataLoss is the default for the resources that do not set their own.
-	DataLoss    removal.Consent
+	// AllowsLoss is the default for the resources that do not set allow_data_loss.
+	AllowsLoss  bool
 	StrictPlans bool
 }
 

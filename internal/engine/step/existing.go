@@ -6,27 +6,22 @@ import (
 	"fmt"
 
 	"terraform-provider-kubernetes/internal/engine/apply"
-	"terraform-provider-kubernetes/internal/engine/note"
 	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// A create may meet an object that exists: it adopts or patches it, finds it again by its stamp, or is
-// left it by another resource. That write gets the checks of an update, and the plan says what it changes.
+// A create may meet an object that exists: it adopts or patches it, or goes on from an earlier instance.
+// That write gets the checks of an update, and the plan says what it changes.
 
 func (p *planner) tryCreate(ctx context.Context, w *apply.Writer) error {
 	e, c := p.engine, p.circumstances
-	creation := preview.Creation{Writer: w, Predecessor: c.Predecessor, Stays: c.PredecessorStays, DataLoss: p.object.Settings.DataLoss}
-	result, err := e.previewer.Create(ctx, creation)
-	if exists, isTaken := errors.AsType[*preview.ExistsError](err); isTaken && p.object.inBundle() &&
-		intent.WrittenByTerraform(exists.Live, exists.Manager) && e.awaitGiver(ctx, exists.Live, exists.Manager) {
-		result, err = e.previewer.Create(ctx, creation)
-	}
+	result, err := e.previewer.Create(ctx, preview.Creation{Writer: w, Predecessor: c.Predecessor, Stays: c.PredecessorStays, AllowsLoss: p.object.Settings.AllowsLoss})
 	p.plan.Found, p.plan.DryRun = result.Before, result
 	immutable, isImmutable := errors.AsType[*apply.ImmutableError](err)
 	if p.plan.Tried = err == nil || isImmutable; !isImmutable || !result.HandedOver {
@@ -35,7 +30,7 @@ func (p *planner) tryCreate(ctx context.Context, w *apply.Writer) error {
 	if err := p.planReplacement(ctx, p.object.holding(p.plan.Found), p.plan.Found, immutable); err != nil {
 		return err
 	}
-	if !p.object.inBundle() && !c.PredecessorStays && !e.isGivenUp(p.plan.Found, w.Change.Policy.Manager) {
+	if !c.Itemized && !c.PredecessorStays && !e.isGivenUp(p.plan.Found, w.Change.Policy.Manager) {
 		// Terraform shows only a create, so nothing may be deleted.
 		p.plan.Immutable, p.facts.Trial = nil, policy.Passes
 		report.Warn(ctx, report.Warning{Summary: p.ref.String() + " needs two applies", Detail: apply.WithRemedy(immutable, twoApplies).Error()})
@@ -45,64 +40,72 @@ func (p *planner) tryCreate(ctx context.Context, w *apply.Writer) error {
 
 const twoApplies = "An earlier apply has left this object in place. A create takes it back into state and fails, and the next plan shows its replacement."
 
-// look finds the object of a bundle's create that could not be tried out.
+// look finds the object of a create that could not be tried out.
 func (p *planner) look(ctx context.Context) error {
 	t, live, _ := p.engine.Cluster.Find(report.Muted(ctx), p.ref)
 	writing := p.object.Settings.Policy
 	switch {
 	case live == nil || kinds.IsTerminating(live):
 		return nil
-	case writing.Ownership == intent.Create && !p.engine.resumes(p.object, live) && !p.engine.awaitGiver(ctx, live, writing.Manager) && !p.object.Declared.Unknown:
-		return refuseExisting(&preview.ExistsError{Live: live, Ref: t.Ref})
+	case writing.Ownership == intent.Create && !p.object.Declared.Unknown && !p.engine.resumes(p.object, live):
+		return p.unlessGivenUp(ctx, &preview.ExistsError{Live: live, Ref: t.Ref, Manager: writing.Manager})
 	}
 	p.plan.Found = live
 	return nil
 }
 
-// refuseExisting returns the error for an object that exists already. A single manifest only warns of
-// that, but a bundle should write nothing unless it can write everything.
-func refuseExisting(exists *preview.ExistsError) error {
-	switch {
-	case kinds.IsTerminating(exists.Live):
+// unlessGivenUp refuses to create an object that exists, unless the resource that has it deletes it in this
+// run. That one may not have been planned yet. If it comes too late, the plan fails, and nothing is lost.
+func (p *planner) unlessGivenUp(ctx context.Context, exists *preview.ExistsError) error {
+	e, live := p.engine, exists.Live
+	if intent.WrittenByTerraform(live, exists.Manager) {
+		e.Run.Await(ctx, func() bool { return e.Run.Steps(exists.Ref.Identity()).Plans(policy.Delete, policy.Leave) })
+	}
+	switch stamp := ownership.StampOf(live); {
+	case kinds.IsTerminating(live) || e.isGivenUp(live, exists.Manager):
 		return nil
-	case ownership.StampOf(exists.Live).Bundle() != "":
-		return errors.New(exists.Error() + planAgain)
-	case kinds.HelmRelease.Get(exists.Live) != nil:
+	case p.object.Owner().RelationTo(stamp) == policy.Sibling:
+		return errors.New("it already exists and belongs to another bundle of this name and namespace, so nothing was changed. " +
+			`If another state manages it, give this bundle another name or namespace. If this state has lost it, set ownership = "adopt" for one apply`)
+	case stamp.Bundle() != "":
+		return errors.New(exists.Error())
+	case kinds.HelmRelease.Get(live) != nil:
 		return fmt.Errorf(`it already exists and belongs to a Helm release. To take that over with its passwords, give the bundle its chart `+
 			`and import the ID "%v/%v", or move its helm_release. To take only the objects, set ownership = "adopt"`,
-			kinds.HelmNamespace.Get(exists.Live), kinds.HelmRelease.Get(exists.Live))
+			kinds.HelmNamespace.Get(live), kinds.HelmRelease.Get(live))
 	}
 	return errors.New(`it already exists, and the bundle did not make it. To take it over, set ownership = "adopt" on the bundle or in an override. ` +
-		"If another resource manages it, take that one out of state with a removed block" + planAgain)
+		"If another resource manages it, take that one out of state with a removed block")
 }
 
-// planAgain helps if Terraform has planned the resource that gives an object up too late. That one's note remains.
-const planAgain = ". If this plan warns that it moves to another resource, plan again"
-
 // meet notes the object that a create has found, and says what becomes of it unless state shows that.
-func (p *planner) meet(ctx context.Context, live tree.Object) error {
-	e, o := p.engine, p.object
-	stamp, writing := ownership.StampOf(live), o.Settings.Policy
-	isSuccessor := o.Held != nil || stamp != "" && note.Replaced.About(string(stamp)).Exists()
-	isOthers := !isSuccessor && !stamp.Admits(o.Declared.Stamp) && !p.circumstances.PredecessorStays
-	if isOthers && stamp.Bundle() != "" && e.awaitGiver(ctx, live, writing.Manager) {
-		isOthers = false
-	}
-	p.facts.Exists = true
-	// Whatever else is found may be deleted by its holder before this step comes.
-	isOwn := stamp == kinds.HandedOver || o.inBundle() && stamp.Bundle() == o.Declared.Stamp.Bundle()
-	if isOwn && !e.Run.Steps(kinds.RefOf(live).Identity()).Plans(policy.Delete) {
+func (p *planner) meet(ctx context.Context, live tree.Object) {
+	o := p.object
+	if p.facts.Exists = true; p.outlasts(live) {
 		p.plan.UID = kinds.UID(live)
 	}
-	if isSuccessor || writing.Ownership == intent.Patch || p.circumstances.Second {
-		return nil
+	if o.Held != nil || o.Settings.Policy.Ownership == intent.Patch {
+		return
 	}
-	takeover := preview.Takeover{Ref: kinds.RefOf(live), Fields: preview.ChangedFields(p.plan.Change, live, p.plan.DryRun.After)}
-	p.plan.Differs = len(takeover.Fields) > 0 || !p.plan.Tried
-	if isOthers && writing.Ownership == intent.Create {
-		takeover.From = fmt.Sprintf("It bears the stamp %q, so another state may manage it, or this one has lost it.", stamp)
+	fields := preview.ChangedFields(p.plan.Change, live, p.plan.DryRun.After)
+	p.plan.Differs = len(fields) > 0 || !p.plan.Tried
+	if !o.RightsTo(live).Claim && p.circumstances.Occasion != policy.SecondPlan {
+		preview.WarnOfTakeover(ctx, kinds.RefOf(live), fields)
 	}
-	return e.previewer.WarnOfTakeover(ctx, takeover)
+}
+
+// outlasts reports whether an object that a create has found will still be there for its write. Another
+// resource that holds it may delete it first, unless it is precious.
+func (p *planner) outlasts(live tree.Object) bool {
+	ref, may := kinds.RefOf(live), p.object.RightsTo(live)
+	isDeleted := func(identity kinds.Identity) bool { return p.engine.Run.Steps(identity).Plans(policy.Delete) }
+	switch {
+	case isDeleted(ref.Identity()) || isDeleted(kinds.Identity{GroupKind: kinds.Namespace, Name: ref.Namespace}):
+		return false
+	case may.Kin || may.Resume:
+		return true
+	}
+	return !p.object.Settings.RunOnce && (policy.IsPrecious(ref, live) || !intent.WrittenByTerraform(live, p.object.Settings.Policy.Manager))
 }
 
 // holding returns the object as if state had a live one that a create has found.
@@ -111,7 +114,12 @@ func (o Object) holding(live tree.Object) Object {
 	return o
 }
 
-// resumes reports whether a create goes on with a live object as if it were its own.
+// resumes reports whether a create goes on with a live object as if it were its own. A hook also takes
+// what another tool, such as Helm, has left of it.
 func (e *Engine) resumes(o Object, live tree.Object) bool {
-	return ownership.StampOf(live) == kinds.HandedOver || o.inBundle() && o.Owns(live) || e.isGivenUp(live, o.Settings.Policy.Manager)
+	if o.IsHook && ownership.StampOf(live) == "" {
+		annotated, _ := hook.Of(live, true)
+		return annotated != nil
+	}
+	return o.RightsTo(live).Resume || e.Run.Steps(kinds.RefOf(live).Identity()).HandedOver(kinds.UID(live))
 }

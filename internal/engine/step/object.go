@@ -5,9 +5,11 @@ import (
 	"reflect"
 	"time"
 
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/kube/wait"
 	"terraform-provider-kubernetes/internal/tree"
@@ -20,8 +22,9 @@ type Timeouts struct{ Create, Update, Delete time.Duration }
 type Settings struct {
 	Policy   intent.Policy
 	Deletion removal.Policy
-	DataLoss removal.Consent
-	// HeedsKeep means that an object is kept if it has Helm's annotation for that in the cluster.
+	// AllowsLoss is allow_data_loss. With GuardsKept it does not cover the kept objects in a container.
+	AllowsLoss, GuardsKept bool
+	// HeedsKeep means that an object is kept if it has an annotation of Helm or Argo CD for that.
 	HeedsKeep bool
 	// RunOnce keeps the object in state when it is gone.
 	RunOnce bool
@@ -49,8 +52,10 @@ type Record struct {
 	Gone bool `json:"gone,omitempty"`
 	// Failed means that the object was seen to have failed for good.
 	Failed bool `json:"failed,omitempty"`
-	// AsksToStay means that the last refresh found Helm's annotation that keeps an object.
-	AsksToStay bool `json:"asks_to_stay,omitempty"`
+	// Asks has what the object's annotations said when it was last seen.
+	policy.Asks
+	// Absent means that the last refresh was in another cluster, which lacks the object.
+	Absent bool `json:"absent,omitempty"`
 	// Cluster is the id of the cluster that has the object, if that could be read.
 	Cluster string `json:"cluster,omitempty"`
 	// Behind means that an apply stopped before it had finished with the object, and has stored the new
@@ -64,8 +69,10 @@ type Held struct {
 	Settings Settings
 	Ref      kinds.Ref
 	UID      string
-	// Stamp is that of the resource's instance, if it has one.
+	// Stamp is that of the resource's instance, if it has one. ByStamp means that the resource stamps
+	// all that it writes, so that the stamp tells whose an object is, and not only the uid.
 	Stamp    kinds.Stamp
+	ByStamp  bool
 	Manifest tree.Object
 	// AsApplied means that no refresh has written drift into the manifest.
 	AsApplied bool
@@ -97,6 +104,8 @@ type Declared struct {
 	WriteOnlyDue bool
 	// Stamp is written into the object, unless it is empty.
 	Stamp kinds.Stamp
+	// Batched means that the object is written among others, just after a plan of them all.
+	Batched bool
 	// Unknown means that an argument is not known yet, so that nothing can be tried out.
 	Unknown bool
 	// Paths are those that the arguments name, to be checked against the kind.
@@ -111,18 +120,32 @@ type Object struct {
 	Settings Settings
 	// IsHook means that the object is written for one event, and is then no part of what the bundle holds.
 	IsHook bool
-	// Pruned means that the object leaves a bundle that goes on.
-	Pruned bool
-	// Owns is nil outside a bundle. It reports whether a live object is the bundle's, whatever state says.
-	Owns func(live tree.Object) bool
+	// Departure says how an object leaves that is not declared. With SparesPrecious it stays if it is precious.
+	Departure      policy.Departure
+	SparesPrecious bool
+	// Succeeds is that of the [policy.Owner].
+	Succeeds func(other kinds.Stamp) bool
 	// Conceal, unless nil, keeps the secrets of a live object out of messages.
 	Conceal func(ctx context.Context, live tree.Object)
 }
 
-func (o Object) inBundle() bool { return o.Owns != nil }
+// Owner returns the instance of the resource.
+func (o Object) Owner() policy.Owner {
+	if o.Held != nil {
+		return policy.Owner{Stamp: o.Held.Stamp, Succeeds: o.Succeeds}
+	}
+	return policy.Owner{Stamp: o.Declared.Stamp, Succeeds: o.Succeeds}
+}
+
+// RightsTo returns what the resource may do with a live object.
+func (o Object) RightsTo(live tree.Object) policy.Rights {
+	return o.Owner().RightsTo(ownership.StampOf(live))
+}
 
 // IsNew reports whether state knows of no object that the change could start from.
-func (o Object) IsNew() bool { return o.Held == nil || o.Held.Gone || o.Held.UID == "" && o.inBundle() }
+func (o Object) IsNew() bool {
+	return o.Held == nil || o.Held.Gone || o.Held.Absent || o.Held.UID == "" && o.Held.ByStamp
+}
 
 // WaitIsDue reports whether an apply waits for an object in state even if it writes nothing.
 func (o Object) WaitIsDue() bool {
@@ -132,32 +155,49 @@ func (o Object) WaitIsDue() bool {
 // IsDue reports whether an object in state needs an apply although its manifest has not changed.
 func (o Object) IsDue() bool {
 	was, is := o.Held.Settings.Policy, o.Settings.Policy
-	return o.Held.WaitPending || o.Held.Behind || o.Held.HasFieldsToRemove(is) || o.Declared.WriteOnlyDue ||
+	return o.Held.WaitPending || o.Held.Behind || o.Held.Absent || o.Held.HasFieldsToRemove(is) || o.Declared.WriteOnlyDue ||
 		was.Manager != is.Manager || !reflect.DeepEqual(was.ComputedFields, is.ComputedFields)
 }
 
-// Prediction tells, with no help from the server, whether the change may need a new object.
-func (o Object) Prediction() intent.Prediction {
-	return intent.Prediction{Policy: o.Settings.Policy, Rules: kinds.For(o.Held.Ref.GroupKind()), Before: o.Held.Manifest, After: o.Declared.Manifest}
+// Replacing says whether a change may replace the object in state.
+func (o Object) Replacing() policy.Replacing {
+	r := policy.Replacing{
+		Allowed: o.Settings.Policy.ReplaceOnImmutable, Orphans: o.Settings.Deletion == removal.Orphan,
+		Rules: kinds.For(o.Held.Ref.GroupKind()), Object: o.Held.Manifest,
+	}
+	if o.Settings.Policy.Ownership == intent.Patch {
+		r.Allowed = new(false)
+	}
+	return r
 }
 
-// removal returns the deletion of the object in state. Both state and configuration must allow it.
-func (o Object) removal() removal.Request {
+// Keeping returns the facts on a deletion of the object in state. Both state and configuration must allow that.
+func (o Object) Keeping() policy.Keeping {
 	h := o.Held
-	request := removal.Request{
-		Ref: h.Ref, UID: h.UID, Stamp: h.Stamp, Namesake: h.Namesake, NeverWritten: h.NeverWritten, Writing: h.Settings.Policy, Baseline: h.Baseline,
-		Deletion: o.Settings.Deletion, DataLoss: o.Settings.DataLoss, Timeout: o.Settings.Timeouts.Delete, HeedsKeep: o.Settings.HeedsKeep, Conceal: o.Conceal,
+	k := policy.Keeping{
+		Departure: o.Departure, Argument: h.Settings.Deletion == removal.Keep || o.Settings.Deletion == removal.Keep,
+		Permanent:   kinds.IsPermanent(h.Ref) && h.Settings.Policy.Ownership != intent.Patch,
+		Unconsented: o.SparesPrecious && policy.IsPrecious(h.Ref, h.Manifest),
 	}
-	if h.Settings.Deletion == removal.Keep || h.AsksToStay && o.Settings.HeedsKeep {
-		request.Deletion = removal.Keep
+	if o.Declared != nil {
+		k.Departure = policy.Replacement
+	}
+	if o.Settings.HeedsKeep {
+		k.Asks = h.Asks.With(policy.AsksOf(h.Manifest))
+	}
+	return k
+}
+
+// removal returns the deletion of the object in state.
+func (o Object) removal() removal.Request {
+	h, s := o.Held, o.Settings
+	request := removal.Request{
+		Ref: h.Ref, UID: h.UID, Owner: o.Owner(), Namesake: h.Namesake, NeverWritten: h.NeverWritten, Writing: h.Settings.Policy, Baseline: h.Baseline,
+		Keeping: o.Keeping(), HeedsKeep: s.HeedsKeep, Deletion: s.Deletion, AllowsLoss: s.AllowsLoss, TakesKept: s.AllowsLoss && !s.GuardsKept,
+		Timeout: s.Timeouts.Delete, Conceal: o.Conceal,
 	}
 	if h.Unconfirmed {
 		request.Confirm = h.Confirm
-	}
-	if h.UID == "" && o.Pruned {
-		// An earlier instance may have stamped it. A destroy does not claim that, since it may be the
-		// destroy of an old instance, whose successor now holds the object.
-		request.Claims = o.Owns
 	}
 	return request
 }

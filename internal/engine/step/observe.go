@@ -8,7 +8,6 @@ import (
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/fields/drift"
 	"terraform-provider-kubernetes/internal/fields/intent"
-	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/kube/target"
@@ -27,6 +26,8 @@ const (
 	Namesake
 	// Finished means that a run_once object has been deleted.
 	Finished
+	// Absent means that this is another cluster than the one in state, and that it lacks the object.
+	Absent
 	Gone
 	// Taken means that another resource has taken it from a bundle.
 	Taken
@@ -42,9 +43,9 @@ func (o Object) fate(live tree.Object) Fate {
 		return Gone
 	case h.UID == "":
 		return Present
-	case o.inBundle() && !ownership.StampOf(live).Admits(h.Stamp):
+	case h.ByStamp && !o.RightsTo(live).Hold:
 		return Taken
-	case h.UID != kinds.UID(live) && h.Settings.Policy.Ownership != intent.Patch && (!o.inBundle() || !o.Owns(live)):
+	case h.UID != kinds.UID(live) && h.Settings.Policy.Ownership != intent.Patch && (!h.ByStamp || !o.RightsTo(live).Claim):
 		return Namesake
 	}
 	return Present
@@ -71,13 +72,15 @@ func (e *Engine) Observe(ctx context.Context, o Object, find Finder) (Sighting, 
 	if err == nil {
 		otherCluster, err = e.otherCluster(ctx, o.Held)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return Sighting{}, err
+	}
+	switch o.Held.Absent = otherCluster != "" && live == nil; {
 	case otherCluster == "":
 	case live == nil:
+		// It stays in state, or a destroy would forget what still runs in its own cluster.
 		e.warnOfOtherCluster(ctx, otherCluster)
-		return Sighting{Fate: Gone}, nil
+		return Sighting{Fate: Absent}, nil
 	case o.Held.Settings.Policy.Ownership == intent.Create:
 		return Sighting{}, errors.New("this cluster has an object of that name, which is not the one in state. " + otherCluster)
 	default:
@@ -118,10 +121,10 @@ func (e *Engine) observe(ctx context.Context, o Object, t target.Target, live tr
 		})
 	}
 	// What an earlier instance of a bundle has stamped stays unconfirmed until this one has written it.
-	if !o.inBundle() || ownership.StampOf(live).Admits(h.Stamp) {
+	if !h.ByStamp || o.RightsTo(live).Hold {
 		h.UID, h.Ref, h.Gone = kinds.UID(live), t.Ref, false
 	}
-	h.Failed, h.AsksToStay = wait.HasFailed(live) || h.Failed && h.WaitPending && fate == Present, o.inBundle() && kinds.HasKeepAnnotation(live)
+	h.Failed, h.Asks = wait.HasFailed(live) || h.Failed && h.WaitPending && fate == Present, policy.AsksOf(live)
 	preview.WarnIfTerminating(ctx, t.Ref, live)
 	if h.Manifest != nil && !h.IsComparable(t) {
 		preview.WarnOfUnservedVersion(ctx, t.Ref)

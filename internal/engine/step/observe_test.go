@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"terraform-provider-kubernetes/internal/fields/intent"
-	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/test/schematest"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -34,7 +33,7 @@ func TestFate(t *testing.T) {
 		c.held.Stamp = "shop/own"
 		o := Object{Held: &c.held, Declared: &Declared{}}
 		alone := o.fate(c.live)
-		o.Owns = func(live tree.Object) bool { return ownership.StampOf(live).Bundle() == "shop" }
+		o.Held.ByStamp = true
 		if inABundle := o.fate(c.live); alone != c.alone || inABundle != c.inABundle {
 			t.Errorf("%s: got %d alone, and %d in a bundle", name, alone, inABundle)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -45,13 +46,13 @@ type Outcome struct {
 	lingering removal.Lingering
 }
 
-func (e *Engine) outcomeOf(o Object, result apply.Result, err error) *Outcome {
+func (x executor) outcomeOf(result apply.Result, err error) *Outcome {
 	if err != nil && !result.InDoubt() && (result.After == nil || result.Before != nil) {
 		return &Outcome{}
 	}
 	outcome := &Outcome{
 		Effect: Written, Ref: result.Writer.Target.Ref, Change: result.Writer.Change, Live: result.After,
-		engine: e, settings: o.Settings, writer: result.Writer, wait: o.Settings.Wait, migration: result.FinishMigration,
+		engine: x.engine, settings: x.Settings, writer: result.Writer, wait: x.Settings.Wait, migration: result.FinishMigration,
 	}
 	if err != nil {
 		outcome.Effect = InDoubt
@@ -59,28 +60,28 @@ func (e *Engine) outcomeOf(o Object, result apply.Result, err error) *Outcome {
 	return outcome
 }
 
-func (e *Engine) created(o Object, result apply.Result, err error) *Outcome {
-	outcome := e.outcomeOf(o, result, err)
+func (x executor) created(result apply.Result, err error) *Outcome {
+	outcome := x.outcomeOf(result, err)
 	outcome.IsNew, outcome.Joined, outcome.HandedOver = true, result.Before != nil, result.HandedOver
 	if outcome.Live != nil {
-		outcome.Record = Record{Baseline: result.Baseline(), WaitPending: outcome.waits(), Behind: outcome.migration != nil}
+		outcome.Record = Record{Baseline: result.Baseline(), Asks: policy.AsksOf(outcome.Live), WaitPending: outcome.waits(), Behind: outcome.migration != nil}
 	}
 	return outcome
 }
 
-func (e *Engine) updated(o Object, result apply.Result, err error) *Outcome {
+func (x executor) updated(result apply.Result, err error) *Outcome {
 	if err != nil && !result.InDoubt() {
 		return &Outcome{}
 	}
-	outcome := e.outcomeOf(o, result, err)
-	record := Record{Behind: outcome.migration != nil, Failed: wait.HasFailed(result.After)}
+	outcome := x.outcomeOf(result, err)
+	record := Record{Behind: outcome.migration != nil, Failed: wait.HasFailed(result.After), Asks: policy.AsksOf(result.After)}
 	switch {
 	case err != nil:
-		record = o.Held.Record
+		record = x.Held.Record
 		record.Baseline, record.NeverWritten = outcome.Change.BaselineInDoubt(), false
 	case result.Sent == nil:
-		record.Baseline, record.Namesake, record.NeverWritten = result.Baseline(), o.Held.Namesake, o.Held.NeverWritten
-		if record.Cluster = o.Held.Cluster; !o.WaitIsDue() {
+		record.Baseline, record.Namesake, record.NeverWritten = result.Baseline(), x.Held.Namesake, x.Held.NeverWritten
+		if record.Cluster = x.Held.Cluster; !x.WaitIsDue() {
 			outcome.wait = nil
 		}
 	default:

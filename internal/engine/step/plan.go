@@ -19,6 +19,8 @@ type Step struct {
 	Action policy.Action `json:"action"`
 	// Rerun means that a replacement deletes the object even if that would take the change in place.
 	Rerun bool `json:"rerun,omitempty"`
+	// Reason says why an object is deleted, or why it is left. It goes into the log.
+	Reason string `json:"reason,omitempty"`
 }
 
 // A Plan is a step, with what was found out on the way to it.
@@ -61,8 +63,12 @@ func (p Plan) Warn(ctx context.Context, ref kinds.Ref) {
 type Circumstances struct {
 	// Quiet means that nothing has changed for the object, so that no request is made.
 	Quiet bool
-	// Second means that this is Terraform's second plan, which need not repeat the warnings of the first.
-	Second bool
+	// Occasion spares the second plan the warnings of the first.
+	Occasion policy.Occasion
+	// Itemized means that the plan shows this object's own action, and not only that of its resource.
+	Itemized bool
+	// AllOrNothing makes it an error that the name of a new object is taken, so that no other is written first.
+	AllOrNothing bool
 	// Unserved, unless nil, is the error of looking the kind up.
 	Unserved error
 	// Predecessor, unless nil, names the object that a create replaces. PredecessorStays means that the
@@ -73,6 +79,10 @@ type Circumstances struct {
 	MakesWay bool
 	// RerunsFailed means that an object which has failed for good is replaced.
 	RerunsFailed bool
+	// Tentative means that a deletion may turn out not to be needed, so that only the apply judges what it loses.
+	Tentative bool
+	// Spare, unless nil, selects the objects for whose sake a container stays.
+	Spare func(run.Steps) bool
 }
 
 // Announce tells the run of a CRD's change before any object is planned, since it may cure their faults.
@@ -90,7 +100,7 @@ func (e *Engine) Record(ref kinds.Ref, o Object, a policy.Action) { e.Run.Record
 func (o Object) planned(a policy.Action) run.Step {
 	step := run.Step{Action: a, Manager: o.Settings.Policy.Manager, Patch: o.Settings.Policy.Ownership == intent.Patch}
 	if o.Held != nil {
-		step.UID = o.Held.UID
+		step.UID, step.Stamp = o.Held.UID, o.Held.Stamp
 	}
 	if o.Declared != nil && a.Writes() {
 		step.Manifest = o.Declared.Manifest
@@ -102,10 +112,10 @@ func (o Object) planned(a policy.Action) run.Step {
 // error, the plan holds as much as is known.
 func (e *Engine) Plan(ctx context.Context, o Object, c Circumstances) (Plan, error) {
 	if o.Declared == nil {
-		return e.planLeaving(ctx, o, c)
+		return departure{engine: e, Object: o, circumstances: c}.plan(ctx)
 	}
 	p := &planner{engine: e, object: o, circumstances: c, ref: kinds.RefOf(o.Declared.Manifest)}
-	p.facts = policy.Facts{Declared: true, Exists: !o.IsNew(), Changed: !c.Quiet, Finished: o.Held != nil && o.Held.Gone}
+	p.facts = policy.Facts{Declared: true, Exists: !o.IsNew(), Changed: !c.Quiet, Finished: o.Held != nil && o.Held.Gone && !o.Held.Absent}
 	var err error
 	if !c.Quiet {
 		err = p.try(ctx)
@@ -120,7 +130,9 @@ func (e *Engine) Plan(ctx context.Context, o Object, c Circumstances) (Plan, err
 	if c.Quiet {
 		preview.WarnOfManualEdits(ctx, o.Held.Ref, o.Held.Baseline, o.Settings.Policy)
 	}
-	return p.plan, cmp.Or(err, p.publish(ctx))
+	// The step is published even after an error, so that no other resource waits for it.
+	clash := p.publish(ctx)
+	return p.plan, cmp.Or(err, clash)
 }
 
 // publish records the step, and holds it against those of the run's other resources.
@@ -137,6 +149,8 @@ func (p *planner) publish(ctx context.Context) error {
 	if e.Record(ref, o, p.plan.Action); o.IsHook || o.Settings.Policy.Ownership == intent.Patch {
 		return nil
 	}
-	e.matchHandover(ctx, ref)
-	return e.checkContainer(ctx, ref)
+	if err := e.checkMove(ctx, ref); err != nil {
+		return err
+	}
+	return e.checkContainer(ref)
 }

@@ -20,9 +20,9 @@ func (e *Engine) creation(o Object) apply.Request {
 	d := o.Declared
 	return apply.Request{
 		Config:  intent.Config{Policy: o.Settings.Policy, Manifest: d.Manifest, WriteOnly: d.WriteOnly, WriteOnlyDue: true, Stamp: d.Stamp},
-		Timeout: o.Settings.Timeouts.Create, PostponeMigration: o.inBundle() && !o.IsHook, Repeatable: o.IsHook,
+		Timeout: o.Settings.Timeouts.Create, PostponeMigration: d.Batched && !o.IsHook, Repeatable: o.IsHook,
 		Resumes:      func(live tree.Object) bool { return e.resumes(o, live) },
-		LikelyAbsent: o.inBundle() && o.Held == nil && o.Settings.Policy.Ownership == intent.Create,
+		LikelyAbsent: d.Batched && o.Held == nil && o.Settings.Policy.Ownership == intent.Create,
 	}
 }
 
@@ -37,11 +37,11 @@ func (e *Engine) update(ctx context.Context, o Object) (apply.Request, error) {
 	ref.APIVersion = cmp.Or(tree.Text(h.Seen, "apiVersion"), ref.APIVersion)
 	t, live, err := e.Cluster.Find(ctx, ref)
 	switch {
-	case live == nil && o.inBundle():
+	case live == nil && h.ByStamp:
 		return request, cmp.Or(err, apply.ErrVanished)
 	case live == nil:
 		return request, err
-	case o.inBundle() && !h.Namesake && o.Foreign(live) != "":
+	case h.ByStamp && !h.Namesake && o.Foreign(live) != "":
 		return request, errors.New(o.Foreign(live) + " Nothing was written. Plan again")
 	}
 	if o.Conceal != nil {
@@ -82,11 +82,12 @@ func (e *Engine) Created(ctx context.Context, h *Held, live tree.Object) (bool, 
 	return w.Created(ctx, live)
 }
 
-// removal returns the deletion of an object in state, in the cluster at hand.
-func (e *Engine) removal(ctx context.Context, o Object) (request removal.Request, err error) {
-	request = o.removal()
-	if request.Deletion != removal.Keep {
-		request.OtherCluster, err = e.otherCluster(ctx, o.Held)
+// removal returns the deletion of an object in state. It fails in another cluster, where that would
+// delete a stranger's object, or forget one that still runs.
+func (e *Engine) removal(ctx context.Context, o Object) (removal.Request, error) {
+	difference, err := e.otherCluster(ctx, o.Held)
+	if difference != "" {
+		err = errors.New("it is not deleted, and stays in state. " + difference + " If that cluster is gone for good, use `terraform state rm`")
 	}
-	return request, target.UnlessUnknown(err)
+	return o.removal(), target.UnlessUnknown(err)
 }

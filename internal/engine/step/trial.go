@@ -1,7 +1,6 @@
 package step
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -37,15 +36,13 @@ func (p *planner) try(ctx context.Context) error {
 		return nil
 	}
 	if p.plan.Found != nil {
-		if err := p.meet(ctx, p.plan.Found); err != nil {
-			return err
-		}
+		p.meet(ctx, p.plan.Found)
 		o, live = o.holding(p.plan.Found), p.plan.Found
 	}
 	if !p.facts.Exists {
 		return nil
 	}
-	p.facts.Kept = o.Settings.Keeps() || !o.removal().Deletes() || p.plan.Found != nil && !p.engine.resumes(p.object, p.plan.Found)
+	p.facts.Kept = o.Settings.Keeps() || o.Held.Settings.Keeps() || o.removal().WhyStays(live) != "" || p.plan.Found != nil && !p.engine.resumes(p.object, p.plan.Found)
 	if p.circumstances.RerunsFailed && (o.Held.Failed || p.plan.Found != nil) {
 		if live == nil {
 			_, live, _ = p.engine.Cluster.Find(ctx, o.Held.Ref)
@@ -53,7 +50,7 @@ func (p *planner) try(ctx context.Context) error {
 		p.facts.Rerun = wait.HasFailed(live) && o.obstacleToReplacing(live) == ""
 	}
 	if !p.plan.Tried {
-		if p.plan.AtRisk = o.Prediction().AtRisk(); len(p.plan.AtRisk) > 0 {
+		if p.plan.AtRisk = o.Replacing().AtRisk(o.Declared.Manifest); len(p.plan.AtRisk) > 0 {
 			p.facts.Trial = policy.MayFail
 		}
 	}
@@ -66,8 +63,8 @@ func (p *planner) ask(ctx context.Context) error {
 		return err
 	}
 	failure := p.dryRun(ctx)
-	if exists, isTaken := errors.AsType[*preview.ExistsError](failure); isTaken && o.inBundle() {
-		return refuseExisting(exists)
+	if exists, isTaken := errors.AsType[*preview.ExistsError](failure); isTaken && (p.circumstances.AllOrNothing || p.engine.isGivenUp(exists.Live, exists.Manager)) {
+		return p.unlessGivenUp(ctx, exists)
 	}
 	if err := previewer.UnlessCurable(ctx, failure, o.Declared.Manifest, p.circumstances.MakesWay); err != nil {
 		return err
@@ -75,7 +72,7 @@ func (p *planner) ask(ctx context.Context) error {
 	p.plan.Failure = failure
 	absence, notServed := errors.AsType[*cluster.NotServedError](failure)
 	isAbsent := cluster.Reason(failure) == cluster.NoNamespace || notServed && len(absence.Served) == 0
-	if o.inBundle() && !p.facts.Exists && (!p.plan.Tried || o.IsHook) && p.plan.Found == nil && !isAbsent {
+	if p.circumstances.AllOrNothing && !p.facts.Exists && (!p.plan.Tried || o.IsHook) && p.plan.Found == nil && !isAbsent {
 		return p.look(ctx)
 	}
 	return nil
@@ -87,11 +84,10 @@ func (p *planner) dryRun(ctx context.Context) error {
 		return err
 	}
 	p.plan.Change, p.plan.Target = w.Change, w.Target
-	if !p.circumstances.Second {
-		preview.WarnOfPaths(ctx, w.Target.Kind, p.object.Declared.Paths...)
-	}
-	if !p.circumstances.Second && p.facts.Exists {
-		preview.WarnOfUnseen(ctx, w)
+	if p.circumstances.Occasion != policy.SecondPlan {
+		if preview.WarnOfPaths(ctx, w.Target.Kind, p.object.Declared.Paths...); p.facts.Exists {
+			preview.WarnOfUnseen(ctx, w)
+		}
 	}
 	switch {
 	case p.object.Declared.Unknown || w.Change.HasUnknowns():
@@ -125,7 +121,7 @@ func (p *planner) tryUpdate(ctx context.Context, w *apply.Writer) error {
 		return err
 	}
 	var err error
-	p.plan.DryRun, err = p.engine.previewer.Update(ctx, w, p.object.Settings.DataLoss)
+	p.plan.DryRun, err = p.engine.previewer.Update(ctx, w, p.object.Settings.AllowsLoss)
 	immutable, isImmutable := errors.AsType[*apply.ImmutableError](err)
 	if p.plan.Tried = err == nil || isImmutable; !isImmutable {
 		return err
@@ -139,9 +135,5 @@ func (p *planner) planReplacement(ctx context.Context, o Object, live tree.Objec
 		return apply.WithRemedy(refusal, obstacle)
 	}
 	p.plan.Immutable, p.facts.Trial = refusal, policy.Fails
-	request, err := p.engine.removal(ctx, o)
-	if err = cmp.Or(err, p.engine.checkReplaceable(o)); err != nil {
-		return err
-	}
-	return p.engine.gate.Ask(ctx, request)
+	return departure{engine: p.engine, Object: o}.checkReplacement(ctx)
 }

@@ -40,7 +40,7 @@ func (c *Change) CheckConflicts(conflicts []Conflict, sent, live tree.Object) er
 		switch {
 		case c.Policy.Ownership == Patch && !isOurs && dropsItems(c.Kind.Schema, place, sent, live):
 			faults = append(faults, conflict.faultOfItems(place))
-		case !roles.ManagerYields(conflict.Manager) && !kinds.StampPath.Covers(place) && !computed.hasNewValue(place, sent, live):
+		case !roles.ManagerYields(conflict.Manager) && !(tree.Paths{kinds.StampPath, kinds.UnfinishedPath}).Cover(place) && !computed.hasNewValue(place, sent, live):
 			faults = append(faults, conflict.fault(place))
 		}
 	}

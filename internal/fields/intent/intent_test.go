@@ -8,7 +8,6 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-kubernetes/internal/fields/ownership"
-	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/test/kindtest"
 	"terraform-provider-kubernetes/internal/test/proptest"
 	"terraform-provider-kubernetes/internal/test/schematest"
@@ -125,31 +124,6 @@ func TestDraft(t *testing.T) {
 			}
 			if err != nil || !tree.Equal(draft.Body["data"], schematest.Object(t, c.sent)) || disowned != c.disowned {
 				t.Errorf("sends %v and disowns %q, %v", draft.Body["data"], disowned, err)
-			}
-		})
-	}
-}
-
-func TestPredictionNamesWhatIsAtRisk(t *testing.T) {
-	const before = `{spec: {selector: {a: x}, replicas: 1}}`
-	for name, c := range map[string]struct {
-		after  string
-		policy Policy
-		want   string
-	}{
-		"a mutable field is unknown":    {after: `{spec: {selector: {a: x}, replicas: "?"}}`},
-		"an immutable field is unknown": {after: `{spec: {selector: {a: "?"}}}`, want: "spec.selector"},
-		"it changes":                    {after: `{spec: {selector: {a: z}}}`, want: "spec.selector"},
-		"it lies inside an unknown":     {after: `{spec: "?"}`, want: "spec.selector"},
-		"the manifest is unknown":       {after: `"?"`, want: "spec.selector"},
-		"replacing is forbidden":        {after: `"?"`, policy: Policy{ReplaceOnImmutable: new(false)}},
-		"a patch never replaces":        {after: `"?"`, policy: Policy{Ownership: Patch}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			rules := kinds.For(kinds.Ref{APIVersion: "apps/v1", Kind: "Deployment"}.GroupKind())
-			prediction := Prediction{Policy: c.policy, Rules: rules, Before: schematest.Object(t, before), After: schematest.Object(t, c.after)}
-			if got := prediction.AtRisk().String(); got != c.want {
-				t.Errorf("got %q", got)
 			}
 		})
 	}

@@ -79,14 +79,6 @@ func (p Policy) withStandIns(kind morph.Kind, manifest tree.Object) Policy {
 	return p
 }
 
-// MayReplace reports whether an immutable change may delete the object and create it again.
-func (p Policy) MayReplace(rules kinds.Rules, object tree.Object) bool {
-	if p.ReplaceOnImmutable != nil {
-		return *p.ReplaceOnImmutable
-	}
-	return !rules.HoldsData(object)
-}
-
 // Document pairs an object with its kind's schema. Its lists must not change while that is in use.
 func Document(kind morph.Kind, root tree.Object) ownership.Document {
 	return ownership.Document{Root: root, Schema: kind.Schema}.Indexed()

@@ -75,7 +75,7 @@ func (s Survey) wanted(e Entry) *fieldpath.Set {
 	return Filter(e.Fields(), func(field fieldpath.Path) bool {
 		path, _ := s.Live.Locate(field)
 		isDefault := e.Manager() == clientSideApply && !applied.Holds(field) && s.Declared.Holds(EnclosingItem(field))
-		return isDefault || s.Declared.Holds(field) || kinds.LastApplied.Covers(path) || kinds.StampPath.Covers(path) || s.Spared(path)
+		return isDefault || s.Declared.Holds(field) || kinds.LastApplied.Covers(path) || kinds.StampPath.Covers(path) || kinds.UnfinishedPath.Covers(path) || s.Spared(path)
 	})
 }
 

@@ -8,15 +8,17 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// rolling are the kinds that replace their pods when spec.template changes.
 var rolling = []schema.GroupKind{
 	{Group: "apps", Kind: "DaemonSet"}, {Group: "apps", Kind: "Deployment"}, {Group: "apps", Kind: "StatefulSet"}, {Group: "argoproj.io", Kind: "Rollout"},
 }
 
+// Rolls reports whether the objects of a kind replace their pods when spec.template changes.
+func Rolls(kind schema.GroupKind) bool { return slices.Contains(rolling, kind) }
+
 // ConfigurationOf returns the ConfigMaps and Secrets that the pods of a workload mount or read. It
 // returns none for a kind that does not roll its pods.
 func ConfigurationOf(workload Ref, manifest tree.Object) (refs []Ref) {
-	if !slices.Contains(rolling, workload.GroupKind()) {
+	if !Rolls(workload.GroupKind()) {
 		return nil
 	}
 	pod := tree.At("spec", "template", "spec").Get(manifest)

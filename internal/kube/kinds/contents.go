@@ -25,6 +25,12 @@ func (c Contents) Hold(object Identity) bool {
 	return object.GroupKind == c.Kind.GroupKind()
 }
 
+// Bystanders are the kinds that hold no data, but that people would miss after a Namespace's deletion.
+var Bystanders = []schema.GroupVersionKind{
+	{Version: "v1", Kind: "Secret"}, {Version: "v1", Kind: "Pod"}, {Group: "batch", Version: "v1", Kind: "Job"}, {Group: "batch", Version: "v1", Kind: "CronJob"},
+	{Group: "apps", Version: "v1", Kind: "DaemonSet"}, {Group: "apps", Version: "v1", Kind: "Deployment"}, {Group: "apps", Version: "v1", Kind: "StatefulSet"},
+}
+
 // IsPermanent reports whether the server refuses to delete an object.
 func IsPermanent(ref Ref) bool { return slices.Contains(table[ref.GroupKind()].Permanent, ref.Name) }
 

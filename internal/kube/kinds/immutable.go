@@ -65,7 +65,7 @@ func stopsBeingHeadless(before, after tree.Object) (tree.Path, string) {
 }
 
 func statefulSetAftermath(fields tree.Paths) string {
-	text := `Its pods are deleted with it and start again, unless deletion_policy = "orphan" has been applied first.`
+	text := `Its pods are deleted with it and start again, unless deletion_policy = "orphan" is set.`
 	if fields.Overlap(tree.At("spec", "volumeClaimTemplates")) {
 		text += " The claims that exist do not grow or change: the new template applies only to new ones, so resize each PersistentVolumeClaim itself."
 	}

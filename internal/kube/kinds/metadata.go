@@ -33,6 +33,7 @@ var notes = tree.Paths{
 	LastApplied,
 	StampPath,
 	KeptPath,
+	UnfinishedPath,
 	Annotations.Child(tree.Key("deployment.kubernetes.io/revision")),
 	Annotations.Child(tree.Key("deprecated.daemonset.template.generation")),
 }

@@ -34,6 +34,10 @@ type Rules struct {
 	Fillable tree.Paths
 	// Admits means that the kind's objects decide what admission lets through.
 	Admits bool
+	// RunsToAnEnd means that an object runs once, when it is created.
+	RunsToAnEnd bool
+	// SafeToOrphan means that the data stays in use if the object's dependents outlive it.
+	SafeToOrphan bool
 
 	// Immutable returns the fields of an object that the server is expected to refuse to
 	// change. It serves where no dry run is possible, and the server still decides.
@@ -70,7 +74,7 @@ var table = map[schema.GroupKind]Rules{
 	Namespace:                       {Phase: Definitions, HoldsData: always, Contents: claimsIn, Admits: true, Permanent: []string{"default", "kube-public", "kube-system"}},
 	{Kind: "PersistentVolume"}:      {Phase: Configuration, HoldsData: always, Immutable: fields("spec")},
 	{Kind: "PersistentVolumeClaim"}: {Phase: Configuration, HoldsData: always, Immutable: fields("spec")},
-	{Kind: "Pod"}:                   {Refers: podClasses, Immutable: fields("spec")},
+	{Kind: "Pod"}:                   {RunsToAnEnd: true, Refers: podClasses, Immutable: fields("spec")},
 	{Kind: "ResourceQuota"}:         {Phase: Configuration, Admits: true, Immutable: fields("spec.scopes")},
 	{Kind: "ServiceAccount"}:        {Phase: Accounts, Stock: "default"},
 	{Kind: "Secret"}: {
@@ -93,13 +97,14 @@ var table = map[schema.GroupKind]Rules{
 	{Group: "apps", Kind: "Deployment"}: {Immutable: fields("spec.selector")},
 	{Group: "apps", Kind: "ReplicaSet"}: {Immutable: fields("spec.selector")},
 	{Group: "apps", Kind: "StatefulSet"}: {
-		HoldsData: deletesClaims,
+		HoldsData: hasClaims, SafeToOrphan: true,
 		Immutable: fields("spec.podManagementPolicy", "spec.selector", "spec.serviceName", "spec.volumeClaimTemplates"),
 		Aftermath: statefulSetAftermath,
 	},
 	{Group: "batch", Kind: "Job"}: {
 		Immutable: fields("spec.backoffLimitPerIndex", "spec.completionMode", "spec.completions", "spec.managedBy",
 			"spec.podFailurePolicy", "spec.selector", "spec.successPolicy", "spec.template"),
+		RunsToAnEnd:   true,
 		DeletesItself: func(job tree.Object) bool { return tree.At("spec", "ttlSecondsAfterFinished").Get(job) != nil },
 	},
 	{Group: "discovery.k8s.io", Kind: "EndpointSlice"}:  {Immutable: fields("addressType")},
@@ -191,8 +196,9 @@ func paths(texts ...string) tree.Paths {
 
 func always(tree.Object) bool { return true }
 
-func deletesClaims(set tree.Object) bool {
-	return tree.Text(set, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
+// hasClaims also counts the claims that outlive a StatefulSet, since its successor may start on empty ones.
+func hasClaims(set tree.Object) bool {
+	return !tree.IsZero(tree.At("spec", "volumeClaimTemplates").Get(set))
 }
 
 // aggregatedRules keeps `rules: []` from wiping what the aggregation controller collects.

@@ -37,8 +37,8 @@ func (e *Engine) Create(ctx context.Context, planned Resource) (*Outcome, error)
 	bounded, cancel := apply.WithTimeout(ctx, planned.Timeouts.Create)
 	defer cancel()
 	done, err := e.steps.Execute(bounded, e.change(nil, &planned), step.Step{Action: policy.Create})
-	if err == nil && planned.Deletion == removal.Keep {
-		e.keptKinds.Store(done.Ref.GroupKind(), true)
+	if err == nil {
+		e.created.add(done.Ref, planned.Deletion == removal.Keep)
 	}
 	// The predecessor is deleted even if the wait has used up the create's time.
 	defer e.steps.AfterCreate(ctx, planned.manifest(), done)

@@ -1,32 +1,30 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 
 	"terraform-provider-kubernetes/internal/engine/apply"
+	"terraform-provider-kubernetes/internal/engine/note"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/removal"
-	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/engine/step"
-	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/report"
 )
 
-// PlanDelete asks the gate what destroying a resource would do, and returns the private state for its delete.
+// PlanDelete decides what destroying a resource does, and returns the private state for its delete.
 func (e *Engine) PlanDelete(ctx context.Context, prior Resource) (Memory, error) {
 	e.complete(&prior)
 	ref, memory, o := prior.Ref(), prior.Memory, e.change(&prior, nil)
 	report.About(ctx, ref.String())
-	// An apply plans a delete only for an instance that create_before_destroy has deposed, and does not
-	// say which create has done so.
-	if _, mayBeKept := e.keptKinds.Load(ref.GroupKind()); mayBeKept && !prior.Keeps() {
+	if !prior.Keeps() && e.created.mayKeep(o.Held) {
 		report.Warn(ctx, report.Warning{
 			Summary: ref.String() + " stays in the cluster",
 			Detail:  `It is replaced in an apply that has created a ` + ref.Kind + ` with deletion_policy = "keep". Delete it with kubectl once you no longer need it.`,
 		})
-		memory.Successor, o.Settings.Deletion = &successor{Keeps: true}, removal.Keep
+		o.Settings.Deletion = removal.Keep
 	}
-	_, err := e.steps.Plan(ctx, o, step.Circumstances{})
+	plan, err := e.steps.Plan(ctx, o, step.Circumstances{})
+	memory.Step = plan.Step
 	return memory, err
 }
 
@@ -37,21 +35,19 @@ func (e *Engine) Delete(ctx context.Context, prior Resource) error {
 	ctx, cancel := apply.WithTimeout(ctx, prior.Timeouts.Delete)
 	defer cancel()
 	o, next := e.change(&prior, nil), prior.Memory.Successor
+	note.Replaced.About(o.Held.UID).Remove()
 	if next != nil {
-		o.Settings.DataLoss = cmp.Or(next.DataLoss, o.Settings.DataLoss)
+		o.Settings = next.leaving(o.Settings)
 	}
-	switch {
-	case next == nil || prior.Keeps():
-	case next.Keeps:
-		o.Settings.Deletion = removal.Keep
-	case handsOver(&prior, next):
+	planned := prior.Memory.Step
+	if planned.Action != policy.Delete && planned.Action != policy.Leave {
+		// Terraform asks for no plan of the delete of a replacement.
+		planned = o.Leaving()
+	}
+	if next != nil && planned.Action == policy.Delete && !prior.Keeps() && handsOver(&prior, next) {
 		return e.steps.HandOver(ctx, o, next.Create)
 	}
-	if next != nil {
-		// The create that follows is told nothing else of this object.
-		e.steps.Run.Record(o.Held.Ref, run.Step{Action: o.Leaving().Action, UID: o.Held.UID, Patch: prior.Policy.Ownership == intent.Patch, MakesWay: true})
-	}
-	done, err := e.steps.Execute(ctx, o, o.Leaving())
+	done, err := e.steps.Execute(ctx, o, planned)
 	if err != nil {
 		return err
 	}

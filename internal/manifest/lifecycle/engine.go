@@ -29,8 +29,7 @@ type Engine struct {
 	refreshed sync.Map
 	// vanished has the fingerprint of each manifest whose object this run has found to be gone.
 	vanished sync.Map
-	// keptKinds has each schema.GroupKind of which this run has created an object under deletion_policy = "keep".
-	keptKinds sync.Map
+	created  creations
 	// awaitCreates makes a run wait for the plans of other creates only once.
 	awaitCreates sync.Once
 }
@@ -44,7 +43,7 @@ func New(steps *step.Engine, objectFields forecast.Selection) *Engine {
 func (e *Engine) complete(resources ...*Resource) {
 	for _, r := range resources {
 		r.Policy.Ignored = e.steps.Ignored
-		r.DataLoss = cmp.Or(r.DataLoss, e.steps.DataLoss)
+		r.AllowsLoss = *cmp.Or(r.OwnConsent, &e.steps.AllowsLoss)
 		if r.ownObjectFields = tree.Paths(r.ObjectFields); r.ObjectFields == nil {
 			r.ObjectFields = e.objectFields
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // memoryFormat is the version of private state. Every earlier one must stay readable.
-const memoryFormat = 3
+const memoryFormat = 4
 
 // Memory is a resource's private state. It holds no value of a sensitive or write-only field.
 type Memory struct {
@@ -37,7 +37,7 @@ type Memory struct {
 	Replaces *predecessor `json:"replaces,omitempty"`
 	// Successor tells a delete that a create follows.
 	Successor *successor `json:"successor,omitempty"`
-	// Step is what an update does.
+	// Step is what an update or a destroy does.
 	Step step.Step `json:"step,omitzero"`
 }
 

@@ -1,10 +1,10 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/engine/step"
@@ -30,8 +30,9 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 		}
 	}
 	p.successor.Untried, p.successor.Uninformed = !plan.Tried, p.memory.Format == 0
+	p.successor.MayBeSame = p.replaces != nil && p.replaces.MayDo
 	p.successor.Create.Alike = e.countAlike(ctx, p.successor)
-	p.memory.Format, p.memory.Replaces, p.memory.Successor = memoryFormat, nil, p.successor
+	p.memory.Format, p.memory.Replaces, p.memory.Successor, p.memory.Step = memoryFormat, nil, p.successor, step.Step{}
 	return Plan{Outputs: p.outputs(plan.Change), Defaults: config.Defaults, Memory: p.memory}, err
 }
 
@@ -47,13 +48,13 @@ type createPlanner struct {
 func (p *createPlanner) plan(ctx context.Context) (step.Plan, error) {
 	steps, o := p.engine.steps, p.engine.change(nil, p.config)
 	steps.Announce(o, false)
-	if steps.Run.Applying.Load() {
+	c := step.Circumstances{Occasion: policy.Signs{Applying: steps.Run.Applying.Load()}.Occasion()}
+	if c.Occasion == policy.SecondPlan {
 		// The create follows at once, and meets whatever a dry run would.
 		o.Declared.Unknown = true
 	} else if err := p.meetHolder(ctx); err != nil {
 		return step.Plan{}, err
 	}
-	c := step.Circumstances{Second: steps.Run.Applying.Load()}
 	switch {
 	case p.replaces != nil:
 		c.Predecessor, c.MakesWay = &p.replaces.Ref, p.replaces.Deletes && !p.config.Keeps()
@@ -101,7 +102,7 @@ func (p *createPlanner) meetHolder(ctx context.Context) error {
 		}
 	}
 	o := h.object
-	o.Settings.DataLoss = cmp.Or(p.config.DataLoss, o.Settings.DataLoss)
+	o.Settings = p.successor.leaving(o.Settings)
 	_, err := p.engine.steps.Plan(ctx, o, step.Circumstances{MakesWay: true})
 	return err
 }

@@ -21,7 +21,7 @@ func (p *updatePlanner) promising(outputs forecast.Outputs) Plan {
 // second plan must not promise less than the first did, so it keeps all values known that the change
 // does not touch.
 func (p *updatePlanner) untried(ctx context.Context) Plan {
-	if change := p.step.Change; !p.isFirst && change != nil && !p.object.Declared.Unknown && !change.HasUnknowns() {
+	if change := p.step.Change; p.occasion != policy.FirstPlan && change != nil && !p.object.Declared.Unknown && !change.HasUnknowns() {
 		if p.step.Action = policy.Update; !p.changesVersion() {
 			return p.promising(p.fine(forecast.DryRun{}))
 		}

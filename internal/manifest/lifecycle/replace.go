@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 
+	"terraform-provider-kubernetes/internal/engine/note"
 	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/preview"
 	"terraform-provider-kubernetes/internal/engine/removal"
@@ -29,6 +30,8 @@ type predecessor struct {
 	Ref kinds.Ref `json:"ref"`
 	// Deletes is false if the old object stays in the cluster, as under deletion_policy = "keep".
 	Deletes bool `json:"deletes,omitempty"`
+	// MayDo means that the old object may turn out to take the change in place.
+	MayDo bool `json:"may_do,omitempty"`
 }
 
 // A successor is the object that a replacement creates.
@@ -38,10 +41,12 @@ type successor struct {
 	Unknown bool `json:"unknown,omitempty"`
 	// Untried means that the server has not confirmed that it would create the object.
 	Untried bool `json:"untried,omitempty"`
-	// Keeps means that the configuration forbids deleting.
-	Keeps bool `json:"keeps,omitempty"`
-	// DataLoss is that of the configuration, which is newer than the state that the delete is sent.
-	DataLoss removal.Consent `json:"data_loss,omitempty"`
+	// MayBeSame means that it is replaced only because an immutable field is unknown.
+	MayBeSame bool `json:"may_be_same,omitempty"`
+	// These are of the configuration, which is newer than the state that the delete is sent.
+	Keeps      bool `json:"keeps,omitempty"`
+	Orphans    bool `json:"orphans,omitempty"`
+	AllowsLoss bool `json:"allows_loss,omitempty"`
 	// Uninformed means that the plan knew nothing of the old resource, whose private state is therefore lost.
 	Uninformed bool `json:"uninformed,omitempty"`
 }
@@ -50,8 +55,20 @@ func successorOf(config *Resource) *successor {
 	manifest := config.manifest()
 	return &successor{
 		Create: run.Successor{Pattern: run.PatternOf(manifest)}, Unknown: !kinds.IsNamed(manifest), Untried: true,
-		Keeps: config.Keeps(), DataLoss: config.DataLoss,
+		Keeps: config.Keeps(), Orphans: config.Deletion == removal.Orphan, AllowsLoss: config.AllowsLoss,
 	}
+}
+
+// leaving returns the settings under which the old object goes.
+func (s *successor) leaving(old step.Settings) step.Settings {
+	switch old.AllowsLoss = s.AllowsLoss; {
+	case old.Keeps():
+	case s.Keeps:
+		old.Deletion = removal.Keep
+	case s.Orphans:
+		old.Deletion = removal.Orphan
+	}
+	return old
 }
 
 func (s *successor) ref() kinds.Ref { return s.Create.Pattern.Ref }
@@ -78,28 +95,26 @@ func (e *Engine) countAlike(ctx context.Context, next *successor) int {
 
 // handsOver reports whether the delete of a replacement leaves its object in place for the create. It
 // does so for a Secret or an object that may hold data, if the new name is unknown, or if it is
-// another name whose create could not be tried out. It also does so for a Resumable resource.
+// another name whose create could not be tried out. It also does so for a Resumable resource, and
+// for any object that may take the change in place.
 func handsOver(prior *Resource, next *successor) bool {
 	ref := prior.Ref()
-	rules := kinds.For(ref.GroupKind())
 	// Under object_fields state has only a part of the object, so the manifest is asked too.
-	holdsData := rules.Sensitive != nil || rules.HoldsData(prior.manifest()) || rules.HoldsData(prior.Outputs.Joined())
-	return prior.Memory.Resumable || holdsData && (next.Unknown || next.isOtherThan(ref) && next.Untried)
+	isPrecious := policy.IsPrecious(ref, prior.manifest()) || policy.IsPrecious(ref, prior.Outputs.Joined())
+	return prior.Memory.Resumable || next.MayBeSame || isPrecious && (next.Unknown || next.isOtherThan(ref) && next.Untried)
 }
 
 // planReplacement is the first of the two calls, and the one whose warnings Terraform shows.
 func (e *Engine) planReplacement(ctx context.Context, prior, config *Resource) (Plan, error) {
 	o, next := e.change(prior, nil), successorOf(config)
-	if config.Keeps() && !prior.Keeps() {
-		o.Settings.Deletion = removal.Keep
-	}
-	if o.Settings.DataLoss = cmp.Or(next.DataLoss, o.Settings.DataLoss); next.Unknown && o.Settings.DataLoss == removal.Refuse && handsOver(prior, next) {
-		// Whether anything is deleted is not known yet, and the apply asks again.
-		o.Settings.DataLoss = removal.Unset
-	}
-	plan, err := e.steps.Plan(ctx, o, step.Circumstances{MakesWay: next.Unknown || !next.isOtherThan(o.Held.Ref)})
+	o.Settings = next.leaving(o.Settings)
+	makesWay := next.Unknown || !next.isOtherThan(o.Held.Ref)
+	plan, err := e.steps.Plan(ctx, o, step.Circumstances{MakesWay: makesWay, Tentative: next.Unknown && handsOver(prior, next)})
 	if err != nil {
 		return Plan{}, err
+	}
+	if !makesWay {
+		note.Replaced.About(o.Held.UID).Leave(ctx, nameOf(next.ref()))
 	}
 	memory := prior.Memory
 	memory.Format, memory.Replaces = memoryFormat, &predecessor{Ref: o.Held.Ref, Deletes: plan.Action == policy.Delete && !prior.Keeps()}
@@ -145,10 +160,8 @@ func (e *Engine) noteRefreshed(ref kinds.Ref, state *Resource, exists bool) {
 		return
 	}
 	o := e.change(state, nil)
-	// These would keep all of the state in memory. A container's manifest says what goes with it.
-	if o.Held.Seen, o.Held.Confirm = nil, nil; kinds.For(ref.GroupKind()).Contents == nil {
-		o.Held.Manifest = nil
-	}
+	// These would keep all of the state in memory.
+	o.Held.Seen, o.Held.Confirm, o.Held.Manifest = nil, nil, nil
 	e.refreshed.Store(ref.Identity(), &holder{memory: state.Memory, object: o})
 }
 

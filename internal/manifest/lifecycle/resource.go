@@ -18,6 +18,8 @@ import (
 // Settings are a resource's arguments besides its manifests, with their defaults.
 type Settings struct {
 	step.Settings
+	// OwnConsent is allow_data_loss as set on the resource, or nil.
+	OwnConsent   *bool
 	ObjectFields forecast.Selection
 	// Unknown means that some setting that shapes the plan is not known yet.
 	Unknown bool
