@@ -67,12 +67,21 @@ func withoutSchemas(manifests any) any {
 	return manifests
 }
 
-func (bundleResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue, error) {
+func (r bundleResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue, error) {
 	if version > bundleStateVersion {
 		return nil, newerStateError(version)
 	}
 	wire, err := payload.FromState(raw.JSON, bundleSchema.valueType)
-	return &tfprotov6.DynamicValue{MsgPack: wire}, err
+	opened := &tfprotov6.DynamicValue{MsgPack: wire}
+	if err != nil || version == bundleStateVersion {
+		return opened, err
+	}
+	stored, err := decodeBundle(opened, nil)
+	if err != nil || stored.plain["objects"] == nil {
+		return opened, err
+	}
+	stored.set("objects", textObject(r.engine.Upgraded(stored.resource)))
+	return stored.encode(), nil
 }
 
 func (r bundleResource) read(ctx context.Context, req *tfprotov6.ReadResourceRequest, resp *tfprotov6.ReadResourceResponse) error {

@@ -8,8 +8,8 @@ import (
 
 const bundleType = "kubernetes_bundle"
 
-// bundleStateVersion is that of the first release that has the resource.
-const bundleStateVersion = 0
+// bundleStateVersion is the first in which objects masks free text.
+const bundleStateVersion = 1
 
 var bundleSchema = newSchema(bundleStateVersion,
 	"Any number of Kubernetes objects as one resource, such as a whole install file with its CRDs, or a Helm chart. "+

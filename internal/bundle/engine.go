@@ -13,6 +13,7 @@ import (
 	"terraform-provider-kubernetes/internal/bundle/plan"
 	"terraform-provider-kubernetes/internal/bundle/release"
 	"terraform-provider-kubernetes/internal/bundle/state"
+	"terraform-provider-kubernetes/internal/bundle/view"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/manifest/lint"
 	"terraform-provider-kubernetes/internal/render/chart"
@@ -67,4 +68,9 @@ func (e *Engine) Validate(ctx context.Context, config *state.Resource) error {
 		}
 	}
 	return errors.Join(config.Check(), declared.Faults)
+}
+
+// Upgraded returns the attribute objects of an earlier release's state, as this one holds it.
+func (e *Engine) Upgraded(stored *state.Resource) map[string]string {
+	return view.Upgraded(view.Side{Resource: stored, Contents: e.Releases.Read(stored)}, e.Releases.Outline)
 }

@@ -39,6 +39,8 @@ type Item struct {
 	// InChart means that a chart has rendered it, and InCRDs that it is from the crds/ folder.
 	InChart, InCRDs bool
 	Marks           chart.Marks
+	// Rendered is the manifest before any kustomization, if Marks has all that a chart has generated in it.
+	Rendered tree.Object
 }
 
 // IsDeleteHook reports whether the object is annotated to run in a destroy.

@@ -83,6 +83,9 @@ func (r *reading) addChart(packed []byte) {
 		r.addObject(object.Manifest, object.File)
 		for _, found := range r.found[earlier:] {
 			found.Text, found.InChart, found.InCRDs, found.Marks = "chart", true, object.InCRDs, object.Marks
+			if !render.Unmarked {
+				found.Rendered = found.Manifest
+			}
 		}
 	}
 }

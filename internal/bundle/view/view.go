@@ -33,9 +33,6 @@ type Bundle struct {
 
 // New takes the provider's argument outline, which is nil while it is unknown.
 func New(prior, config Side, outlines *bool) *Bundle {
-	if config.HasChart() {
-		outlines = new(true)
-	}
 	was, is := prior.Contents.Render, config.Contents.Render
 	return &Bundle{
 		config: config, secrets: mask.NewSecrets(config.maskSource(), prior.maskSource()), isOutlined: cmp.Or(config.Outline, outlines),
@@ -48,6 +45,9 @@ func (s Side) maskSource() mask.Source {
 		return mask.Source{}
 	}
 	source := mask.Source{Listed: s.SensitiveValues, Texts: map[string][]tree.Object{}}
+	if s.Chart != nil {
+		source.Given = s.Release().Texts
+	}
 	for _, it := range s.Contents.Items {
 		source.Texts[it.Text] = append(source.Texts[it.Text], it.Manifest)
 	}
@@ -80,7 +80,8 @@ func (b *Bundle) Of(s Subject) Object {
 	if s.Item == nil {
 		options.Fields = s.Held.Settings.Policy.SensitiveFields
 	} else {
-		options.Text, options.Fields = s.Item.Text, slices.Concat(s.Settings.Policy.SensitiveFields, s.Item.Marks.Masked())
+		options.Text, options.Rendered = s.Item.Text, s.Item.Rendered
+		options.Fields = slices.Concat(s.Settings.Policy.SensitiveFields, s.Item.Marks.Masked())
 	}
 	return Object{bundle: b, subject: s, masker: b.secrets.Masker(options)}
 }

@@ -17,7 +17,7 @@ import (
 // plantedObjects have WORD in every sort of free text, or ENCODED for its base64. NAME and NS stand for names.
 const plantedObjects = `
 {apiVersion: v1, kind: ConfigMap, metadata: {name: NAME, namespace: NS, annotations: {note: WORD}},
- data: {word: WORD, file: "first line\nword = WORD\n", basic: ENCODED}, binaryData: {raw: ENCODED}}
+ data: {own: its-own-text, word: WORD, file: "first line\nword = WORD\n", basic: ENCODED}, binaryData: {raw: ENCODED}}
 ---
 {apiVersion: v1, kind: PodTemplate, metadata: {name: NAME, namespace: NS}, template: {metadata: {annotations: {note: WORD}}, spec: {
   initContainers: [{name: init, image: init, command: [run, WORD], args: [WORD, --once]}],

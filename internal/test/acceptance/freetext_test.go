@@ -19,7 +19,7 @@ func TestFreeTextIsNeverPrinted(t *testing.T) {
 		t.Parallel()
 		s, random := newPlantedScene(t, cli), rand.New(rand.NewPCG(*plantingSeed, 0))
 		s.Var("word", "planted-one")
-		s.applies("a create", "13 to add")
+		s.applies("a create", `"ConfigMap/\S+/set" += jsonencode\(.{0,400} own += "its-own-text".* 13 to add`)
 
 		s.Var("word", "planted-two")
 		s.shuffle(random)
