@@ -7,17 +7,62 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/bundle/state"
+	"terraform-provider-kubernetes/internal/bundle/view"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
 	"terraform-provider-kubernetes/payload/stream"
 )
 
+func (stored storedInstance) openBundle() bundleRecord {
+	upgrader := bundleResource{engine: bundle.New(nil, bundle.Options{Outline: new(true)})}
+	return must(decodeBundle(must(upgrader.upgrade(&tfprotov6.RawState{JSON: stored.Attributes}, stored.Version)), stored.Private))
+}
+
+// The later fixture of each pair is the earlier one after a refresh, so a plan finds no change to print.
+func TestUpgradeHidesFreeTextAsARefreshDoes(t *testing.T) {
+	refreshed := storedInstances(t, "testdata/bundle-states/schema-1.json")
+	for name, stored := range storedInstances(t, "testdata/bundle-states/schema-0.json") {
+		if diff := cmp.Diff(refreshed[name].openBundle().resource.Objects, stored.openBundle().resource.Objects); diff != "" {
+			t.Errorf("-refreshed +upgraded:\n%s", diff)
+		}
+	}
+	got, want := storedInstances(t, "testdata/states/schema-2.json")["settings"], storedInstances(t, "testdata/states/schema-3.json")["settings"]
+	if diff := cmp.Diff(want.open(t).resource.Outputs, got.open(t).resource.Outputs); diff != "" {
+		t.Errorf("-refreshed +upgraded:\n%s", diff)
+	}
+}
+
+func TestStoredBundlesOpenWithoutTheFreeTextOfTheirManifests(t *testing.T) {
+	masks := 0
+	forEachStoredInstance(t, "testdata/bundle-states/*.json", func(t *testing.T, stored storedInstance) {
+		opened := stored.openBundle().resource
+		for key, entry := range opened.Objects {
+			manifest := view.Unmasked(entry)
+			for _, path := range tree.Find(manifest["data"], tree.IsScalar) {
+				if path.Get(manifest["data"]) == morph.Placeholder {
+					masks++
+				} else if opened.Chart == nil && opened.SensitiveValues == nil {
+					t.Errorf("%s shows %s", key, entry)
+				}
+			}
+		}
+	})
+	if masks == 0 {
+		t.Error("no fixture has data")
+	}
+}
+
 func TestStoredBundlesOpenWhole(t *testing.T) {
 	forEachStoredInstance(t, "testdata/bundle-states/*.json", func(t *testing.T, stored storedInstance) {
-		upgraded := must(bundleResource{}.upgrade(&tfprotov6.RawState{JSON: stored.Attributes}, stored.Version))
-		opened := must(decodeBundle(upgraded, stored.Private))
-
-		want := must(stream.ReadObject(string(stored.Attributes)))
+		opened, want := stored.openBundle(), must(stream.ReadObject(string(stored.Attributes)))
+		// An upgrade may mask and shorten an entry, which is only what a plan shows.
+		for key := range want["objects"].(tree.Object) {
+			if tree.At("objects", key).Set(want, opened.resource.Objects[key]); opened.resource.Objects[key] == "" {
+				t.Errorf("%s has lost its entry", key)
+			}
+		}
 		// State holds a dynamic value beside its type.
 		for _, path := range []tree.Path{tree.At("manifests"), tree.At("live"), tree.At("chart", "values")} {
 			if typed := path.Get(want); typed != nil {
