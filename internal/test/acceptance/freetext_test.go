@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -60,6 +61,8 @@ func (s *plantedScene) imports(name string) string {
 	return blocks.String()
 }
 
+var changedValue = regexp.MustCompile(`(?m)^ +[-+~] \S+ += `)
+
 // The state of an earlier release has the word in object and objects.
 func TestReleasedStateOpensWithoutPrintingFreeText(t *testing.T) {
 	if *released == "" {
@@ -78,7 +81,7 @@ func TestReleasedStateOpensWithoutPrintingFreeText(t *testing.T) {
 		s.Setenv(otherBuild, "")
 		s.hides("a plan", s.NoChanges(), "No changes")
 		// Terraform then sees an update in each sensitive argument that is new, but no attribute may differ.
-		if plan := s.Succeed("plan", "-refresh=false").Stdout; strings.Contains(plan, " -> ") {
+		if plan := s.Succeed("plan", "-refresh=false").Stdout; changedValue.MatchString(plan) {
 			t.Errorf("a plan with no refresh changes a value:\n%s", plan)
 		}
 		s.hides("a refresh", s.Succeed("plan", "-refresh-only"), "Refreshing")
