@@ -29,8 +29,11 @@ var releaseAttribute = computed("release", tftypes.Object{AttributeTypes: map[st
 
 // plannedRelease changes only with the render, as the notes do.
 func plannedRelease(plan bundle.Plan, prior bundleRecord) any {
-	if plan.Notes == nil || tree.IsUnknown(plan.Notes) {
-		return plan.Notes
+	switch {
+	case plan.Notes == nil:
+		return nil
+	case tree.IsUnknown(plan.Notes):
+		return plan.Release
 	}
 	return prior.plain["release"]
 }

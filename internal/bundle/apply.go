@@ -101,5 +101,8 @@ func (e *Engine) Delete(ctx context.Context, prior *state.Resource) (err error) 
 	if err != nil {
 		return err
 	}
-	return execute.New(e.steps, set, list).Run(ctx)
+	if err := execute.New(e.steps, set, list).Run(ctx); err != nil {
+		return err
+	}
+	return e.Releases.DeleteRecords(ctx, set)
 }

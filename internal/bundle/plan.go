@@ -21,6 +21,8 @@ type Plan struct {
 	Live any
 	// Notes is nil without a chart, and unknown if the chart is rendered.
 	Notes any
+	// Release is that attribute, if Notes is unknown.
+	Release any
 	// SameManifests means that the manifests in state declare the same as the configured ones.
 	SameManifests bool
 	// First means that this is surely the first of Terraform's two plans.
@@ -35,6 +37,7 @@ func (e *Engine) promise(set *change.Set, result *plan.Result, memory state.Memo
 	}
 	return Plan{
 		Objects: result.Objects(), UIDs: result.UIDs(), Deletions: result.Deletions(), Live: result.Live(), Notes: e.Releases.PlannedNotes(set), Memory: memory,
+		Release: e.Releases.PlannedRelease(set.Rendering),
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/chart"
-	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/render/overlay"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/report/spelling"
@@ -60,7 +59,7 @@ func numbered(items []*Item) []any {
 	// A lasting object has the first right to its name.
 	for _, isHook := range []bool{false, true} {
 		for i, it := range items {
-			if annotated, _ := hook.Of(it.Manifest, !it.InChart); isHook != (annotated != nil) {
+			if annotated, _ := it.annotations(); isHook != (annotated != nil) {
 				continue
 			}
 			manifest, id := tree.Copy(it.Manifest), kinds.RefOf(it.Manifest).Identity()

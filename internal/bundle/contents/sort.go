@@ -55,7 +55,7 @@ func (r *reading) sort(it *Item) error {
 		return nil
 	}
 	var fault error
-	it.Annotated, fault = hook.Of(it.Manifest, !it.InChart)
+	it.Annotated, fault = it.annotations()
 	switch h := it.Annotated; {
 	case h != nil && mode == HooksRun && (fault != nil || len(h.Events) > 0):
 		it.Hook, it.Key, it.Wave = h, r.freeKey(HookPrefix+it.Key), h.Weight
@@ -78,6 +78,17 @@ func (r *reading) sort(it *Item) error {
 		return it.faultOf(&report.Noted{Err: fault, Note: "Correct it, or leave the object out with an override that sets skip = true."})
 	}
 	return r.admit(it)
+}
+
+// annotations returns the hook that an object's annotations make of it, or nil. Helm reads none in a crds/ folder.
+func (it *Item) annotations() (*hook.Hook, error) {
+	switch {
+	case it.InCRDs:
+		return nil, nil
+	case it.InChart:
+		return hook.InChart(it.Manifest), nil
+	}
+	return hook.Of(it.Manifest)
 }
 
 func (r *reading) admit(it *Item) error {

@@ -65,6 +65,7 @@ func (x *Executor) Run(ctx context.Context) error {
 	tasks := map[operation.Task]func(context.Context, operation.Stage) error{
 		operation.Write: x.write, operation.Await: x.await, operation.Migrate: x.migrate,
 		operation.Remove: x.remove, operation.RunHooks: x.runHooks, operation.Restore: x.restore,
+		operation.MakeNamespace: x.makeNamespace,
 	}
 	ctx = x.unblocking(ctx)
 	for _, stage := range x.list.Stages {

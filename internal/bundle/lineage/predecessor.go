@@ -28,15 +28,17 @@ type Predecessor struct {
 	// Purpose is what the create is to the hooks. IsReplaced means that the first plan has said so.
 	Purpose    operation.Purpose
 	IsReplaced bool
-	// Revision is that of the chart's render in the first plan, or zero.
+	// Revision and Version are those of the chart's render in the first plan, or zero.
 	Revision int
+	Version  string
 	// Marked has the import IDs of the objects with the mark.
 	Marked []string
 }
 
 // NoteReplacement tells the second plan of a replacement what the first has found.
 func NoteReplacement(ctx context.Context, old kinds.Stamp, purpose operation.Purpose, render *chart.Render) {
-	note.Replaced.About(string(old)).Leave(ctx, fmt.Sprint(purpose, " ", cmp.Or(render, &chart.Render{}).Revision))
+	render = cmp.Or(render, &chart.Render{})
+	note.Replaced.About(string(old)).Leave(ctx, fmt.Sprintf("%s %d %s", purpose, render.Revision, render.Resolved))
 }
 
 // ForgetReplacement takes that back.
@@ -69,6 +71,7 @@ func (p *Predecessor) learn(live tree.Object) {
 	}
 	if word, exists := note.Replaced.About(string(ownership.StampOf(live))).Read(); exists {
 		purpose, revision, _ := strings.Cut(word, " ")
+		revision, p.Version, _ = strings.Cut(revision, " ")
 		p.Exists, p.IsReplaced, p.Purpose = true, true, operation.Purpose(purpose)
 		p.Revision, _ = strconv.Atoi(revision)
 	}

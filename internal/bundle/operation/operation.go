@@ -62,6 +62,8 @@ const (
 	// They have no operations of their own.
 	Await   Task = "await"
 	Migrate Task = "migrate"
+	// MakeNamespace creates the bundle's namespace if that is missing. It has no operations either.
+	MakeNamespace Task = "namespace"
 )
 
 // An Operation is the step of one object. The deletion of a hook is that of what its last run has left.
@@ -83,7 +85,7 @@ type Operation struct {
 
 // Add appends a stage, unless it has nothing to do.
 func (l *List) Add(stage Stage) {
-	if len(stage.Operations) > 0 || stage.Task == Await || stage.Task == Migrate {
+	if len(stage.Operations) > 0 || stage.Task == Await || stage.Task == Migrate || stage.Task == MakeNamespace {
 		l.Stages = append(l.Stages, stage)
 	}
 }

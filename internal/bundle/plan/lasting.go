@@ -115,7 +115,7 @@ func (w writer) plan(ctx context.Context, o *change.Object) error {
 	if w.set.TakesOver() && o.Held != nil && live != nil {
 		v.changes = preview.ChangedFields(planned.Change, live, planned.DryRun.After)
 	}
-	return release.CheckGenerated(ctx, w.set, o, live, w.occasion)
+	return release.CheckGenerated(w.set, o, live)
 }
 
 // check holds a write against the rest of the bundle, and against the first plan.

@@ -33,6 +33,9 @@ func newSchedule(r *Result, purpose operation.Purpose) *schedule {
 func (s *schedule) ofChange() *operation.List {
 	pre, post := eventsOf(s.list.Purpose)
 	due := s.planned(s.set.Declared, writes...)
+	if s.makesNamespace() {
+		s.list.Add(operation.Stage{Task: operation.MakeNamespace})
+	}
 	if len(s.hooksAt(pre)) > 0 {
 		// Only the missing Namespaces and CRDs and a chart's crds/ come first, since a hook may be a gate.
 		s.write(batch.Where(due, func(o *change.Object) bool {
@@ -49,6 +52,14 @@ func (s *schedule) ofChange() *operation.List {
 		s.list.Foreign = append(s.list.Foreign, o.Key)
 	}
 	return s.list
+}
+
+// makesNamespace is false if the bundle declares its Namespace, which is then an object like any other.
+func (s *schedule) makesNamespace() bool {
+	config := s.set.Config
+	return config.CreateNamespace && config.Namespace != "" && !slices.ContainsFunc(s.set.Declared, func(o *change.Object) bool {
+		return o.Ref.GroupKind() == kinds.Namespace && o.Ref.Name == config.Namespace
+	})
 }
 
 // ofDestroy deletes the Namespaces last if there are hooks, which may need them, and what earlier hooks have left.

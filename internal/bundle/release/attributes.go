@@ -24,6 +24,16 @@ func (m Manager) PlannedNotes(set *change.Set) any {
 	return m.Notes(set.Config)
 }
 
+// PlannedRelease returns the attribute release for a plan whose notes are unknown. It names the version that the
+// plan has found, so that Terraform stops an apply for which a range has come to mean another.
+func (m Manager) PlannedRelease(done state.Rendering) any {
+	render, _ := m.Reader.Unpack(done.Render)
+	if render == nil {
+		return tree.Unknown{}
+	}
+	return attributeOf(render.Chart, tree.Unknown{})
+}
+
 // Installed returns the attribute release of a state, or nil if it has no chart.
 func (m Manager) Installed(r *state.Resource) any {
 	render, _ := m.Reader.Unpack(r.Render())
@@ -34,5 +44,9 @@ func (m Manager) Installed(r *state.Resource) any {
 	if about.Name == "" && r.Chart != nil {
 		about = chart.Metadata{Name: r.Chart.Source.Name, Version: r.Chart.Source.Version}
 	}
-	return tree.Object{"chart": about.Name, "version": about.Version, "app_version": about.AppVersion, "revision": int64(render.Revision)}
+	return attributeOf(about, int64(render.Revision))
+}
+
+func attributeOf(about chart.Metadata, revision any) tree.Object {
+	return tree.Object{"chart": about.Name, "version": about.Version, "app_version": about.AppVersion, "revision": revision}
 }

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"k8s.io/apimachinery/pkg/version"
 
+	"terraform-provider-kubernetes/internal/bundle/batch"
+	"terraform-provider-kubernetes/internal/bundle/contents"
 	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/fields/ownership"
@@ -66,6 +69,22 @@ func (c chartsCluster) Lookup(ctx context.Context, ref kinds.Ref) ([]tree.Object
 		return nil, err
 	}
 	return []tree.Object{live}, nil
+}
+
+func (c chartsCluster) Existing(ctx context.Context, refs []kinds.Ref) ([]tree.Object, error) {
+	listing, found, positions := batch.List(ctx, c.Steps.Cluster, refs), make([]tree.Object, len(refs)), make([]int, len(refs))
+	for i := range positions {
+		positions[i] = i
+	}
+	return found, batch.ForEach(positions, func(i int) (err error) {
+		if contents.IsSet(c.config.OverridesOf(refs[i]).Skip) {
+			return nil
+		}
+		if _, found[i], err = listing.Find(ctx, refs[i]); err != nil && cluster.Reason(err) != cluster.NoKind {
+			return fmt.Errorf("cannot read the generated values that %s may hold: %w", refs[i], err)
+		}
+		return nil
+	})
 }
 
 // holds reports whether an object is in the bundle's state. A replacement is planned twice in one run.

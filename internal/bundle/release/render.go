@@ -75,7 +75,7 @@ func (m Manager) After(prior, given *state.Resource, situation change.Situation)
 	set := m.Pair(prior, &config, situation)
 	if done.IsRepair {
 		set.IsUpgrade = m.Pair(prior, &before, situation).IsUpgrade
-	} else if render := set.Contents.Render; set.TakesOver() && render != nil && render.Stands && config.Kustomization == nil {
+	} else if done.Stands {
 		// The record lacks only the crds/ folder.
 		set.IsUpgrade = false
 	}
@@ -105,15 +105,22 @@ func (m Manager) render(ctx context.Context, prior, config *state.Resource) (sta
 			return state.Rendering{}, nil
 		}
 	}
-	var next *chart.Render
 	if err == nil {
-		next, err = m.renderFor(ctx, prior, config, last, why)
+		var done state.Rendering
+		if done, err = m.renderChecked(ctx, prior, config, last, why); err == nil {
+			return done, nil
+		}
 	}
+	return afterFailure(ctx, config, err, differs, prior != nil)
+}
+
+// afterFailure puts a render off, or goes on without it if the arguments are those of the last one.
+func afterFailure(ctx context.Context, config *state.Resource, err error, differs, isInstalled bool) (state.Rendering, error) {
 	switch {
-	case err == nil:
-		return state.Rendering{Render: m.Reader.Pack(next), IsRepair: why == chart.Repair, IsOpen: next.Unnamed}, nil
 	case errors.Is(err, target.ErrClusterUnknown) || errors.Is(err, errLookupPending) || errors.Is(err, chart.ErrLoginsUnknown):
 		return state.Rendering{IsOpen: true}, nil
+	case differs && isInstalled:
+		return state.Rendering{}, &report.Noted{Err: err, Note: "\n\nA destroy begins with such a plan. To destroy without a render, add -refresh=false."}
 	case differs:
 		return state.Rendering{}, err
 	}
@@ -125,6 +132,23 @@ func (m Manager) render(ctx context.Context, prior, config *state.Resource) (sta
 	return state.Rendering{}, nil
 }
 
+// renderChecked makes an upgrade of a takeover that does not repeat Helm's record.
+func (m Manager) renderChecked(ctx context.Context, prior, config *state.Resource, last *chart.Render, why chart.Occasion) (state.Rendering, error) {
+	if prior != nil && prior.Memory.FromHelm {
+		if done, err := m.repeatRecord(ctx, prior, config, last); err != nil || done.Stands {
+			return done, err
+		}
+	}
+	next, err := m.renderFor(ctx, prior, config, last, why)
+	if err == nil {
+		err = m.checkLosses(ctx, config, next)
+	}
+	if err != nil {
+		return state.Rendering{}, err
+	}
+	return state.Rendering{Render: m.Reader.Pack(next), IsRepair: why == chart.Repair, IsOpen: next.Unnamed}, nil
+}
+
 func (m Manager) renderFor(ctx context.Context, prior, config *state.Resource, last *chart.Render, why chart.Occasion) (*chart.Render, error) {
 	answers := chartsCluster{Manager: m, prior: prior, config: config}
 	next, err := m.Renderer.Render(ctx, config.Release(), answers, last, why)
@@ -134,7 +158,7 @@ func (m Manager) renderFor(ctx context.Context, prior, config *state.Resource, l
 	rendered := m.After(nil, config, change.Situation{IsCreate: true, Rendering: state.Rendering{Render: m.Reader.Pack(next)}})
 	switch before := lineage.Find(ctx, m.Steps.Cluster, rendered); {
 	case before.Revision > 0:
-		return m.Renderer.Render(ctx, config.Release(), answers, &chart.Render{Revision: before.Revision}, chart.Succession)
+		return m.Renderer.Render(ctx, config.Release(), answers, &chart.Render{Revision: before.Revision, Resolved: before.Version}, chart.Succession)
 	case before.Purpose == operation.Install:
 		return next, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 
@@ -11,12 +12,14 @@ import (
 	"terraform-provider-kubernetes/internal/bundle/contents"
 	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/engine/policy"
+	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/chart"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // FromHelm returns the private state of a bundle that takes a Helm release over. A refresh fills it in.
@@ -66,6 +69,29 @@ func (m Manager) ReadRecord(ctx context.Context, prior *state.Resource) (*state.
 	return read, cmp.Or(set.Contents.Faults, err)
 }
 
+// repeatRecord renders the chart with the generated values of Helm's record, and says whether that gives its objects.
+func (m Manager) repeatRecord(ctx context.Context, prior, config *state.Resource, record *chart.Render) (state.Rendering, error) {
+	next, err := m.Renderer.Render(ctx, config.Release(), chartsCluster{Manager: m, prior: prior, config: config}, record, chart.Takeover)
+	if err != nil {
+		return state.Rendering{}, err
+	}
+	done := state.Rendering{Render: m.Reader.Pack(next), Stands: next.Stands}
+	if config.Kustomization != nil {
+		// The record has what a post-renderer has made of the objects, so it is compared with what the kustomization does.
+		patched := m.After(prior, config, change.Situation{Rendering: done}).Contents
+		done.Stands = len(next.Losses) == 0 && !patched.Partial && maps.EqualFunc(ofTemplates(m.Read(prior)), ofTemplates(patched),
+			func(a, b *contents.Item) bool { return tree.Equal(a.Manifest, b.Manifest) })
+	}
+	return done, nil
+}
+
+// ofTemplates returns the objects that a chart's templates render, but for the hooks, which Helm 3 shows to no post-renderer.
+func ofTemplates(c *contents.Contents) map[string]*contents.Item {
+	items := maps.Clone(c.Items)
+	maps.DeleteFunc(items, func(_ string, it *contents.Item) bool { return it.InCRDs || it.Hook != nil })
+	return items
+}
+
 // Take comes before any write, so that Helm and the bundle never both have the objects.
 func (m Manager) Take(ctx context.Context, set *change.Set) error {
 	if !set.TakesOver() {
@@ -75,7 +101,24 @@ func (m Manager) Take(ctx context.Context, set *change.Set) error {
 	if err != nil {
 		return err
 	}
-	return records.Relabel(ctx, intent.DefaultManager)
+	recorded, err := m.Reader.Unpack(set.Prior.Render())
+	if err != nil {
+		return err
+	}
+	return records.Relabel(ctx, recorded.Revision, intent.DefaultManager)
+}
+
+// DeleteRecords ends the destroy of a release that was taken over. The records stay with the software, if that does.
+func (m Manager) DeleteRecords(ctx context.Context, set *change.Set) error {
+	prior := set.Prior
+	if !prior.HasChart() || set.IsReplaced || prior.Memory.Shared || prior.Arguments.Deletion == removal.Keep {
+		return nil
+	}
+	records, err := m.recordsOf(prior)
+	if err != nil {
+		return err
+	}
+	return records.Delete(ctx)
 }
 
 // WarnOfTakeover has a line for each object that the first apply changes, since the plan shows them all as new.

@@ -69,6 +69,8 @@ type Rendering struct {
 	Render []byte `json:"render,omitempty"`
 	// IsRepair means that it only follows a change in an object that the chart looks up.
 	IsRepair bool `json:"repair,omitempty"`
+	// Stands means that it repeats what Helm has recorded of a release that is taken over, and so is no upgrade.
+	Stands bool `json:"stands,omitempty"`
 	// IsOpen means that the plan could not name the objects, so that the apply has to plan them.
 	IsOpen bool `json:"open,omitempty"`
 }

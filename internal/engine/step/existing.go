@@ -118,7 +118,7 @@ func (o Object) holding(live tree.Object) Object {
 // what another tool, such as Helm, has left of it.
 func (e *Engine) resumes(o Object, live tree.Object) bool {
 	if o.IsHook && ownership.StampOf(live) == "" {
-		annotated, _ := hook.Of(live, true)
+		annotated, _ := hook.Of(live)
 		return annotated != nil
 	}
 	return o.RightsTo(live).Resume || e.Run.Steps(kinds.RefOf(live).Identity()).HandedOver(kinds.UID(live))

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -12,11 +11,9 @@ import (
 	"terraform-provider-kubernetes/internal/kube/kinds"
 )
 
-func (j *job) learnCapabilities(ctx context.Context, definitions []Object) error {
-	info, apis, err := j.lookups.cluster.Capabilities(ctx)
-	if err != nil {
-		return clusterError{err}
-	}
+func (j *job) learnCapabilities(definitions []Object) error {
+	said := j.ask(question{Capabilities: true})
+	info, apis := said.Version, said.APIs
 	version, err := common.ParseKubeVersion(info.GitVersion)
 	if err != nil {
 		return fmt.Errorf("the cluster's version: %w", err)

@@ -7,17 +7,16 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"log"
 	"sync"
-	"time"
 
 	"github.com/opencontainers/go-digest"
 	"k8s.io/apimachinery/pkg/version"
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/chart/source"
+	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -46,6 +45,8 @@ type Cluster interface {
 	Lookup(ctx context.Context, ref kinds.Ref) ([]tree.Object, error)
 	// Owns reports whether a live object belongs to the release.
 	Owns(live tree.Object) bool
+	// Existing returns, for each of the release's own objects, the live one or nil.
+	Existing(ctx context.Context, refs []kinds.Ref) ([]tree.Object, error)
 }
 
 // An Occasion is the reason for a render.
@@ -58,8 +59,10 @@ const (
 	Upgrade
 	// Repair repeats the previous render with new answers to its lookups.
 	Repair
-	// Succession repeats a render of which only the revision is known, with the values that the cluster holds.
+	// Succession repeats a render of which only Revision and Resolved are known, with the values that the cluster holds.
 	Succession
+	// Takeover repeats the render that Helm has recorded, as far as the inputs allow.
+	Takeover
 )
 
 // A Renderer renders the charts of one run. It is safe for concurrent use.
@@ -85,30 +88,49 @@ func (r Renderer) Render(ctx context.Context, release Release, cluster Cluster, 
 	if r.LoginsUnknown && !release.Source.IsLocal() {
 		return nil, ErrLoginsUnknown
 	}
-	next := &Render{Arguments: release.digest(values), Revision: 1, At: time.Now()}
-	var known digest.Digest
 	if previous == nil {
 		previous = &Render{Revision: 1}
 	}
-	switch why {
-	case Upgrade:
-		next.Revision = previous.Revision + 1
-	case Repair:
-		next.Revision, next.At, known = previous.Revision, previous.At, previous.Content
-	case Succession:
-		next.Revision = previous.Revision
+	from, known := release.Source, digest.Digest("")
+	from.Version = cmp.Or(release.settledVersion(previous), from.Version)
+	if why == Repair {
+		known = previous.Content
 	}
-	loaded, content, err := source.Loader{Logins: r.Logins}.Load(ctx, release.Source, known)
+	found, err := source.Finder{Logins: r.Logins}.Find(ctx, from, known)
 	if err != nil {
 		return nil, err
 	}
-	next.Content, next.Chart = content, metadataOf(loaded)
-	j := &job{release: release, chart: loaded, values: values, previous: previous, next: next, why: why}
-	j.lookups = &lookups{cluster: cluster, release: release, previous: previous, answers: map[kinds.Ref][]tree.Object{}}
-	if err := j.run(ctx); err != nil {
-		return nil, j.explain(ctx, err)
+	next, err := order{Release: release, Package: found, Previous: parcelOf(previous.withoutDefinitions()), Why: why}.place(ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	if next.Arguments = release.digest(values); !from.IsLocal() {
+		next.Wanted, next.Resolved = release.wanted(), cmp.Or(found.Version, next.Chart.Version)
+	}
+	for _, warning := range next.Warnings {
+		report.Warn(ctx, warning)
 	}
 	return next, nil
+}
+
+// wanted is a digest of the arguments that choose a version.
+func (r Release) wanted() digest.Digest {
+	from := r.Source.Pinned()
+	return digestOf([]string{from.Name, from.Version, from.Digest})
+}
+
+// settledVersion returns the version that stays, or nothing if the repository is to be asked for one.
+func (r Release) settledVersion(previous *Render) string {
+	from := r.Source.Pinned()
+	switch {
+	case from.IsLocal():
+		return ""
+	case previous.Wanted == r.wanted(), previous.Wanted == "" && previous.Resolved != "":
+		return previous.Resolved
+	case previous.isRecord() && from.Digest == "" && from.Name == previous.Chart.Name && from.Admits(previous.Chart.Version):
+		return previous.Chart.Version
+	}
+	return ""
 }
 
 // Check finds the faults in the arguments that need no chart.
@@ -127,11 +149,7 @@ func (r Release) Differs(last *Render) (bool, error) {
 	if !r.Source.IsLocal() {
 		return false, nil
 	}
-	content, err := source.LocalDigest(r.Source.Name)
-	if err != nil {
-		return false, fmt.Errorf("cannot load %s: %w", r.Source, err)
-	}
-	return content != last.Content, nil
+	return r.Source.Differs(last.Fingerprint)
 }
 
 // digest covers what the values mean, and not how they are written. A local chart counts by its content alone,

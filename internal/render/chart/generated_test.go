@@ -3,9 +3,13 @@ package chart
 import (
 	"encoding/base64"
 	"fmt"
+	"os"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -96,9 +100,11 @@ func TestWhatIsDrawnAnew(t *testing.T) {
 func TestSecretsAndChecksumsAreMarked(t *testing.T) {
 	const read = `{{ $w := (lookup "v1" "Secret" "ns" "theirs").data.word | b64dec }}`
 	for word, template := range map[string]string{
-		"abc":          read + configMap("a", `x: "db://{{ upper $w }}@host", plain: abc`),
-		"must-be-this": read + `{{ if ne $w "must-be-this" }}{{ fail "no" }}{{ end }}` + configMap("a", `x: "db://{{ $w }}", plain: abc`),
-		"unread":       configMap("a", `x: "{{ sha256sum "password" | trunc 20 }}", plain: abc`) + configMap(`a-{{ sha1sum "x" }}`, ""),
+		"abc":                                   read + configMap("a", `x: "db://{{ upper $w }}@host", plain: abc`),
+		"must-be-this":                          read + `{{ if ne $w "must-be-this" }}{{ fail "no" }}{{ end }}` + configMap("a", `x: "db://{{ $w }}", plain: abc`),
+		`{"user":"app","pass":"correct-horse"}`: read + configMap("a", `x: "db://{{ (fromJson $w).pass | required "none" }}", plain: abc`),
+		"no time":                               configMap("a", `x: "{{ date "2006" .Release.Time }}", plain: "{{ date "2006" 0 }}"`),
+		"unread":                                configMap("a", `x: "{{ sha256sum "password" | trunc 20 }}", plain: abc`) + configMap(`a-{{ sha1sum "x" }}`, ""),
 	} {
 		s := newScene(t, files{"templates/a.yaml": template})
 		s.live = []tree.Object{liveSecret("theirs", word)}
@@ -108,18 +114,143 @@ func TestSecretsAndChecksumsAreMarked(t *testing.T) {
 	}
 }
 
-func TestDrawsAreReadBack(t *testing.T) {
-	s := newScene(t, files{"templates/a.yaml": `{{ $key := genPrivateKey "ecdsa" }}{{ $own := genSelfSignedCertWithKey "a" nil nil 9 $key }}` +
-		secret("a", `word: {{ randAlpha 9 }}, twice: {{ randAlpha 9 | b64enc }}, cert: {{ quote $own.Cert }}, key: {{ quote $own.Key }}, `+
-			`part: x{{ randAlpha 9 }}, keyless: {{ (genCAWithKey "a" 9 (genPrivateKey "ecdsa")).Cert | quote }}`)})
+// TestWhatStaysAndWhatIsLost edits a template. It does so with the draws at hand, after a takeover, and after lost state.
+func TestWhatStaysAndWhatIsLost(t *testing.T) {
+	const word, signed = `{{ $w := randAlphaNum 16 }}`, `{{ $ca := genCA "ca" 9 }}{{ $c := genSignedCert "a" nil (list "NAME") 9 $ca }}`
+	certificates := signed + secret("a", `ca: {{ quote $ca.Cert }}, cert: {{ quote $c.Cert }}, key: {{ quote $c.Key }}`)
+	for name, test := range map[string]struct {
+		template, from, to string
+		// with and without are the fields that change where the draws are at hand and where they are not.
+		// An exclamation mark is a loss, and the other fields then do not count.
+		with, without string
+	}{
+		"other text in a line": {secret("a", `url: "db://{{ randAlpha 9 }}@HOST"`), "HOST", "b", "!a.url", "!a.url"},
+		"another line":         {secret("a", `ini: "HOST\nkey={{ randAlpha 9 | lower }}"`), "HOST", "b", "a.ini", "!a.ini"},
+		"another length":       {secret("a", `word: {{ randAlpha 9 }}`), "9", "10", "!a.word", "!a.word"},
+		"a line with a value of its own elsewhere": {
+			word + secret("a", `word: {{ $w }}`) + configMap("b", `url: "db://{{ $w }}@HOST"`), "HOST", "b", "b.url", "b.url"},
+		"a cut value in two fields": {
+			word + secret("a", `word: x{{ trunc 9 $w }}`) + configMap("b", `sum: x{{ sha1sum $w }}, host: HOST`), "HOST", "b", "b.host", "b.host"},
+		"a further field for a cut value": {
+			word + secret("a", `word: x{{ trunc 9 $w }}, NEW: b`), "NEW: b", "new: y{{ $w }}", "a.NEW a.new", "!a.word"},
+		"two keys stop sharing":   {word + secret("a", `one: {{ $w }}, two: {{ $w }}`), "two: {{ $w", "two: {{ randAlphaNum 16", "!a.two", ""},
+		"two keys begin to share": {word + secret("a", `one: {{ $w }}, two: {{ randAlphaNum 16 }}`), "two: {{ randAlphaNum 16", "two: {{ $w", "!a.two", "!a.two"},
+		"a sum of two numbers":    {secret("a", `sum: "{{ add (randInt 1000000 2000000) (randInt 1000000 2000000) }}", host: HOST`), "HOST", "b", "a.host", "a.host"},
+		"a draw decides on others": {secret("a", `word: x{{ if eq (randInt 0 2) 0 }}{{ randAlpha 9 }}{{ else }}{{ randNumeric 9 }}{{ end }}, host: HOST`),
+			"HOST", "b", "a.host", "a.host"},
+		"the chart refuses stand-ins": {word + `{{ $v := randAlphaNum 16 }}{{ if eq $v $w }}{{ fail "alike" }}{{ end }}` +
+			secret("a", `one: {{ $w }}, two: {{ $v }}, host: HOST`), "HOST", "b", "a.host", "a.host"},
+		"a hash stays":               {secret("a", `hash: {{ htpasswd "me" "word" }}, aes: {{ encryptAES "k" "t" }}, host: HOST`), "HOST", "b", "a.host", "a.host"},
+		"a hash of another password": {secret("a", `hash: "me {{ bcrypt "WORD" }}"`), "WORD", "b", "a.hash", "a.hash"},
+		"a hash of a hidden draw":    {secret("a", `hash: {{ htpasswd "me" (randAlpha 9) }}, host: HOST`), "HOST", "b", "a.host", "a.host"},
+		"certificates stay":          {certificates + configMap("b", "host: HOST"), "HOST", "b", "b.host", "b.host"},
+		"a further copy of a CA":     {certificates + configMap("b", "NEW: b"), "NEW: b", "NEW: {{ b64enc $ca.Cert }}", "b.NEW", "b.NEW"},
+		"a CA's key is shown":        {certificates + configMap("b", "NEW: b"), "NEW: b", "NEW: {{ b64enc $ca.Key }}", "b.NEW", "!a.ca !a.cert !a.key !b.NEW"},
+		"other names":                {certificates, "NAME", "b", "a.cert a.key", "a.ca a.cert a.key"},
+		"other days":                 {certificates, ") 9", ") 10", "!a.cert !a.key", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			first := newScene(t, files{"templates/a.yaml": test.template})
+			first.render(Install)
+			first.apply()
+			first.write(files{"templates/a.yaml": strings.Replace(test.template, test.from, test.to, 1)})
+			for history, want := range map[string]string{"draws": test.with, "record": test.without, "lost": test.without} {
+				s := *first
+				if s.last = must(Unpack(first.last.Pack())); history == "record" {
+					s.asRecord()
+				} else if history == "lost" {
+					s.last = nil
+				}
+				if got := changesOf(first.last, s.render(Upgrade)); got != want {
+					t.Errorf("%s: got %q, want %q", history, got, want)
+				}
+				if settled := s.last; changesOf(settled, s.render(Upgrade)) != "" {
+					t.Errorf("%s: the next upgrade changes %s", history, changesOf(settled, s.last))
+				}
+			}
+		})
+	}
+}
+
+// changesOf names the losses of a render of Secrets and ConfigMaps, or else the keys that it changes.
+func changesOf(before, after *Render) string {
+	var changed []string
+	for _, loss := range after.Losses {
+		changed = append(changed, "!"+loss.Ref.Name+strings.TrimPrefix(loss.Path, "data"))
+	}
+	for i, o := range after.Objects {
+		for _, part := range []tree.Path{{tree.Key("data"), tree.Every{}}, {tree.Key("stringData"), tree.Every{}}} {
+			for _, key := range append(part.Expand(o.Manifest), part.Expand(before.Objects[i].Manifest)...) {
+				if after.Losses == nil && !tree.Equal(key.Get(o.Manifest), key.Get(before.Objects[i].Manifest)) {
+					changed = append(changed, kinds.RefOf(o.Manifest).Name+"."+key[1:].String())
+				}
+			}
+		}
+	}
+	slices.Sort(changed)
+	return strings.Join(slices.Compact(changed), " ")
+}
+
+func TestRecordStandsIfTheChartRendersItsObjects(t *testing.T) {
+	const own = `(lookup "v1" "Secret" "ns" "a")`
+	s := newScene(t, files{
+		"values.yaml":      "{mode: old, word: one}",
+		"templates/a.yaml": secret("a", `word: {{ dig "data" "word" (randAlpha 9 | b64enc) `+own+` | b64dec }}, hash: {{ bcrypt .Values.word }}`),
+		"templates/b.yaml": configMap("b-{{ randAlpha 5 | lower }}", `time: "{{ now.UnixNano }}", mode: "{{ .Values.mode }} {{ randAlpha 9 }}"`) +
+			`{{ if not ` + own + ` }}` + configMap("first", "") + "{{ end }}" +
+			"---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {template: {metadata: {annotations: {" +
+			`roll: {{ randAlpha 9 }}, sum: x{{ include "shop/templates/a.yaml" . | sha256sum }} }}}}}`,
+	})
 	s.render(Install)
-	before := s.object("a").Manifest
-	s.live, s.last = []tree.Object{tree.Copy(before)}, &Render{Revision: 1}
-	tree.At("metadata", "namespace").Set(s.live[0], "ns")
-	s.render(Succession)
-	s.render(Upgrade)
-	if changed := tree.Paths(differences(before, s.object("a").Manifest)).String(); changed != "stringData.keyless, stringData.part" {
-		t.Errorf("changed are %s", changed)
+	s.apply()
+	tree.At("data", "word").Set(s.live[0], base64.StdEncoding.EncodeToString([]byte("rotated12")))
+	s.asRecord()
+	record := s.last
+	for values, want := range map[string]bool{"": true, "mode: new": false, "word: two": false} {
+		s.last, s.release.Values = record, values
+		if render := s.render(Takeover); render.Stands != want || s.value("a", "stringData.word") != "rotated12" || render.Unnamed && want {
+			t.Errorf("%q: got %+v", values, render)
+		}
+	}
+}
+
+// The fixture is what release d487482 stored for the chart beside it.
+func TestDrawsOfAnEarlierReleaseCarryOver(t *testing.T) {
+	s := newScene(t, files{"templates/renamed.yaml": string(must(os.ReadFile("testdata/d487482/chart/templates/all.yaml")))})
+	s.last = must(Unpack(must(os.ReadFile("testdata/d487482/render.gz"))))
+	before, lines := s.last, func() (all []string) {
+		for _, o := range s.last.Objects {
+			for _, at := range tree.Find(o.Manifest, tree.IsScalar) {
+				text, _ := tree.ScalarText(at.Get(o.Manifest))
+				all = append(all, strings.Split(text, "\n")...)
+			}
+		}
+		return all
+	}
+	old := lines()
+	s.release.Values = "{users: [guest, admin, bob], host: two}"
+	render := s.render(Upgrade)
+	for _, line := range old {
+		if !slices.Contains(lines(), strings.Replace(line, "host-one", "host-two", 1)) {
+			t.Errorf("%q is gone", line)
+		}
+	}
+	if guest := s.value("guest", "stringData.word"); slices.Contains(old, guest) || len(render.Losses) > 0 || len(render.Draws) != len(before.Draws)+4 {
+		t.Errorf("guest has %s; losses %v; %d draws became %d", guest, render.Losses, len(before.Draws), len(render.Draws))
+	}
+}
+
+func BenchmarkDraws(b *testing.B) {
+	for _, count := range []int{500, 2000, 8000} {
+		for name, value := range map[string]string{"fixed": "word-{{ $i }}", "drawn": "{{ randAlphaNum 20 }}"} {
+			b.Run(fmt.Sprint(name, count), func(b *testing.B) {
+				keys := "{{ range until 4 }}k{{ . }}: x" + value + ", {{ end }}"
+				s := newScene(b, files{"templates/a.yaml": fmt.Sprintf("{{ range $i := until %d }}%s{{ end }}", count/4, secret("s{{ $i }}", keys))})
+				for s.render(Install); b.Loop(); {
+					must(s.try(Upgrade))
+				}
+			})
+		}
 	}
 }
 

@@ -2,12 +2,10 @@ package chart
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"helm.sh/helm/v4/pkg/chart/common"
@@ -16,13 +14,12 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
 
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/chart/draw"
+	"terraform-provider-kubernetes/internal/render/chart/generate"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 )
-
-// longestRun bounds one run of the templates. The largest public charts take about a second. Tests shorten it.
-var longestRun = time.Minute
 
 // A job makes one render. It may run the templates several times, and they get the same answers each time.
 type job struct {
@@ -32,55 +29,70 @@ type job struct {
 	previous, next *Render
 	why            Occasion
 
+	ask          func(question) answer
+	watch        watch
 	capabilities *common.Capabilities
 	lookups      *lookups
+	reader       reader
 	// validated means that the values have passed the chart's schema.
 	validated bool
-	// parsed has the objects of each text, since most are the same in every run.
-	parsed sync.Map
-	// secrets are the values that errors must not show, besides the user's.
-	secrets []string
+	// last is the recorder of the latest run.
+	last *draw.Recorder
 }
 
-// An output is what one run of the templates has made.
-type output struct {
-	objects  []Object
-	notes    string
-	recorder *draw.Recorder
+// A watch keeps the limits, and is told how far the job is.
+type watch interface {
+	Restart()
+	Enter(template string)
 }
 
-func (j *job) run(ctx context.Context) error {
-	stands := j.previous.Recorded == recordedAs(j.release, j.chart, j.values)
-	if stands {
-		j.next.Revision = j.previous.Revision
+func (o order) carryOut(ask func(question) answer, w watch) (*Render, error) {
+	j := &job{release: o.Release, previous: o.Previous.opened(), why: o.Why, ask: ask, watch: w, last: &draw.Recorder{}}
+	j.next = &Render{Revision: j.previous.Revision, At: time.Now()}
+	switch j.why {
+	case Install:
+		j.next.Revision = 1
+	case Upgrade:
+		j.next.Revision++
+	case Repair:
+		j.next.At = j.previous.At
 	}
-	definitions, err := j.prepare(ctx)
+	var err error
+	if j.values, err = o.Release.values(); err != nil {
+		return nil, err
+	}
+	if j.chart, j.next.Fingerprint, err = o.Package.Load(); err != nil {
+		return nil, err
+	}
+	j.next.Chart = metadataOf(j.chart)
+	j.lookups = &lookups{ask: ask, release: j.release, previous: j.previous, answers: map[kinds.Ref][]tree.Object{}}
+	if err := report.Recovering(j.run); err != nil {
+		return nil, j.explain(err)
+	}
+	return j.next, nil
+}
+
+func (j *job) run() error {
+	definitions, err := j.prepare()
 	if err != nil {
 		return err
 	}
-	earlier, err := j.earlierDraws(ctx, stands)
-	if err != nil {
-		return err
+	if j.why == Takeover {
+		err = j.repeatRecord()
+	} else {
+		err = j.generate(j.previous.Objects)
 	}
-	out, err := j.settle(ctx, earlier)
-	if err != nil {
-		return err
-	}
-	j.next.Objects, j.next.Notes, j.next.Draws = out.objects, out.notes, out.recorder.Draws
-	j.next.Lookups = j.lookups.asked()
-	if stands {
-		j.keepRecord(earlier)
-	}
-	j.next.Objects = j.withDefinitions(j.next.Objects, definitions)
-	return nil
+	j.next.Lookups, j.next.Objects = j.lookups.asked(), j.withDefinitions(j.next.Objects, definitions)
+	return err
 }
 
 // prepare takes Helm's steps before a render, and returns the objects of the crds/ folders.
-func (j *job) prepare(ctx context.Context) ([]Object, error) {
+func (j *job) prepare() ([]Object, error) {
 	mark(j.chart)
 	if err := chartutil.ProcessDependencies(j.chart, j.values); err != nil {
 		return nil, err
 	}
+	j.dropRemoteReferences(j.chart)
 	files := map[string]string{}
 	for _, file := range j.chart.CRDObjects() {
 		files[strings.ReplaceAll(file.Filename, `\`, "/")] = string(file.File.Data)
@@ -89,12 +101,12 @@ func (j *job) prepare(ctx context.Context) ([]Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return definitions, j.learnCapabilities(ctx, definitions)
+	return definitions, j.learnCapabilities(definitions)
 }
 
 func mark(chart *helm.Chart) {
 	for _, file := range chart.Templates {
-		if !strings.HasPrefix(path.Base(file.Name), "_") {
+		if isMarked(file.Name) {
 			file.Data = slices.Concat([]byte(draw.Marker), file.Data)
 		}
 	}
@@ -103,33 +115,34 @@ func mark(chart *helm.Chart) {
 	}
 }
 
-// earlierDraws returns those to replay. stands means that the inputs are those of Helm's record.
-func (j *job) earlierDraws(ctx context.Context, stands bool) ([]draw.Draw, error) {
-	switch {
-	case stands:
-		return j.readBack(ctx, j.recorded)
-	case j.why == Succession:
-		return j.readBack(ctx, j.live)
-	case j.why == Repair:
-		return j.previous.Draws, nil
-	}
-	return draw.Lasting(j.previous.Draws, j.next.At), nil
-}
+// isMarked is false for a file that only defines templates.
+func isMarked(name string) bool { return !strings.HasPrefix(path.Base(name), "_") }
 
-// settle returns the run in which each call has got its own earlier draw, with its marks.
-func (j *job) settle(ctx context.Context, earlier []draw.Draw) (*output, error) {
-	out, err := j.runMarked(ctx, draw.Replay(earlier, j.next.At))
+// generate gives the next render its objects, after those of the previous one.
+func (j *job) generate(previous []Object) error {
+	request := generate.Request{
+		Templates: j, Namespace: j.release.Namespace, Now: j.next.At, Earlier: j.previous.Draws,
+		Renews: j.why == Install || j.why == Upgrade, Repeats: j.why == Takeover,
+	}
+	for _, o := range previous {
+		if j.previous.isRecord() || j.previous.Unmarked {
+			o.Generated = Paths(generate.Everything)
+		}
+		request.Previous = append(request.Previous, generate.Object{Manifest: o.Manifest, Generated: tree.Paths(o.Generated)})
+	}
+	result, err := generate.Render(request)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if corrected := out.recorder.Corrected(); corrected != nil {
-		return j.runMarked(ctx, corrected)
-	}
-	return out, nil
+	next := j.next
+	next.Objects, next.Notes, next.Draws = distinct(j.release.Namespace, j.marked(result)), result.Notes, result.Draws
+	next.Unmarked, next.Unnamed, next.Losses = result.Unmarked, result.Unnamed, result.Losses
+	return nil
 }
 
-// runOnce runs the templates. disguise has them see other values in the Secrets that they look up.
-func (j *job) runOnce(ctx context.Context, recorder *draw.Recorder, disguise bool) (*output, error) {
+// Run implements [generate.Templates].
+func (j *job) Run(recorder *draw.Recorder, disguise bool) (out generate.Output, err error) {
+	j.watch.Restart()
 	options := common.ReleaseOptions{
 		Name: j.release.Name, Namespace: j.release.Namespace,
 		Revision: j.next.Revision, IsInstall: j.next.Revision == 1, IsUpgrade: j.next.Revision > 1,
@@ -137,42 +150,28 @@ func (j *job) runOnce(ctx context.Context, recorder *draw.Recorder, disguise boo
 	// Templates may change the values, so each run gets a copy.
 	values, err := commonutil.ToRenderValuesWithSchemaValidation(j.chart, j.values, options, j.capabilities, j.validated)
 	if err != nil {
-		return nil, err
+		return out, err
 	}
-	j.validated = true
-	functions := recorder.Functions()
-	functions["lookup"] = j.lookups.function(ctx, disguise)
-	files, err := inTime(ctx, func() (map[string]string, error) {
-		return engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(ctx, j.chart, values)
-	})
-	if _, isRunning := err.(abandoned); isRunning { //nolint:errorlint // It is never wrapped.
-		return nil, err
+	j.validated, j.last = true, recorder
+	functions := recorder.Functions(j.watch.Enter)
+	functions["lookup"] = j.lookups.function(disguise)
+	files, err := engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(context.Background(), j.chart, values)
+	if j.watch.Enter(""); err != nil {
+		return out, err
 	}
-	j.noteSecrets(recorder)
-	if err != nil {
-		// Helm passes on only the text of a function's error.
-		return nil, j.lookups.failureOr(err)
-	}
-	out := &output{recorder: recorder, notes: files[path.Join(j.chart.Name(), "templates", "NOTES.txt")]}
+	out.Notes = files[path.Join(j.chart.Name(), "templates", "NOTES.txt")]
 	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasSuffix(name, "NOTES.txt") })
-	out.objects, err = j.objectsOf(files)
+	objects, err := j.objectsOf(files)
+	for _, o := range installed(objects) {
+		out.Objects = append(out.Objects, generate.Object{File: o.File, Manifest: o.Manifest})
+	}
 	return out, err
 }
 
-// abandoned says why nobody waits for a run any longer. Go cannot stop a template, so it goes on.
-type abandoned struct{ error }
+// SawSecrets implements [generate.Templates].
+func (j *job) SawSecrets() bool { return len(j.lookups.secrets()) > 0 }
 
-func inTime(ctx context.Context, run func() (map[string]string, error)) (map[string]string, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, longestRun,
-		fmt.Errorf("its templates took longer than the limit of %s. Look for a loop that a value makes too long", longestRun))
-	defer cancel()
-	var files map[string]string
-	done := make(chan error, 1)
-	go func() { done <- report.Recovering(func() (err error) { files, err = run(); return err }) }()
-	select {
-	case err := <-done:
-		return files, err
-	case <-ctx.Done():
-		return nil, abandoned{context.Cause(ctx)}
-	}
+// Existing implements [generate.Templates].
+func (j *job) Existing(refs []kinds.Ref) []tree.Object {
+	return j.ask(question{Existing: refs}).Objects
 }

@@ -2,20 +2,16 @@ package chart
 
 import (
 	"cmp"
-	"context"
 	"encoding/base64"
-	"fmt"
 	"maps"
 	"slices"
-
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"strings"
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
-	"terraform-provider-kubernetes/internal/render/chart/draw"
+	"terraform-provider-kubernetes/internal/render/chart/generate"
+	"terraform-provider-kubernetes/internal/render/chart/place"
 	"terraform-provider-kubernetes/internal/tree"
 )
-
-var secretKind = schema.GroupKind{Kind: "Secret"}
 
 // A Lookup is a question of a template. An empty namespace or name stands for all.
 type Lookup struct {
@@ -38,57 +34,53 @@ func (l Lookup) Covers(id kinds.Identity) bool {
 
 // lookups answers a job's templates, and asks the cluster each question once.
 type lookups struct {
-	cluster  Cluster
+	ask      func(question) answer
 	release  Release
 	previous *Render
 	answers  map[kinds.Ref][]tree.Object
-	failure  error
+	// hidesOwn has the templates see the cluster as it was before the release was installed.
+	hidesOwn bool
 }
 
-func (l *lookups) function(ctx context.Context, disguise bool) any {
-	return func(apiVersion, kind, namespace, name string) (tree.Object, error) {
+func (l *lookups) function(disguise bool) any {
+	return func(apiVersion, kind, namespace, name string) tree.Object {
 		ref := kinds.Ref{APIVersion: apiVersion, Kind: kind, Namespace: namespace, Name: name}
-		found, err := l.answer(ctx, ref)
-		if err != nil {
-			l.failure = clusterError{fmt.Errorf("it looks up %s: %w", ref, err)}
-			return nil, err
-		}
-		items := make([]any, len(found))
-		for i, object := range found {
-			if object = tree.Copy(object); disguise && ref.GroupKind() == secretKind {
+		found, items := l.answer(ref), []any{}
+		for _, object := range found {
+			if l.hidesOwn && l.isOwn(object) {
+				continue
+			}
+			if object = tree.Copy(object); disguise && ref.GroupKind() == place.Secret {
 				disguiseData(object)
 			}
-			if items[i] = object; name != "" {
-				return object, nil
+			if items = append(items, object); name != "" {
+				return object
 			}
 		}
 		if name != "" || found == nil {
-			return tree.Object{}, nil
+			return tree.Object{}
 		}
-		return tree.Object{"apiVersion": apiVersion, "kind": kind + "List", "metadata": tree.Object{}, "items": items}, nil
+		return tree.Object{"apiVersion": apiVersion, "kind": kind + "List", "metadata": tree.Object{}, "items": items}
 	}
 }
 
-func (l *lookups) failureOr(err error) error { return cmp.Or(l.failure, err) }
-
-func (l *lookups) answer(ctx context.Context, ref kinds.Ref) ([]tree.Object, error) {
+func (l *lookups) answer(ref kinds.Ref) []tree.Object {
 	if found, isKnown := l.answers[ref]; isKnown {
-		return found, nil
+		return found
 	}
-	found, err := l.cluster.Lookup(ctx, ref)
-	if err != nil {
-		return nil, err
+	said := l.ask(question{Lookup: &ref})
+	for _, own := range said.Own {
+		l.markAsHelms(said.Objects[own])
 	}
-	for _, live := range found {
-		if l.cluster.Owns(live) {
-			l.markAsHelms(live)
-		}
+	if len(said.Objects) == 0 && ref.GroupKind() == place.Secret {
+		said.Objects = append(said.Objects, l.asLastRendered(ref)...)
 	}
-	if len(found) == 0 && ref.GroupKind() == secretKind {
-		found = append(found, l.asLastRendered(ref)...)
-	}
-	l.answers[ref] = found
-	return found, nil
+	l.answers[ref] = said.Objects
+	return said.Objects
+}
+
+func (l *lookups) isOwn(found tree.Object) bool {
+	return kinds.HelmRelease.Get(found) == l.release.Name && kinds.HelmNamespace.Get(found) == l.release.Namespace
 }
 
 // markAsHelms adds what charts test to know their own objects.
@@ -101,7 +93,7 @@ func (l *lookups) markAsHelms(object tree.Object) {
 // asLastRendered returns a Secret of the release that is gone, so that it comes back with the values that it had.
 func (l *lookups) asLastRendered(ref kinds.Ref) []tree.Object {
 	for _, o := range l.previous.Objects {
-		if identityIn(l.release.Namespace, o.Manifest) != ref.Identity() || hookEvents(o.Manifest) != "" {
+		if generate.IdentityIn(l.release.Namespace, o.Manifest) != ref.Identity() || generate.HookEvents(o.Manifest) != "" {
 			continue
 		}
 		secret := tree.Copy(o.Manifest)
@@ -128,17 +120,27 @@ func dataOf(secret tree.Object) map[string]string {
 	return decoded
 }
 
-// disguiseData rotates by two, since by one a replayed draw would become the twin's.
+// disguiseData replaces each letter, digit and sign that means nothing in YAML by the next of its class.
+// Hexadecimal digits stay such.
 func disguiseData(secret tree.Object) {
+	classes := []string{"0123456789", "abcdef", "ghijklmnopqrstuvwxyz", "ABCDEF", "GHIJKLMNOPQRSTUVWXYZ", "$()+./;<=^_~"}
 	for key, value := range dataOf(secret) {
-		tree.At("data", key).Set(secret, base64.StdEncoding.EncodeToString([]byte(draw.Rotate(value, 2))))
+		disguised := []byte(value)
+		for i, character := range disguised {
+			for _, class := range classes {
+				if at := strings.IndexByte(class, character); at >= 0 {
+					disguised[i] = class[(at+1)%len(class)]
+				}
+			}
+		}
+		tree.At("data", key).Set(secret, base64.StdEncoding.EncodeToString(disguised))
 	}
 }
 
 // secrets returns the values of the Secrets that were found.
 func (l *lookups) secrets() (values []string) {
 	for ref, found := range l.answers {
-		if ref.GroupKind() == secretKind {
+		if ref.GroupKind() == place.Secret {
 			for _, secret := range found {
 				values = slices.AppendSeq(values, maps.Values(dataOf(secret)))
 			}

@@ -7,13 +7,15 @@ import (
 	"runtime"
 	"slices"
 	"sort"
-	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 	"sigs.k8s.io/yaml"
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/chart/generate"
+	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
@@ -32,12 +34,7 @@ func (j *job) objectsOf(files map[string]string) ([]Object, error) {
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		readers.Go(func() error {
-			file := [2]string{name, files[name]}
-			if known, isKnown := j.parsed.Load(file); isKnown {
-				objects[i], _ = known.([]Object)
-			} else if objects[i], faults[i] = readFile(name, files[name], "\n"); faults[i] == nil {
-				j.parsed.Store(file, objects[i])
-			}
+			objects[i], faults[i] = j.reader.file(name, files[name], "\n")
 			return nil
 		})
 	}
@@ -45,27 +42,46 @@ func (j *job) objectsOf(files map[string]string) ([]Object, error) {
 	return slices.Concat(objects...), errors.Join(faults...)
 }
 
-// readFile reads as Helm does, which is more lenient than we are with manifests: many charts repeat a label.
+// A reader parses each text once, since most are the same in every run of the templates.
+type reader struct{ files, documents sync.Map }
+
+// file reads as Helm does, which is more lenient than we are with manifests: many charts repeat a label.
 // Helm ends each document that it has rendered with one more line break, which counts in a text that begins with |+.
-func readFile(name, text, ending string) (objects []Object, err error) {
-	documents := releaseutil.SplitManifests(text)
-	keys := slices.Collect(maps.Keys(documents))
-	sort.Sort(releaseutil.BySplitManifestsOrder(keys))
-	for i, key := range keys {
-		manifests, err := readDocument(documents[key] + ending)
-		if err != nil {
-			return nil, fmt.Errorf("document %d that %s renders is not a manifest: %w", i+1, name, err)
-		}
-		for _, manifest := range manifests {
-			if !isTest(manifest.Object) {
-				objects = append(objects, Object{File: name, Manifest: kinds.WithoutIdleNulls(manifest.Object)})
+func (r *reader) file(name, text, ending string) ([]Object, error) {
+	return once(&r.files, [2]string{name, text}, func() (objects []Object, err error) {
+		documents := releaseutil.SplitManifests(text)
+		keys := slices.Collect(maps.Keys(documents))
+		sort.Sort(releaseutil.BySplitManifestsOrder(keys))
+		for i, key := range keys {
+			manifests, err := once(&r.documents, documents[key], func() ([]stream.Document, error) { return readDocument(documents[key] + ending) })
+			if err != nil {
+				return nil, fmt.Errorf("document %d that %s renders is not a manifest: %w", i+1, name, err)
+			}
+			for _, manifest := range manifests {
+				objects = append(objects, Object{File: name, Manifest: manifest.Object})
 			}
 		}
+		return objects, nil
+	})
+}
+
+func once[T any](known *sync.Map, key any, read func() (T, error)) (T, error) {
+	held, _ := known.Load(key)
+	value, isKnown := held.(T)
+	if isKnown {
+		return value, nil
 	}
-	return objects, nil
+	value, err := read()
+	if err == nil {
+		known.Store(key, value)
+	}
+	return value, err
 }
 
 func readDocument(text string) ([]stream.Document, error) {
+	if err := stream.CheckLimits(text); err != nil {
+		return nil, err
+	}
 	asJSON, err := yaml.YAMLToJSON([]byte(text))
 	if err != nil || string(asJSON) == "null" || string(asJSON) == "{}" {
 		return nil, err
@@ -74,33 +90,41 @@ func readDocument(text string) ([]stream.Document, error) {
 	if inJSON, is := errors.AsType[*stream.TextError](err); is {
 		err = inJSON.Err
 	}
+	for i := range documents {
+		documents[i].Object = kinds.WithoutIdleNulls(documents[i].Object)
+	}
 	return documents, err
 }
 
-func hookEvents(manifest tree.Object) string {
-	return tree.Text(manifest, "metadata", "annotations", "helm.sh/hook")
+// installed leaves out the objects of templates that Helm never installs.
+func installed(objects []Object) []Object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return hook.IsNeverInstalled(o.Manifest) })
 }
 
-// isTest reports whether only "helm test" writes an object. Such an object often has a random name.
-func isTest(manifest tree.Object) bool {
-	events := hookEvents(manifest)
-	return strings.Contains(events, "test") && !strings.Contains(events, "pre-") && !strings.Contains(events, "post-")
+// distinct leaves out an object that is rendered again alike, as by two subcharts.
+func distinct(namespace string, objects []Object) []Object {
+	seen := map[kinds.Identity][]tree.Object{}
+	return slices.DeleteFunc(objects, func(o Object) bool {
+		id, manifest := generate.IdentityIn(namespace, o.Manifest), inNamespace(namespace, o.Manifest)
+		isRepeated := id.Name != "" && slices.ContainsFunc(seen[id], func(other tree.Object) bool { return tree.Equal(manifest, other) })
+		seen[id] = append(seen[id], manifest)
+		return isRepeated
+	})
 }
 
-func (j *job) identity(o Object) kinds.Identity { return identityIn(j.release.Namespace, o.Manifest) }
-
-// isSame tells a hook from a lasting object of its name.
-func (j *job) isSame(a, b Object) bool {
-	return j.identity(a) == j.identity(b) && hookEvents(a.Manifest) == hookEvents(b.Manifest)
-}
-
-// identityIn tells the objects of one release apart. It takes every kind for namespaced.
-func identityIn(namespace string, manifest tree.Object) kinds.Identity {
-	id := kinds.RefOf(manifest).Identity()
-	if id.Namespace == "" {
-		id.Namespace = namespace
+// inNamespace makes a manifest that names the release's namespace equal to one that names none.
+func inNamespace(namespace string, manifest tree.Object) tree.Object {
+	metadata, _ := manifest["metadata"].(tree.Object)
+	if metadata == nil || tree.Text(metadata, "namespace") != "" {
+		return manifest
 	}
-	return id
+	manifest, metadata = maps.Clone(manifest), maps.Clone(metadata)
+	manifest["metadata"], metadata["namespace"] = metadata, namespace
+	return manifest
+}
+
+func (j *job) identity(o Object) kinds.Identity {
+	return generate.IdentityIn(j.release.Namespace, o.Manifest)
 }
 
 // withDefinitions adds the objects of the crds/ folders. As in Helm, the first of a name counts, and a template
@@ -108,7 +132,7 @@ func identityIn(namespace string, manifest tree.Object) kinds.Identity {
 func (j *job) withDefinitions(objects, definitions []Object) []Object {
 	isDeclared := map[kinds.Identity]bool{}
 	for _, o := range objects {
-		isDeclared[j.identity(o)] = isDeclared[j.identity(o)] || hookEvents(o.Manifest) == ""
+		isDeclared[j.identity(o)] = isDeclared[j.identity(o)] || generate.HookEvents(o.Manifest) == ""
 	}
 	for _, definition := range definitions {
 		if id := j.identity(definition); !isDeclared[id] {

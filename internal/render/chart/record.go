@@ -9,23 +9,22 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/opencontainers/go-digest"
-	"helm.sh/helm/v4/pkg/chart/common"
 	helm "helm.sh/helm/v4/pkg/chart/v2"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
-	"terraform-provider-kubernetes/internal/render/chart/draw"
-	"terraform-provider-kubernetes/internal/render/chart/source"
+	"terraform-provider-kubernetes/internal/render/chart/place"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
 // Helm keeps a record of each revision of a release in a Secret, and finds them by the label owner.
 const (
-	helmOwner = "helm"
-	ourOwner  = "terraform"
+	helmOwner  = "helm"
+	ourOwner   = "terraform"
+	recordType = "helm.sh/release.v1"
 )
 
 // Records are those of one release.
@@ -41,7 +40,6 @@ type record struct {
 		Notes string `json:"notes"`
 	} `json:"info"`
 	Chart    *helm.Chart `json:"chart"`
-	Config   tree.Object `json:"config"`
 	Manifest string      `json:"manifest"`
 	Hooks    []struct {
 		Path     string `json:"path"`
@@ -52,7 +50,7 @@ type record struct {
 func (r Records) String() string { return fmt.Sprintf("the Helm release %s/%s", r.Namespace, r.Name) }
 
 func (r Records) list(ctx context.Context, owner string) ([]tree.Object, error) {
-	kind, err := r.Client.Kind(ctx, secretKind.WithVersion("v1"))
+	kind, err := r.Client.Kind(ctx, place.Secret.WithVersion("v1"))
 	if err != nil {
 		return nil, err
 	}
@@ -68,12 +66,8 @@ func (r Records) Read(ctx context.Context) (*Render, error) {
 	if len(secrets) == 0 {
 		return nil, r.absence(ctx)
 	}
-	revisionOf := func(secret tree.Object) int {
-		revision, _ := strconv.Atoi(tree.Text(secret, "metadata", "labels", "version"))
-		return revision
-	}
-	newest := slices.MaxFunc(secrets, func(a, b tree.Object) int { return revisionOf(a) - revisionOf(b) })
-	if status := tree.Text(newest, "metadata", "labels", "status"); status != "deployed" {
+	newest := newestOf(secrets)
+	if status := statusOf(newest); status != "deployed" {
 		return nil, fmt.Errorf("revision %d of %s is %s, so its objects may not be as its record has them. "+
 			"Finish it with helm upgrade or helm rollback, and plan again", revisionOf(newest), r, status)
 	}
@@ -106,71 +100,82 @@ func (r Records) decode(encoded string) (*Render, error) {
 		return nil, errors.New("it does not describe a release")
 	}
 	render := &Render{Chart: metadataOf(stored.Chart), Revision: stored.Version, Notes: stored.Info.Notes}
-	render.Recorded = recordedAs(Release{Name: r.Name, Namespace: r.Namespace}, stored.Chart, stored.Config)
+	var read reader
 	add := func(file, text string) {
-		objects, fault := readFile(file, text, "")
-		render.Objects, err = append(render.Objects, objects...), cmp.Or(err, fault)
+		objects, fault := read.file(file, text, "")
+		render.Objects, err = append(render.Objects, installed(objects)...), cmp.Or(err, fault)
 	}
 	add("Helm's record", stored.Manifest)
 	for _, hook := range stored.Hooks {
 		add(hook.Path, hook.Manifest)
 	}
+	render.Objects = distinct(r.Namespace, render.Objects)
 	return render, err
 }
 
-// recordedAs is a digest of what a record says of its inputs. The templates count too, since a local chart may be
-// edited with no new version.
-func recordedAs(r Release, chart *helm.Chart, values tree.Object) digest.Digest {
-	templates := slices.SortedFunc(slices.Values(chart.Templates), func(a, b *common.File) int { return strings.Compare(a.Name, b.Name) })
-	if len(values) == 0 {
-		values = nil
-	}
-	return digestOf([]any{r.Name, r.Namespace, chart.Name(), chart.Metadata.Version, source.DigestOf(templates), values})
-}
-
-// keepRecord has the objects of Helm's record stand as the render, with the marks that ours have.
-func (j *job) keepRecord(draws []draw.Draw) {
-	objects := slices.Clone(j.previous.Objects)
-	for i, recorded := range objects {
-		for _, o := range j.next.Objects {
-			if j.isSame(o, recorded) {
-				objects[i].File, objects[i].Generated, objects[i].Revealing = o.File, o.Generated, o.Revealing
-				objects[i].Manifest = tree.Edited(recorded.Manifest, j.rotatedKeys(o))
-			}
-		}
-	}
-	j.next.Objects, j.next.Notes, j.next.Draws, j.next.Unnamed = objects, j.previous.Notes, draws, false
-	j.next.Stands = true
-}
-
-// rotatedKeys returns the keys of a Secret that the chart has looked up and kept. They may have been changed
-// by hand since Helm's record was written.
-func (j *job) rotatedKeys(o Object) (edits []tree.Edit) {
-	id := j.identity(o)
-	for _, live := range j.lookups.answers[kinds.Ref{APIVersion: "v1", Kind: id.Kind, Namespace: id.Namespace, Name: id.Name}] {
-		for _, path := range o.Generated {
-			if _, isKey := secretKey(id, path); isKey && !Changes(o.Manifest, live, path) {
-				edits = append(edits, tree.Edit{Path: path, Value: path.Get(o.Manifest)})
-			}
-		}
-	}
-	return edits
-}
-
-// Relabel hides the records from Helm, so that it can neither upgrade nor uninstall the release.
-func (r Records) Relabel(ctx context.Context, manager string) error {
+// Relabel hides the records from Helm, so that it can neither upgrade nor uninstall the release. It refuses if
+// the newest is no longer the revision that was read.
+func (r Records) Relabel(ctx context.Context, revision int, manager string) error {
 	secrets, err := r.list(ctx, helmOwner)
+	// An apply that stopped here may have relabelled some or all.
+	taken, takenErr := r.list(ctx, ourOwner)
+	if err = cmp.Or(err, takenErr); err != nil {
+		return fmt.Errorf("cannot read %s: %w", r, err)
+	}
+	newest := newestOf(slices.Concat(taken, secrets))
+	if len(secrets) > 0 && revisionOf(newestOf(secrets)) >= revision {
+		newest = newestOf(secrets)
+	}
+	if revisionOf(newest) != revision || statusOf(newest) != "deployed" {
+		return fmt.Errorf("%s has changed since the plan, which read revision %d, so nothing was written. Plan again", r, revision)
+	}
+	// The newest goes last, so that Helm never takes an older one for the current.
+	slices.SortFunc(secrets, byRevision)
+	return r.each(ctx, secrets, "relabel", func(record cluster.Object, _ tree.Object) error {
+		_, err := record.Merge(ctx, tree.Object{"metadata": tree.Object{"labels": tree.Object{"owner": ourOwner}}}, manager)
+		return err
+	})
+}
+
+// Delete deletes the records that were relabelled. They hold the release's passwords, and keep Helm from using its name.
+func (r Records) Delete(ctx context.Context) error {
+	secrets, err := r.list(ctx, ourOwner)
+	// Whoever may not list Secrets has taken no release over.
+	if err != nil && !apierrors.IsForbidden(err) {
+		return fmt.Errorf("cannot read the records of %s: %w", r, err)
+	}
+	secrets = slices.DeleteFunc(secrets, func(secret tree.Object) bool { return secret["type"] != recordType })
+	return r.each(ctx, secrets, "delete", func(record cluster.Object, live tree.Object) error {
+		if err := record.Delete(ctx, kinds.UID(live), metav1.DeletePropagationBackground); !apierrors.IsNotFound(err) {
+			return err
+		}
+		return nil
+	})
+}
+
+func (r Records) each(ctx context.Context, secrets []tree.Object, verb string, do func(cluster.Object, tree.Object) error) error {
 	for _, secret := range secrets {
-		var object cluster.Object
-		if object, err = r.Client.Object(ctx, kinds.RefOf(secret)); err == nil {
-			_, err = object.Merge(ctx, tree.Object{"metadata": tree.Object{"labels": tree.Object{"owner": ourOwner}}}, manager)
+		record, err := r.Client.Object(ctx, kinds.RefOf(secret))
+		if err == nil {
+			err = do(record, secret)
 		}
 		if err != nil {
-			break
+			return fmt.Errorf("cannot %s the records of %s: %w", verb, r, err)
 		}
 	}
-	if err != nil {
-		return fmt.Errorf("cannot relabel the records of %s: %w", r, err)
-	}
 	return nil
+}
+
+func revisionOf(secret tree.Object) int {
+	revision, _ := strconv.Atoi(tree.Text(secret, "metadata", "labels", "version"))
+	return revision
+}
+
+func statusOf(secret tree.Object) string { return tree.Text(secret, "metadata", "labels", "status") }
+
+func byRevision(a, b tree.Object) int { return revisionOf(a) - revisionOf(b) }
+
+// newestOf is nil if there are none.
+func newestOf(secrets []tree.Object) tree.Object {
+	return slices.MaxFunc(append(secrets, nil), byRevision)
 }

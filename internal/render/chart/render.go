@@ -16,6 +16,8 @@ import (
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/chart/draw"
+	"terraform-provider-kubernetes/internal/render/chart/generate"
+	"terraform-provider-kubernetes/internal/render/chart/source"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
@@ -23,11 +25,12 @@ import (
 
 // A Render is what a chart has made of its inputs. It holds secrets. Its JSON is part of a bundle's private state.
 type Render struct {
-	// Arguments and Content are digests of the inputs: of the [Release], and of the chart.
+	// Arguments is a digest of the [Release]. It is empty in a render that was read from Helm's record.
 	Arguments digest.Digest `json:"arguments,omitempty"`
-	Content   digest.Digest `json:"content,omitempty"`
-	// Recorded is set, in their place, in a render that was read from Helm's record.
-	Recorded digest.Digest `json:"recorded,omitempty"`
+	source.Fingerprint
+	// Resolved is the version that the repository had for the arguments whose digest is Wanted.
+	Wanted   digest.Digest `json:"wanted,omitempty"`
+	Resolved string        `json:"resolved,omitempty"`
 	// Chart is empty in a render from before 0.2.0.
 	Chart Metadata `json:"chart,omitzero"`
 	// Revision is 1 for an install.
@@ -38,12 +41,28 @@ type Render struct {
 	Draws    []draw.Draw `json:"draws,omitempty"`
 	// Lookups are the objects that the chart has asked for. One without a name stands for a list.
 	Lookups []Lookup `json:"lookups,omitempty"`
-	// Unmarked means that the marks may lack places, because the chart failed with other secrets than the true ones.
+	// Unmarked means that the marks may lack places, because the chart failed with other secrets, draws or times than the true ones.
 	Unmarked bool `json:"unmarked,omitempty"`
+	Findings `json:"-"`
+}
+
+// Findings are what the plan that makes a render must know of it. They are not stored.
+type Findings struct {
 	// Unnamed means that another render of the same inputs may give the objects other names.
-	Unnamed bool `json:"-"`
-	// Stands means that the objects are those of Helm's record, since the inputs are.
-	Stands bool `json:"-"`
+	Unnamed bool
+	// Stands means that a [Takeover] has rendered the objects of Helm's record.
+	Stands   bool
+	Losses   []generate.Loss
+	Warnings []report.Warning
+}
+
+func (r *Render) isRecord() bool { return r.Arguments == "" }
+
+// withoutDefinitions leaves out the crds/ folders, which are large and have nothing generated.
+func (r *Render) withoutDefinitions() *Render {
+	smaller := *r
+	smaller.Objects = slices.DeleteFunc(slices.Clone(r.Objects), func(o Object) bool { return o.InCRDs })
+	return &smaller
 }
 
 // Metadata is what a chart says of itself.
@@ -61,7 +80,7 @@ func metadataOf(chart *helm.Chart) Metadata {
 type Object struct {
 	// File is the path of its template.
 	File string `json:"file"`
-	// Manifest has no nulls, and must not be changed.
+	// Manifest must not be changed.
 	Manifest tree.Object `json:"-"`
 	// InCRDs means that it comes from a crds/ folder.
 	InCRDs bool `json:"in_crds,omitempty"`

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/chart/place"
 	"terraform-provider-kubernetes/internal/render/chart/source"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -23,15 +25,17 @@ func must[T any](v T, err error) T {
 
 // A scene is a chart in a folder, and the answers that its templates get.
 type scene struct {
-	t       *testing.T
+	t       testing.TB
 	release Release
 	live    []tree.Object
 	last    *Render
+	// isConfined has each render made in a process of its own.
+	isConfined bool
 }
 
 type files = map[string]string
 
-func newScene(t *testing.T, chart files) *scene {
+func newScene(t testing.TB, chart files) *scene {
 	s := &scene{t: t, release: Release{Name: "shop", Namespace: "ns", Source: source.Source{Name: t.TempDir()}}}
 	s.write(files{"Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}"})
 	s.write(chart)
@@ -54,10 +58,51 @@ func (s *scene) Lookup(_ context.Context, ref kinds.Ref) ([]tree.Object, error) 
 	return slices.DeleteFunc(slices.Clone(s.live), func(o tree.Object) bool { return !LookupOf(ref).Covers(kinds.RefOf(o).Identity()) }), nil
 }
 
-func (s *scene) Owns(tree.Object) bool { return false }
+func (s *scene) Owns(live tree.Object) bool { return kinds.RefOf(live).Name != "theirs" }
 
+func (s *scene) Existing(ctx context.Context, refs []kinds.Ref) (found []tree.Object, _ error) {
+	for _, ref := range refs {
+		found = append(found, append(must(s.Lookup(ctx, ref)), nil)[0])
+	}
+	return found, nil
+}
+
+func (*scene) Restart()     {}
+func (*scene) Enter(string) {}
+
+// try saves the start of a process, unless the scene is confined.
 func (s *scene) try(why Occasion) (*Render, error) {
-	return Renderer{}.Render(s.t.Context(), s.release, s, s.last, why)
+	if s.isConfined {
+		return Renderer{}.Render(s.t.Context(), s.release, s, s.last, why)
+	}
+	o := order{Release: s.release, Package: source.Package{Source: s.release.Source}, Previous: parcelOf(cmp.Or(s.last, &Render{Revision: 1})), Why: why}
+	render, err := o.carryOut(func(q question) answer { return must(q.answerFrom(s.t.Context(), s)) }, s)
+	if err == nil {
+		render.Arguments = s.release.digest(must(s.release.values()))
+	}
+	return render, err
+}
+
+// apply makes the cluster hold the last render, as a server would.
+func (s *scene) apply() {
+	s.live = nil
+	for _, o := range s.last.Objects {
+		live := tree.Copy(o.Manifest)
+		for _, key := range tree.At("stringData").Child(tree.Every{}).Expand(live) {
+			place.StoredPath(live, key).Set(live, place.Stored(live, key))
+		}
+		delete(live, "stringData")
+		kinds.NamespacePath.Set(live, "ns")
+		s.live = append(s.live, live)
+	}
+}
+
+// asRecord leaves of the last render what Helm would have recorded.
+func (s *scene) asRecord() {
+	s.last = &Render{Revision: s.last.Revision, Objects: s.last.Objects}
+	for i := range s.last.Objects {
+		s.last.Objects[i].Marks = Marks{}
+	}
 }
 
 // render goes on from the render as it is stored.

@@ -7,12 +7,11 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 // values returns all that the configuration gives the chart.
@@ -67,10 +66,15 @@ func readValues(layer any) (values tree.Object, err error) {
 	case tree.Object:
 		// Charts count on Helm's numbers, which are all float64.
 		text, _ := json.Marshal(layer) //nolint:errchkjson // Plain values always encode.
+		if len(text) > stream.MaxStreamSize {
+			return nil, stream.ErrTooLarge
+		}
 		return values, json.Unmarshal(text, &values)
 	case string:
-		decoder := unicode.BOMOverride(unicode.UTF8.NewDecoder())
-		if values, err = loader.LoadValues(transform.NewReader(strings.NewReader(layer), decoder)); err != nil {
+		if err := stream.CheckLimits(layer); err != nil {
+			return nil, err
+		}
+		if values, err = loader.LoadValues(strings.NewReader(layer)); err != nil {
 			return nil, unreadable(err)
 		}
 		return values, nil

@@ -96,13 +96,41 @@ var (
 	}
 )
 
-// Of returns the hook that a manifest is, or nil. Helm's annotations win over Argo CD's, which count
-// only withArgo. After an error, the hook has all that could be read.
-func Of(manifest tree.Object, withArgo bool) (*Hook, error) {
+// InChart returns the hook that an object of a chart's templates is, or nil. Users cannot edit a chart, so it reads as
+// Helm does: a weight that is no integer is 0, and an unknown delete policy only takes the default away.
+func InChart(manifest tree.Object) *Hook {
+	if annotation(manifest, helm.events) == "" {
+		return nil
+	}
+	h, _ := helm.read(manifest) // The hook has all that could be read.
+	return h
+}
+
+// IsNeverInstalled reports whether Helm passes over an object of a chart's templates: one with an event that it
+// does not know, or one for "helm test" alone, which often has a random name.
+func IsNeverInstalled(manifest tree.Object) bool {
+	annotations, _ := kinds.Annotations.Get(manifest).(tree.Object)
+	if _, isHook := annotations[helm.events]; !isHook {
+		return false
+	}
+	isTest := true
+	for word := range strings.SplitSeq(strings.ToLower(annotation(manifest, helm.events)), ",") {
+		word = strings.TrimSpace(word)
+		if _, isKnown := helm.eventNames[word]; !isKnown || word == "test-failure" {
+			return true
+		}
+		isTest = isTest && strings.HasPrefix(word, "test")
+	}
+	return isTest
+}
+
+// Of returns the hook that a manifest is, or nil. Helm's annotations win over Argo CD's.
+// After an error, the hook has all that could be read.
+func Of(manifest tree.Object) (*Hook, error) {
 	switch {
 	case annotation(manifest, helm.events) != "":
 		return helm.read(manifest)
-	case withArgo && annotation(manifest, argo.events) != "":
+	case annotation(manifest, argo.events) != "":
 		return argo.read(manifest)
 	}
 	return nil, nil

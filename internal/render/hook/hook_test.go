@@ -27,7 +27,7 @@ func TestOf(t *testing.T) {
 		`helm.sh/hook: test, helm.sh/hook-weight: "1.5"`:                                               `the annotation helm.sh/hook-weight is "1.5", where an integer`,
 		`helm.sh/hook: test, helm.sh/hook-delete-policy: never`:                                        `the annotation helm.sh/hook-delete-policy has "never"`,
 	} {
-		h, err := Of(schematest.Object(t, "{metadata: {annotations: {"+annotations+"}}}"), true)
+		h, err := Of(schematest.Object(t, "{metadata: {annotations: {"+annotations+"}}}"))
 		got := "no hook"
 		switch {
 		case err != nil:
@@ -43,8 +43,22 @@ func TestOf(t *testing.T) {
 	}
 }
 
-func TestArgosAnnotationsCanMeanNothing(t *testing.T) {
-	if h, err := Of(schematest.Object(t, "{metadata: {annotations: {argocd.argoproj.io/hook: PreSync}}}"), false); h != nil || err != nil {
-		t.Errorf("got %v, %v", h, err)
+func TestChartsAreReadAsHelmDoes(t *testing.T) {
+	for annotations, want := range map[string]string{
+		`argocd.argoproj.io/hook: PreSync`:                              "<nil>",
+		`helm.sh/hook: "Pre-Install, test", helm.sh/hook-weight: "1.5"`: "&{[pre-install] 0 [before-hook-creation] Helm false}",
+		`helm.sh/hook: pre-install, helm.sh/hook-delete-policy: never`:  "&{[pre-install] 0 [] Helm false}",
+		`helm.sh/hook: "pre-install,crd-install"`:                       "dropped",
+		`helm.sh/hook: "pre-install,"`:                                  "dropped",
+		`helm.sh/hook: test-success`:                                    "dropped",
+	} {
+		manifest := schematest.Object(t, "{metadata: {annotations: {"+annotations+"}}}")
+		got := fmt.Sprint(InChart(manifest))
+		if IsNeverInstalled(manifest) {
+			got = "dropped"
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", annotations, got, want)
+		}
 	}
 }

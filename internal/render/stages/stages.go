@@ -34,7 +34,7 @@ func Split(text, namespace string) (Bundle, error) {
 		return Bundle{}, err
 	}
 	documents = slices.DeleteFunc(documents, func(document stream.Document) bool {
-		h, _ := hook.Of(document.Object, true)
+		h, _ := hook.Of(document.Object)
 		return h.IsIdle()
 	})
 	catalog := kinds.Catalog{}

@@ -1,74 +1,81 @@
-// Package draw replaces the template functions whose results differ from call to call. It records each result,
-// a draw, so that the next render can replay it and no upgrade changes a password or a CA unasked.
+// Package draw replaces the template functions whose results differ from call to call, so that its caller decides
+// what each call returns. One such result is a draw.
 package draw
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
-// A Draw is one recorded result.
+// A Draw is one result. Its JSON is stored.
 type Draw struct {
-	// Template is the outermost one that was being rendered.
-	Template string `json:"template"`
+	// Template is set only in a draw from before 0.2.0, whose places are paths by index that hold its very text.
+	Template string `json:"template,omitempty"`
+	// Function is empty in a draw that stands for values which were found in the cluster and cannot be replayed.
 	Function string `json:"function"`
-	// Arguments is a digest.
+	// Arguments is a digest. It is empty for a value that was read back from an object.
 	Arguments string `json:"arguments"`
-	// Value is the result as text. For a certificate, Key is its private key.
+	// Value is the result as text. For a certificate, Key is its private key, if that is known.
 	Value   string    `json:"value"`
 	Key     string    `json:"key,omitempty"`
 	Expires time.Time `json:"expires,omitzero"`
-	// Places are the fields in which the value was found.
-	Places []Place `json:"places,omitempty"`
+	Places  []Place   `json:"places,omitempty"`
 }
 
-// A Place is a field of an object.
-type Place struct {
+// A Field is an object and a path by item keys.
+type Field struct {
 	Object string `json:"object"`
 	Path   string `json:"path"`
-	Role   Role   `json:"role,omitempty"`
 }
 
-// A Role is what a place means for the value in it.
-type Role string
+// A Place is where in a field a draw lands.
+type Place struct {
+	Field
+	// Keys are digests of the line, and of ever more of what surrounds it.
+	Keys []string `json:"keys,omitempty"`
+	// Rivals counts the other draws from which only an order tells this one, in the line or in lines that look alike.
+	Rivals int `json:"rivals,omitempty"`
+}
+
+// A Verdict says whether an earlier draw can serve a call. They are in the order of preference.
+type Verdict int
 
 const (
-	// SecretKey is a key of a Secret, which must never get a value that was drawn for something else.
-	SecretKey Role = "secret"
-	// Restart is an annotation of a pod template that holds nothing but the value. That idiom asks for a restart.
-	Restart Role = "restart"
+	// Fits means that it can.
+	Fits Verdict = iota
+	// Follows means that it was made from something that has changed, as a salted hash is from a password.
+	Follows
+	// Due means that it is to be renewed, as a certificate is that has expired or whose names have changed.
+	Due
+	// Differs means that the call asks for another kind of value, so that the earlier one would be lost.
+	Differs
 )
 
-func (d Draw) isEqualCall(other Draw) bool {
-	return d.Function == other.Function && d.Arguments == other.Arguments
+// Judge compares a call with an earlier draw. A certificate does not expire if now is zero.
+func (u *Use) Judge(earlier Draw, now time.Time) Verdict {
+	switch f := drawn[u.Function]; {
+	case f.isCertificate:
+		return u.judgeCertificate(earlier, now)
+	case earlier.Arguments == u.Digest(), earlier.Arguments == "" && f.couldGive(u, earlier.Value):
+		return Fits
+	case f.isSalted:
+		return Follows
+	}
+	return Differs
 }
 
-func (d Draw) landsIn(places []Place) bool {
-	return slices.ContainsFunc(d.Places, func(place Place) bool { return slices.Contains(places, place) })
-}
+// IsSalted reports whether a function's result only disguises its arguments, so that another one loses nothing.
+func IsSalted(function string) bool { return drawn[function].isSalted }
 
-func hasRole(places []Place, role Role) bool {
-	return slices.ContainsFunc(places, func(place Place) bool { return place.Role == role })
-}
-
-// HasKey reports whether a draw holds a private key.
-func (d Draw) HasKey() bool { return d.Key != "" || d.Function == "genPrivateKey" }
-
-// Translated returns the draws with other values in place of theirs. It leaves out one that lacks any, since a
-// certificate is of no use with another key.
-func Translated(draws []Draw, values map[string]string) (translated []Draw) {
-	for _, d := range draws {
-		if value, key := values[d.Value], values[d.Key]; value != "" && (key != "" || d.Key == "") {
-			d.Value, d.Key, d.Expires = value, key, expiryOf(value)
-			translated = append(translated, d)
+// Seek returns the results that a call may once have had, among texts that hold them beside others. Only
+// certificates and salted hashes can be recognised so.
+func (u *Use) Seek(texts []string) (found []Draw) {
+	if drawn[u.Function].isCertificate {
+		return certificatesIn(texts)
+	}
+	for _, text := range texts {
+		for _, hash := range bcryptHash.FindAllStringIndex(text, -1) {
+			if start := hash[0] - len(u.user()); drawn[u.Function].isSalted && start >= 0 && text[start:hash[0]] == u.user() {
+				found = append(found, Draw{Value: text[start:hash[1]]})
+			}
 		}
 	}
-	return translated
-}
-
-// Lasting returns the draws that an upgrade replays: all but those that ask for a restart, or have expired.
-func Lasting(draws []Draw, now time.Time) []Draw {
-	return slices.DeleteFunc(slices.Clone(draws), func(d Draw) bool {
-		return hasRole(d.Places, Restart) && !hasRole(d.Places, SecretKey) || !d.Expires.IsZero() && d.Expires.Before(now)
-	})
+	return found
 }

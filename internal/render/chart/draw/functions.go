@@ -1,160 +1,159 @@
 package draw
 
 import (
-	"crypto/x509"
-	"encoding/json"
-	"encoding/pem"
-	"fmt"
-	"maps"
-	"reflect"
+	"bytes"
+	"encoding/base64"
+	"regexp"
 	"slices"
 	"strconv"
-	"text/template"
-	"time"
+	"strings"
 
 	"github.com/Masterminds/sprig/v3"
-	"github.com/opencontainers/go-digest"
-	"helm.sh/helm/v4/pkg/chart/common"
+	"golang.org/x/crypto/bcrypt"
+
+	"terraform-provider-kubernetes/internal/report"
 )
 
-// Marker goes in front of each template, and tells the recorder which one is being rendered.
-const Marker = "{{drawFor .}}"
-
-// drawn has the functions to record. Where a second call could repeat the result, or part of it, or would be
-// slow, the entry makes a twin's value from the first one and the arguments.
-var drawn = map[string]func(value string, arguments []reflect.Value) string{
-	"randAlphaNum": otherCharacters, "randAlpha": otherCharacters, "randAscii": otherCharacters,
-	"randNumeric": otherCharacters, "shuffle": otherCharacters, "uuidv4": otherCharacters,
-	"randBytes": otherBytes, "randInt": otherNumber, "genPrivateKey": otherKey,
-	"bcrypt": nil, "htpasswd": nil, "encryptAES": nil,
-	"genCA": nil, "genSelfSignedCert": nil, "genSignedCert": nil,
-	"genCAWithKey": nil, "genSelfSignedCertWithKey": nil, "genSignedCertWithKey": nil,
+// A function is what we know of one that draws.
+type function struct {
+	// standIn returns one of two fixed results, for variant 0 or 1. They have the form of a true one, are equally
+	// long, and differ in every character, since a chart may use only a part.
+	standIn func(u *Use, variant int) string
+	// couldGive reports whether a call could have had a result.
+	couldGive               func(u *Use, value string) bool
+	isSalted, isCertificate bool
 }
 
-var checksums = []string{"sha1sum", "sha256sum", "sha512sum", "adler32sum"}
+var (
+	certificate = function{standIn: pemOf("CERTIFICATE"), isCertificate: true}
+	saltedHash  = function{standIn: hashStandIn, couldGive: isHashOf, isSalted: true}
 
-// Functions returns those that replace Helm's.
-func (r *Recorder) Functions() template.FuncMap {
-	originals := sprig.TxtFuncMap()
-	functions := template.FuncMap{"drawFor": r.enter, "now": r.clock, "ago": r.ago, "keys": sortedKeys, "values": sortedValues}
-	for name := range drawn {
-		functions[name] = r.recorded(name, reflect.ValueOf(originals[name]))
+	drawn = map[string]function{
+		"randAlphaNum": characters(`[a-zA-Z0-9]`, "kQ7mR2p", "tX4vY9h"),
+		"randAlpha":    characters(`[a-zA-Z]`, "kQmRpSj", "tXvYhZg"),
+		"randNumeric":  characters(`[0-9]`, "7254163", "4981725"),
+		"randAscii":    characters(`[ -~]`, "kQ7+mR2", "tX4/vY9"),
+		"shuffle":      characters(`(?s:.)`, "kQ7mR2p", "tX4vY9h"),
+		"uuidv4":       characters(`[0-9a-f-]`, "a1b2c3d4-e5f6-4a7b-8c9d-1e2f3a4b5c6d", "f6e5d4c3-b2a1-4f8e-9d7c-6b5a4f3e2d1c"),
+		"randBytes":    {standIn: bytesStandIn, couldGive: isLike(bytesStandIn, `[a-zA-Z0-9+/=]`)},
+		"randInt":      {standIn: endOfRange, couldGive: isInRange},
+
+		"bcrypt": saltedHash, "htpasswd": saltedHash,
+		"encryptAES":    {standIn: func(_ *Use, variant int) string { return filler(variant, 43) }, couldGive: decrypts, isSalted: true},
+		"genPrivateKey": {standIn: pemOf("PRIVATE KEY"), couldGive: func(_ *Use, value string) bool { return strings.Contains(value, "PRIVATE KEY-----") }},
+
+		"genCA": certificate, "genSelfSignedCert": certificate, "genSignedCert": certificate,
+		"genCAWithKey": certificate, "genSelfSignedCertWithKey": certificate, "genSignedCertWithKey": certificate,
 	}
-	for _, name := range checksums {
-		sum, _ := originals[name].(func(string) string)
-		functions[name] = func(text string) string {
-			r.Checksums = append(r.Checksums, sum(text))
-			return r.Checksums[len(r.Checksums)-1]
+
+	// The derived functions draw nothing. They are watched because no part of a result tells which draw it came from.
+	checksums = []string{"sha1sum", "sha256sum", "sha512sum", "adler32sum"}
+	derived   = append([]string{"derivePassword", "buildCustomCert", "decryptAES"}, checksums...)
+)
+
+// IsDerived reports whether a call's result depends on its arguments alone.
+func (c Call) IsDerived() bool { return slices.Contains(derived, c.Function) }
+
+// IsChecksum reports whether a call is of a checksum function.
+func (c Call) IsChecksum() bool { return slices.Contains(checksums, c.Function) }
+
+// HasFixedLength reports whether a call's result is as long as its stand-in, however a chart quotes it.
+func (c Call) HasFixedLength() bool {
+	return !slices.Contains([]string{"randAscii", "shuffle", "encryptAES"}, c.Function)
+}
+
+// StandIn returns a fixed result, for variant 0 or 1. It is the same for all equal calls, in all releases.
+func (u *Use) StandIn(variant int) Draw {
+	if u.IsDerived() {
+		if result, err := u.Fresh(); err == nil {
+			return result
 		}
+		// Its arguments are stand-ins, and no true certificate or cipher text.
+		return Draw{Value: u.Digest(), Key: u.Digest()}
 	}
-	return functions
-}
-
-// enter also runs when one template includes another, whose context then names a template that has been entered.
-func (r *Recorder) enter(context any) string {
-	top, _ := context.(map[string]any)
-	if values, is := context.(common.Values); is {
-		top = values
-	}
-	current, _ := top["Template"].(common.Values)
-	if name, isNamed := current["Name"].(string); isNamed && !r.entered[name] {
-		r.template, r.entered[name] = name, true
-	}
-	return ""
-}
-
-func (r *Recorder) clock() time.Time {
-	r.SawClock = true
-	return r.now
-}
-
-// ago takes a time or Unix seconds, as Sprig's does.
-func (r *Recorder) ago(date any) string {
-	since := r.clock()
-	switch date := date.(type) {
-	case time.Time:
-		since = date
-	case int64, int:
-		since = time.Unix(reflect.ValueOf(date).Int(), 0)
-	}
-	return r.now.Sub(since).Round(time.Second).String()
-}
-
-func sortedKeys(dictionaries ...map[string]any) []string {
-	keys := []string{}
-	for _, dictionary := range dictionaries {
-		keys = append(keys, slices.Sorted(maps.Keys(dictionary))...)
-	}
-	return keys
-}
-
-func sortedValues(dictionary map[string]any) []any {
-	values := []any{}
-	for _, key := range sortedKeys(dictionary) {
-		values = append(values, dictionary[key])
-	}
-	return values
-}
-
-// recorded wraps a function by reflection, since Sprig does not export the type of its certificates.
-func (r *Recorder) recorded(name string, original reflect.Value) any {
-	signature := original.Type()
-	return reflect.MakeFunc(signature, func(arguments []reflect.Value) []reflect.Value {
-		var results []reflect.Value
-		d, err := r.record(Draw{Function: name, Arguments: digestOf(arguments)}, func(unlike *Draw) (Draw, error) {
-			if other := drawn[name]; other != nil && unlike != nil {
-				return Draw{Value: other(unlike.Value, arguments)}, nil
-			}
-			results = original.Call(arguments)
-			err, _ := results[len(results)-1].Interface().(error)
-			return drawOf(results[0]), err
-		})
-		if err != nil {
-			return results
-		}
-		results = []reflect.Value{d.as(signature.Out(0)), reflect.Zero(reflect.TypeFor[error]())}
-		return results[:signature.NumOut()]
-	}).Interface()
-}
-
-func digestOf(arguments []reflect.Value) string {
-	plain := make([]any, len(arguments))
-	for i, argument := range arguments {
-		plain[i] = argument.Interface()
-	}
-	text, _ := json.Marshal(plain) //nolint:errchkjson // The function itself refuses what is no text, number or list.
-	return digest.FromBytes(text).Encoded()[:16]
-}
-
-func drawOf(result reflect.Value) Draw {
-	if result.Kind() != reflect.Struct {
-		return Draw{Value: fmt.Sprint(result)}
-	}
-	certificate := result.FieldByName("Cert").String()
-	return Draw{Value: certificate, Key: result.FieldByName("Key").String(), Expires: expiryOf(certificate)}
-}
-
-// expiryOf is zero for a text that is no certificate.
-func expiryOf(text string) time.Time {
-	if block, _ := pem.Decode([]byte(text)); block != nil {
-		if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
-			return certificate.NotAfter
-		}
-	}
-	return time.Time{}
-}
-
-func (d Draw) as(resultType reflect.Type) reflect.Value {
-	result := reflect.New(resultType).Elem()
-	switch resultType.Kind() {
-	case reflect.Struct:
-		result.FieldByName("Cert").SetString(d.Value)
-		result.FieldByName("Key").SetString(d.Key)
-	case reflect.Int:
-		number, _ := strconv.ParseInt(d.Value, 10, 64)
-		result.SetInt(number)
-	default:
-		result.SetString(d.Value)
+	result := Draw{Value: drawn[u.Function].standIn(u, variant)}
+	if drawn[u.Function].isCertificate {
+		result.Key = pemOf("PRIVATE KEY")(u, variant)
 	}
 	return result
+}
+
+func characters(class string, variants ...string) function {
+	standIn := func(u *Use, variant int) string {
+		length := len(variants[variant])
+		if len(u.Arguments) > 0 {
+			length = max(argument[int](u, 0), len([]rune(argument[string](u, 0))))
+		}
+		return repeated(variants[variant], length)
+	}
+	return function{standIn: standIn, couldGive: isLike(standIn, class)}
+}
+
+func repeated(text string, length int) string {
+	return strings.Repeat(text, length/len(text)+1)[:length]
+}
+
+func filler(variant, length int) string {
+	return repeated([]string{"kQ7mR2p", "tX4vY9h"}[variant], length)
+}
+
+// isLike accepts a text of the stand-in's length, in a class of characters.
+func isLike(standIn func(*Use, int) string, class string) func(*Use, string) bool {
+	return func(u *Use, value string) bool {
+		matches, _ := regexp.MatchString("^"+class+"*$", value)
+		return matches && len([]rune(value)) == len(standIn(u, 0))
+	}
+}
+
+func bytesStandIn(u *Use, variant int) string {
+	return base64.StdEncoding.EncodeToString(bytes.Repeat([][]byte{{0x92}, {0x6d}}[variant], max(0, argument[int](u, 0))))
+}
+
+// endOfRange makes a comparison with the number differ too.
+func endOfRange(u *Use, variant int) string { return strconv.Itoa(argument[int](u, variant) - variant) }
+
+func isInRange(u *Use, value string) bool {
+	number, err := strconv.Atoi(value)
+	return err == nil && argument[int](u, 0) <= number && number < argument[int](u, 1)
+}
+
+func pemOf(label string) func(*Use, int) string {
+	return func(_ *Use, variant int) string {
+		return "-----BEGIN " + label + "-----\n" + filler(variant, 64-len(label)) + "\n-----END " + label + "-----\n"
+	}
+}
+
+var bcryptHash = regexp.MustCompile(`\$2[aby]\$\d\d\$[./A-Za-z0-9]{53}`)
+
+// user returns what htpasswd puts before the hash.
+func (u *Use) user() string {
+	if u.Function != "htpasswd" {
+		return ""
+	}
+	return argument[string](u, 0) + ":"
+}
+
+func hashStandIn(u *Use, variant int) string { return u.user() + "$2a$10$" + filler(variant, 53) }
+
+func isHashOf(u *Use, value string) bool {
+	hash, hasUser := strings.CutPrefix(value, u.user())
+	return hasUser && bcrypt.CompareHashAndPassword([]byte(hash), []byte(argument[string](u, len(u.Arguments)-1))) == nil
+}
+
+func decrypts(u *Use, value string) (does bool) {
+	decrypt, _ := sprig.TxtFuncMap()["decryptAES"].(func(password, text string) (string, error))
+	// Sprig panics on a text of another password.
+	return report.Recovering(func() error {
+		plain, err := decrypt(argument[string](u, 0), value)
+		does = plain == argument[string](u, 1)
+		return err
+	}) == nil && does
+}
+
+// argument is zero if a call has none of that type at a position.
+func argument[T any](u *Use, position int) (value T) {
+	if position >= 0 && position < len(u.Arguments) {
+		value, _ = u.Arguments[position].(T)
+	}
+	return value
 }

@@ -1,138 +1,155 @@
 package draw
 
 import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
 	"slices"
+	"strconv"
+	"text/template"
 	"time"
+
+	"github.com/Masterminds/sprig/v3"
+	"github.com/opencontainers/go-digest"
+	"helm.sh/helm/v4/pkg/chart/common"
 )
+
+// Marker goes in front of each template, and tells the recorder which one is being rendered.
+const Marker = "{{drawFor .}}"
 
 // A Recorder serves one run of a chart's templates.
 type Recorder struct {
-	// Draws are the results so far, in the order of their calls.
-	Draws []Draw
-	// Checksums are the results of the checksum functions.
-	Checksums []string
+	// Answer decides the result of a call.
+	Answer func(*Use) (Draw, error)
+	// Now is what the clock shows.
+	Now time.Time
+
+	// Uses are the calls so far, in their order.
+	Uses []*Use
+	// Counts has the number of calls of each function in each template.
+	Counts map[Series]int
 	// SawClock means that a template has asked for the time.
 	SawClock bool
 
-	now      time.Time
 	template string
-	entered  map[string]bool
-	// earlier are the draws to replay, and replayed says for each call which of them it got, or -1.
-	earlier  []Draw
-	replayed []int
-	// landings says where the value of each call lands, if an earlier run has found that out.
-	landings map[call][]Place
-	// unlike has the draws from which those of a twin must differ. It is nil for any other run.
-	unlike map[call]Draw
-	calls  []call
-	counts map[call]int
 }
 
-// A call is known by its number among those of a function in a template. It is the same in a twin, whose
-// arguments may differ.
-type call struct {
-	template, function string
-	number             int
+// A Series is the calls of one function in one outermost template.
+type Series struct{ Template, Function string }
+
+// A Call is the same in all runs of one render, as long as they make equally many in its series. It means
+// nothing to another render.
+type Call struct {
+	Series
+	Number int
 }
 
-// Replay returns a recorder that repeats earlier draws, and draws what they lack.
-func Replay(earlier []Draw, now time.Time) *Recorder {
-	return &Recorder{earlier: earlier, now: now, entered: map[string]bool{}, counts: map[call]int{}}
+// A Use is a call in one run.
+type Use struct {
+	Call
+	Arguments []any
+	Result    Draw
+	// Fresh calls Sprig's function.
+	Fresh func() (Draw, error)
 }
 
-// Later returns a recorder for a run that differs from r's in the time alone.
-func (r *Recorder) Later() *Recorder { return Replay(r.Draws, shifted(r.now)) }
-
-// Twin returns a recorder for a run in which every draw, and every field of the clock, differs from r's.
-func (r *Recorder) Twin() *Recorder {
-	twin := Replay(nil, shifted(r.now))
-	twin.unlike = map[call]Draw{}
-	for i, c := range r.calls {
-		twin.unlike[c] = r.Draws[i]
-	}
-	return twin
+// Digest covers the arguments.
+func (u *Use) Digest() string {
+	text, _ := json.Marshal(u.Arguments) //nolint:errchkjson // The function itself refuses what is no text, number or list.
+	return digest.FromBytes(text).Encoded()[:16]
 }
 
-// shifted moves the year, month, day, weekday, hour, half of the day, minute and second.
-func shifted(t time.Time) time.Time {
-	for days := 400; ; days++ {
-		s := t.AddDate(0, 0, days).Add(12*time.Hour + 61*time.Minute + 11111111111*time.Nanosecond)
-		if (s.Hour() < 12) == (t.Hour() < 12) {
-			s = s.Add(-2 * time.Hour)
+// Functions returns those that replace Helm's. entering is told the name of each template.
+func (r *Recorder) Functions(entering func(string)) template.FuncMap {
+	r.Counts = map[Series]int{}
+	originals, entered := sprig.TxtFuncMap(), map[string]bool{}
+	functions := r.clockFunctions(originals)
+	functions["keys"], functions["values"] = sortedKeys, sortedValues
+	// The marker also runs when one template includes another, whose context then names one that has been entered.
+	functions["drawFor"] = func(context any) string {
+		if name := templateOf(context); name != "" && !entered[name] {
+			r.template, entered[name] = name, true
+			entering(name)
 		}
-		if s.Month() != t.Month() && s.Day() != t.Day() && s.Weekday() != t.Weekday() {
-			return s
+		return ""
+	}
+	for _, name := range slices.AppendSeq(slices.Clone(derived), maps.Keys(drawn)) {
+		functions[name] = r.recorded(name, reflect.ValueOf(originals[name]))
+	}
+	return functions
+}
+
+func templateOf(context any) string {
+	top, _ := context.(map[string]any)
+	if values, is := context.(common.Values); is {
+		top = values
+	}
+	current, _ := top["Template"].(common.Values)
+	name, _ := current["Name"].(string)
+	return name
+}
+
+func sortedKeys(dictionaries ...map[string]any) []string {
+	keys := []string{}
+	for _, dictionary := range dictionaries {
+		keys = append(keys, slices.Sorted(maps.Keys(dictionary))...)
+	}
+	return keys
+}
+
+func sortedValues(dictionary map[string]any) []any {
+	values := []any{}
+	for _, key := range sortedKeys(dictionary) {
+		values = append(values, dictionary[key])
+	}
+	return values
+}
+
+// recorded wraps a function by reflection, since Sprig does not export the type of its certificates.
+func (r *Recorder) recorded(name string, original reflect.Value) any {
+	signature := original.Type()
+	return reflect.MakeFunc(signature, func(arguments []reflect.Value) []reflect.Value {
+		series := Series{Template: r.template, Function: name}
+		u := &Use{Call: Call{Series: series, Number: r.Counts[series]}, Arguments: make([]any, len(arguments))}
+		for i, argument := range arguments {
+			u.Arguments[i] = argument.Interface()
 		}
-	}
-}
-
-// Locate gives each draw the places in which find sees the twin's value. The twin's are the ones to look for,
-// because a replayed value may also have come by way of a lookup.
-func (r *Recorder) Locate(twin *Recorder, find func(Draw) []Place) {
-	r.landings = map[call][]Place{}
-	for i, c := range twin.calls {
-		r.landings[c] = find(twin.Draws[i])
-	}
-	for i, c := range r.calls {
-		r.Draws[i].Places = r.landings[c]
-	}
-}
-
-// Corrected returns a recorder for one more run if, now that the places are known, a call has got the wrong
-// draw. That happens where a chart skips a draw after a lookup, or a new version adds one. Otherwise it is nil.
-func (r *Recorder) Corrected() *Recorder {
-	for i, c := range r.calls {
-		if r.choose(c, r.Draws[i], r.replayed[:i]) != r.replayed[i] {
-			corrected := Replay(r.earlier, r.now)
-			corrected.landings = r.landings
-			return corrected
+		u.Fresh = func() (Draw, error) {
+			results := original.Call(arguments)
+			err, _ := results[len(results)-1].Interface().(error)
+			return drawOf(results[0]), err
 		}
-	}
-	return nil
+		r.Counts[series]++
+		r.Uses = append(r.Uses, u)
+		var err error
+		u.Result, err = r.Answer(u)
+		return []reflect.Value{u.Result.as(signature.Out(0)), reflect.ValueOf(&err).Elem()}[:signature.NumOut()]
+	}).Interface()
 }
 
-// choose returns the earlier draw for a call, or -1: the one that was in the same place, or else the next of the
-// template's equal calls.
-func (r *Recorder) choose(c call, wanted Draw, taken []int) int {
-	places, next := r.landings[c], -1
-	for i, d := range r.earlier {
-		switch {
-		case !d.isEqualCall(wanted) || slices.Contains(taken, i):
-		case d.landsIn(places):
-			return i
-		case next < 0 && d.Template == c.template && !hasRole(places, SecretKey) && !r.belongsElsewhere(d, places):
-			next = i
-		}
+func drawOf(result reflect.Value) Draw {
+	if result.Kind() != reflect.Struct {
+		return Draw{Value: fmt.Sprint(result)}
 	}
-	return next
+	d := Draw{Value: result.FieldByName("Cert").String(), Key: result.FieldByName("Key").String()}
+	if parsed := parseCertificate(d.Value); parsed != nil {
+		d.Expires = parsed.NotAfter
+	}
+	return d
 }
 
-// belongsElsewhere reports whether a draw must not go to places in which it has not been.
-func (r *Recorder) belongsElsewhere(d Draw, places []Place) bool {
-	for _, others := range r.landings {
-		if d.landsIn(others) {
-			return true
-		}
+func (d Draw) as(resultType reflect.Type) reflect.Value {
+	result := reflect.New(resultType).Elem()
+	switch resultType.Kind() {
+	case reflect.Struct:
+		result.FieldByName("Cert").SetString(d.Value)
+		result.FieldByName("Key").SetString(d.Key)
+	case reflect.Int:
+		number, _ := strconv.ParseInt(d.Value, 10, 64)
+		result.SetInt(number)
+	default:
+		result.SetString(d.Value)
 	}
-	return len(places) > 0 && hasRole(d.Places, SecretKey)
-}
-
-// record returns the result of a call. fresh draws one, which in a twin has to differ from the given one.
-func (r *Recorder) record(wanted Draw, fresh func(unlike *Draw) (Draw, error)) (Draw, error) {
-	c := call{template: r.template, function: wanted.Function}
-	r.counts[c]++
-	c.number = r.counts[c]
-	var result Draw
-	var err error
-	chosen := r.choose(c, wanted, r.replayed)
-	if chosen >= 0 {
-		result = r.earlier[chosen]
-	} else if original, isTwin := r.unlike[c]; isTwin {
-		result, err = fresh(&original)
-	} else {
-		result, err = fresh(nil)
-	}
-	result.Template, result.Function, result.Arguments, result.Places = c.template, wanted.Function, wanted.Arguments, nil
-	r.calls, r.replayed, r.Draws = append(r.calls, c), append(r.replayed, chosen), append(r.Draws, result)
-	return result, err
+	return result
 }

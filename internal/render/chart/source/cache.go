@@ -49,18 +49,33 @@ func store(data []byte) error {
 	return os.Rename(file.Name(), path)
 }
 
-// throughCache returns the archive with a digest, which is empty if the repository states none.
-func throughCache(want digest.Digest, fetch func() ([]byte, error)) ([]byte, error) {
-	if data, isCached := cached(want); isCached {
+// An expectation is the digest that an archive must have, if any, and a format that says who expects it.
+type expectation struct {
+	sum    digest.Digest
+	format string
+}
+
+func pinOf(s Source) expectation {
+	return expectation{digest.Digest(s.Digest), "the configuration pins %s. If you trust it, pin its own"}
+}
+
+func (e expectation) verify(data []byte) error {
+	if got := digest.FromBytes(data); e.sum != "" && got != e.sum {
+		return fmt.Errorf("the archive has the digest %s, but %s", got, fmt.Sprintf(e.format, e.sum))
+	}
+	return nil
+}
+
+func throughCache(want expectation, fetch func() ([]byte, error)) ([]byte, error) {
+	if data, isCached := cached(want.sum); isCached {
 		return data, nil
 	}
 	data, err := fetch()
+	if err == nil {
+		err = want.verify(data)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if got := digest.FromBytes(data); want != "" && got != want {
-		return nil, fmt.Errorf("the archive has the digest %s, but the repository lists %s. "+
-			"It was damaged or replaced: ask the repository's owner", got, want)
 	}
 	_ = store(data)
 	return data, nil

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
@@ -29,45 +30,62 @@ var (
 	firstPause     = 500 * time.Millisecond
 )
 
-// download returns a chart's archive, and tries again after a fault that may pass.
-func (l Loader) download(ctx context.Context, s Source) ([]byte, error) {
+// download tries again after a fault that may pass.
+func (f Finder) download(ctx context.Context, s Source) (Package, error) {
 	repository, err := parseURL(s.Repository)
 	if err != nil {
-		return nil, err
+		return Package{}, err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, longestDownload, fmt.Errorf("it took more than %s", longestDownload))
 	defer cancel()
-	login := l.loginFor(s)
-	transport := newTransport(login)
-	defer transport.CloseIdleConnections()
-	fetch := fromIndex
-	if repository.Scheme == "oci" {
-		fetch = fromRegistry
-	}
+	c := &client{logins: f.Logins, repository: repository, own: covering(f.Logins, repository.JoinPath(s.Name))}
 	for try := 1; ; try++ {
-		data, err := fetch(ctx, server{url: repository, login: login, transport: transport}, s)
+		found, err := c.fetch(ctx, s)
 		if !mayPass(err) {
-			return data, withAdvice(err, login)
+			return found, withAdvice(err, c.last)
 		}
 		if try == tries {
-			return nil, fmt.Errorf("the repository failed %d times, last with: %w. Check repository, or try again later", tries, err)
+			return Package{}, fmt.Errorf("the repository failed %d times, last with: %w. Check repository, or try again later", tries, err)
 		}
 		select {
 		case <-ctx.Done():
-			return nil, fmt.Errorf("the download stopped: %w", context.Cause(ctx))
+			return Package{}, fmt.Errorf("the download stopped: %w", context.Cause(ctx))
 		case <-time.After(firstPause << (try - 1)):
 		}
 	}
 }
 
-// A server is a repository, and the means to reach it.
-type server struct {
-	url       *url.URL
-	login     Login
-	transport http.RoundTripper
+// A client makes the requests of one download, one at a time.
+type client struct {
+	logins     []Login
+	repository *url.URL
+	// own is the login of the repository, and last that of the latest request.
+	own, last Login
 }
 
-func newTransport(login Login) *http.Transport {
+func (c *client) fetch(ctx context.Context, s Source) (Package, error) {
+	if c.repository.Scheme == "oci" {
+		return c.fromRegistry(ctx, c.repository.JoinPath(s.Name), s)
+	}
+	return c.fromIndex(ctx, s)
+}
+
+// RoundTrip sends each host its own login. An index or a redirect may lead to any host.
+func (c *client) RoundTrip(request *http.Request) (*http.Response, error) {
+	if c.last = c.own; originOf(request.URL) != originOf(c.repository) || !c.own.hasCredentials() {
+		c.last = covering(c.logins, request.URL)
+	}
+	request = request.Clone(request.Context())
+	if c.last.hasCredentials() {
+		request.SetBasicAuth(c.last.Username, c.last.Password)
+	}
+	transport := newTransport(c.own.CACertificate + "\n" + c.last.CACertificate)
+	transport.DisableKeepAlives = true
+	return transport.RoundTrip(request)
+}
+
+// newTransport trusts the authorities in a PEM text, besides the system's.
+func newTransport(authorities string) *http.Transport {
 	proxy := httpproxy.FromEnvironment().ProxyFunc()
 	transport := &http.Transport{
 		Proxy: func(request *http.Request) (*url.URL, error) { return proxy(request.URL) },
@@ -79,13 +97,13 @@ func newTransport(login Login) *http.Transport {
 			return impatientConn{Conn: conn, patience: longestSilence}, nil
 		},
 	}
-	if login.CACertificate != "" {
+	if strings.TrimSpace(authorities) != "" {
 		// The archives may be on a public host.
 		roots, err := x509.SystemCertPool()
 		if err != nil {
 			roots = x509.NewCertPool()
 		}
-		roots.AppendCertsFromPEM([]byte(login.CACertificate))
+		roots.AppendCertsFromPEM([]byte(authorities))
 		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
 	}
 	return transport

@@ -3,8 +3,8 @@ package source
 import (
 	"crypto/x509"
 	"errors"
-	"net/http"
 	"net/url"
+	"path"
 	"strings"
 )
 
@@ -29,31 +29,16 @@ func (l Login) Check() error {
 
 func (l Login) hasCredentials() bool { return l.Username != "" || l.Password != "" }
 
-// loginFor returns the login with the longest URL that covers a source, or an empty one.
-func (l Loader) loginFor(s Source) Login {
-	folder := func(text string) string { return strings.TrimRight(text, "/") + "/" }
-	var best Login
-	for _, login := range l.Logins {
-		if strings.HasPrefix(folder(s.Repository)+folder(s.Name), folder(login.URL)) && len(login.URL) > len(best.URL) {
-			best = login
+// covering returns the login with the longest URL that covers an address, or an empty one.
+func covering(logins []Login, address *url.URL) (best Login) {
+	folder := func(u *url.URL) string { return originOf(u) + strings.TrimSuffix(path.Join("/", u.Path), "/") + "/" }
+	longest := 0
+	for _, login := range logins {
+		if u, err := parseURL(login.URL); err == nil && strings.HasPrefix(folder(address), folder(u)) && len(folder(u)) > longest {
+			best, longest = login, len(folder(u))
 		}
 	}
 	return best
-}
-
-// basicAuth sends a login to one origin. An index or a redirect may lead to any other, which gets none.
-type basicAuth struct {
-	next   http.RoundTripper
-	origin *url.URL
-	login  Login
-}
-
-func (b basicAuth) RoundTrip(request *http.Request) (*http.Response, error) {
-	if b.login.hasCredentials() && originOf(request.URL) == originOf(b.origin) {
-		request = request.Clone(request.Context())
-		request.SetBasicAuth(b.login.Username, b.login.Password)
-	}
-	return b.next.RoundTrip(request)
 }
 
 func originOf(u *url.URL) string {

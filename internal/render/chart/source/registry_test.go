@@ -4,17 +4,21 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"testing"
 
+	"github.com/opencontainers/go-digest"
 	oci "github.com/opencontainers/image-spec/specs-go/v1"
 	"golang.org/x/crypto/bcrypt"
 	"oras.land/oras-go/v2"
@@ -67,28 +71,63 @@ func TestRegistry(t *testing.T) {
 	push(t, address, "1.0.0", chartLayers[0])
 	push(t, address, "1.1.0_build", chartLayers[0])
 	push(t, address, "3.0.0", oci.MediaTypeImageLayerGzip)
-	at := func(version string) Source { return Source{"oci://" + address + "/charts", "shop", version} }
-	loggedIn := Loader{[]Login{{URL: "oci://" + address, Username: "me", Password: "hunter2"}}}
+	at := func(version string) Source { return Source{"oci://" + address + "/charts", "shop", version, ""} }
+	loggedIn := Finder{[]Login{{URL: "oci://" + address, Username: "me", Password: "hunter2"}}}
 
-	expect(t, Loader{}, at("1.0.0"), "If it needs a login")
-	expect(t, Loader{[]Login{{URL: "oci://" + address, Username: "me", Password: "not-hunter2"}}}, at("1.0.0"), "Check username")
+	expect(t, Finder{}, at("1.0.0"), "If it needs a login")
+	expect(t, Finder{[]Login{{URL: "oci://" + address, Username: "me", Password: "not-hunter2"}}}, at("1.0.0"), "Check username")
 	expect(t, loggedIn, at("1.0.0"), "")
 	expect(t, loggedIn, at("1.1.0+build"), "")
+	expect(t, loggedIn, at("~1.0"), "")
 	expect(t, loggedIn, at("2.0.0"), `no version 2.0.0 .* has 1.0.0, 1.1.0\+build`)
 	expect(t, loggedIn, at("3.0.0"), "not a Helm chart")
 
 	front := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(must(url.Parse("http://" + address))))
 	defer front.Close()
 	secure := shopAt("oci://" + front.Listener.Addr().String())
-	expect(t, Loader{}, secure, "unknown authority")
-	expect(t, Loader{[]Login{{secure.Repository, "me", "hunter2", certificateOf(front)}}}, secure, "")
+	expect(t, Finder{}, secure, "unknown authority")
+	expect(t, Finder{[]Login{{secure.Repository, "me", "hunter2", certificateOf(front)}}}, secure, "")
 
 	for variable, file := range map[string]string{"HELM_CONFIG_HOME": "registry/config.json", "DOCKER_CONFIG": "config.json"} {
 		isolate(t)
-		path := filepath.Join(os.Getenv(variable), file)
-		must(0, os.MkdirAll(filepath.Dir(path), 0o700))
+		config := filepath.Join(os.Getenv(variable), file)
+		must(0, os.MkdirAll(filepath.Dir(config), 0o700))
 		login := base64.StdEncoding.EncodeToString([]byte("me:hunter2"))
-		must(0, os.WriteFile(path, fmt.Appendf(nil, `{"auths": {%q: {"auth": %q}}}`, address, login), 0o600))
-		expect(t, Loader{}, at("1.0.0"), "")
+		must(0, os.WriteFile(config, fmt.Appendf(nil, `{"auths": {%q: {"auth": %q}}}`, address, login), 0o600))
+		expect(t, Finder{}, at("1.0.0"), "")
+	}
+}
+
+// TestPinsAndIndexesOfARegistry serves fixed answers, since a true registry would refuse some of them.
+func TestPinsAndIndexesOfARegistry(t *testing.T) {
+	answers := map[string][]byte{"list": []byte(`{"tags": ["1.0.0", "1.1.0", "latest"]}`)}
+	put := func(data []byte, mediaType string) []oci.Descriptor {
+		answers[digest.FromBytes(data).String()] = data
+		return []oci.Descriptor{{MediaType: mediaType, Digest: digest.FromBytes(data), Size: int64(len(data))}}
+	}
+	chart := func(archive []byte) []byte { return must(json.Marshal(listing{Layers: put(archive, chartLayers[0])})) }
+	pinned, forged := put(chart(shop), oci.MediaTypeImageManifest), digest.FromString("forged").String()
+	answers["1.0.0"], answers[forged] = chart([]byte("moved")), chart(shop)
+	answers["1.1.0"] = must(json.Marshal(listing{Manifests: append(put([]byte("{}"), oci.MediaTypeImageManifest), pinned...)}))
+	url := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if w.Header().Set("Content-Type", oci.MediaTypeImageManifest); answers[path.Base(r.URL.Path)] == nil {
+			w.WriteHeader(http.StatusNotFound)
+		}
+		must(w.Write(answers[path.Base(r.URL.Path)]))
+	}))
+	at := "oci://" + url[len("http://"):]
+	answers["index.yaml"] = []byte(indexOf(at+"/shop:1.1.0", digest.FromString("stale")))
+	for s, want := range map[Source]string{
+		{at, "shop", "1.0.0", ""}:                              "not an archive",
+		{at, "shop@" + pinned[0].Digest.String(), "1.0.0", ""}: "",
+		{at, "shop", "", pinned[0].Digest.String()}:            "",
+		{at, "shop", "", digest.FromBytes(shop).String()}:      "",
+		{at, "shop", "1.0.0", digest.FromBytes(shop).String()}: "no manifest with the digest",
+		{at, "shop", "", forged}:                               "digest",
+		{at, "shop", "", ""}:                                   "",
+		{url, "shop", "1.0.0", ""}:                             "",
+	} {
+		isolate(t)
+		expect(t, Finder{}, s, want)
 	}
 }

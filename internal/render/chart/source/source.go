@@ -3,7 +3,7 @@
 package source
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,10 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	"github.com/opencontainers/go-digest"
-	helm "helm.sh/helm/v4/pkg/chart/v2"
-	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
@@ -36,7 +33,15 @@ func (s Source) String() string {
 	if s.IsLocal() {
 		return "the chart " + s.Name
 	}
-	return fmt.Sprintf("the chart %s %s of %s", s.Name, s.Version, s.Repository)
+	return fmt.Sprintf("the chart %s of %s", strings.TrimSpace(s.Name+" "+s.Version), s.Repository)
+}
+
+// Pinned returns the source with the digest of a name such as shop@sha256:… in Digest.
+func (s Source) Pinned() Source {
+	if name, pin, isPinned := strings.Cut(s.Name, "@"); isPinned && !s.IsLocal() {
+		s.Name, s.Digest = name, cmp.Or(pin, "@")
+	}
+	return s
 }
 
 // Check refuses what can name no chart, with a fault at the argument.
@@ -44,25 +49,33 @@ func (s Source) Check() error {
 	fault := func(argument, format string, args ...any) error {
 		return &report.Fault{Path: tree.At("chart", argument), Message: fmt.Sprintf(format, args...)}
 	}
-	_, notExact := semver.NewVersion(s.Version)
-	switch {
-	case s.Name == "":
+	const digestForm = "a digest is sha256: and 64 hexadecimal digits in lower case"
+	_, noVersion := constraintOf(s.Version)
+	switch pin := s.Pinned().Digest; {
+	case s.Pinned().Name == "":
 		return fault("name", "give the name of a chart in repository, or the path of a folder or an archive")
 	case strings.Contains(s.Name, "://"):
 		return fault("name", "it is a URL. Put the repository's URL into repository, and only the chart's name here")
-	case s.Version != "" && notExact != nil:
-		return fault("version", "%q is not an exact version such as 1.2.3. "+
-			"With a range, the apply could get another chart than the plan showed", s.Version)
+	case noVersion != nil:
+		return fault("version", `%q is neither a version such as "1.2.3" nor a range such as "~1.2". Leave it out for the newest`, s.Version)
+	case s.Digest != "" && !isDigest(s.Digest):
+		return fault("digest", digestForm)
+	case pin != "" && !isDigest(pin):
+		return fault("name", "after the @, "+digestForm)
+	case s.Digest != "" && s.Digest != pin:
+		return fault("digest", "name has another digest. Give only one")
 	case s.IsLocal():
 		return nil
 	}
 	if _, err := parseURL(s.Repository); err != nil {
 		return fault("repository", "%s", err)
 	}
-	if s.Version == "" {
-		return fault("version", "a chart of a repository needs an exact version, such as 1.2.3")
-	}
 	return nil
+}
+
+func isDigest(text string) bool {
+	encoded, isSHA256 := strings.CutPrefix(text, "sha256:")
+	return isSHA256 && digest.SHA256.Validate(encoded) == nil
 }
 
 // parseURL never quotes the text, which may hold a password.
@@ -78,62 +91,25 @@ func parseURL(text string) (*url.URL, error) {
 	return u, nil
 }
 
-// A Loader loads charts. Its zero value has no logins.
-type Loader struct {
+// A Finder downloads charts. Its zero value has no logins.
+type Finder struct {
 	Logins []Login
 }
 
-// Load returns a chart and the digest of its content. If the cache has the archive with the digest known,
-// which may be empty, the repository is not asked.
-func (l Loader) Load(ctx context.Context, s Source, known digest.Digest) (*helm.Chart, digest.Digest, error) {
-	chart, sum, err := l.load(ctx, s, known)
-	if err == nil {
-		err = checkInstallable(chart, s)
+// Find returns the package of a source. If the cache has the archive that the source pins, or else the one with the
+// digest known, which may be empty, the repository is not asked.
+func (f Finder) Find(ctx context.Context, s Source, known digest.Digest) (Package, error) {
+	if s = s.Pinned(); s.IsLocal() {
+		return Package{Source: s}, nil
 	}
-	if err != nil {
-		return nil, "", fmt.Errorf("cannot load %s: %w", s, err)
-	}
-	return chart, sum, nil
-}
-
-func (l Loader) load(ctx context.Context, s Source, known digest.Digest) (*helm.Chart, digest.Digest, error) {
-	if s.IsLocal() {
-		return loadLocal(s.Name)
-	}
-	data, isCached := cached(known)
-	if !isCached {
-		var err error
-		if data, err = l.download(ctx, s); err != nil {
-			return nil, "", err
+	for _, sum := range []digest.Digest{digest.Digest(s.Digest), known} {
+		if archive, isCached := cached(sum); isCached {
+			return Package{Source: s, Archive: archive}, nil
 		}
 	}
-	return unpack(data)
-}
-
-func unpack(data []byte) (*helm.Chart, digest.Digest, error) {
-	chart, err := loader.LoadArchive(bytes.NewReader(data))
-	if err != nil {
-		return nil, "", fmt.Errorf("it is not an archive that Helm accepts: %w", err)
+	found, err := f.download(ctx, s)
+	if found.Source = s; err != nil {
+		return Package{}, fmt.Errorf("cannot load %s: %w", s, err)
 	}
-	return chart, digest.FromBytes(data), nil
-}
-
-func checkInstallable(chart *helm.Chart, s Source) error {
-	if chart.Metadata.Type == "library" {
-		return errors.New("it is a library chart, which has no objects. Name a chart that depends on it")
-	}
-	if s.IsLocal() && s.Version != "" && !isVersion(chart.Metadata.Version, s.Version) {
-		return fmt.Errorf("it has version %s, and not %s. Correct version, or leave it out", chart.Metadata.Version, s.Version)
-	}
-	var missing []string
-	for _, wanted := range chart.Metadata.Dependencies {
-		if !slices.ContainsFunc(chart.Dependencies(), func(held *helm.Chart) bool { return held.Name() == wanted.Name }) {
-			missing = append(missing, wanted.Name)
-		}
-	}
-	if len(missing) > 0 {
-		return fmt.Errorf("it depends on %s, which its charts/ folder lacks. Run: helm dependency build %s",
-			strings.Join(missing, ", "), s.Name)
-	}
-	return nil
+	return found, nil
 }
