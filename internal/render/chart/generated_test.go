@@ -140,7 +140,7 @@ func TestWhatStaysAndWhatIsLost(t *testing.T) {
 			"HOST", "b", "a.host", "a.host"},
 		"the chart refuses stand-ins": {word + `{{ $v := randAlphaNum 16 }}{{ if eq $v $w }}{{ fail "alike" }}{{ end }}` +
 			secret("a", `one: {{ $w }}, two: {{ $v }}, host: HOST`), "HOST", "b", "a.host", "a.host"},
-		"a hash stays":               {secret("a", `hash: {{ htpasswd "me" "word" }}, aes: {{ encryptAES "k" "t" }}, host: HOST`), "HOST", "b", "a.host", "a.host"},
+		"a hash stays":               {secret("a", `hash: {{ htpasswd "me" "word" }}, cut: {{ htpasswd "" "a" | trimPrefix ":" }}, aes: {{ encryptAES "k" "t" }}, host: HOST`), "HOST", "b", "a.host", "a.host"},
 		"a hash of another password": {secret("a", `hash: "me {{ bcrypt "WORD" }}"`), "WORD", "b", "a.hash", "a.hash"},
 		"a hash of a hidden draw":    {secret("a", `hash: {{ htpasswd "me" (randAlpha 9) }}, host: HOST`), "HOST", "b", "a.host", "a.host"},
 		"certificates stay":          {certificates + configMap("b", "host: HOST"), "HOST", "b", "b.host", "b.host"},

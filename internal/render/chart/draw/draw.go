@@ -2,7 +2,10 @@
 // what each call returns. One such result is a draw.
 package draw
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // A Draw is one result. Its JSON is stored.
 type Draw struct {
@@ -72,8 +75,9 @@ func (u *Use) Seek(texts []string) (found []Draw) {
 	}
 	for _, text := range texts {
 		for _, hash := range bcryptHash.FindAllStringIndex(text, -1) {
-			if start := hash[0] - len(u.user()); drawn[u.Function].isSalted && start >= 0 && text[start:hash[0]] == u.user() {
-				found = append(found, Draw{Value: text[start:hash[1]]})
+			// A chart may cut off the user that htpasswd puts in front.
+			if before := text[:hash[0]]; IsSalted(u.Function) && (strings.HasSuffix(before, u.user()) || !strings.HasSuffix(before, ":")) {
+				found = append(found, Draw{Value: u.user() + text[hash[0]:hash[1]]})
 			}
 		}
 	}

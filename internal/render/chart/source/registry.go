@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,7 +48,8 @@ func (c *client) fromRegistry(ctx context.Context, address *url.URL, s Source) (
 	repository.Client = &auth.Client{Client: &http.Client{Transport: transport}, Cache: auth.NewCache(), Credential: credential}
 	found, err := registry{repository}.pull(ctx, s)
 	// As for Docker, a registry on this machine needs no TLS.
-	if host := address.Hostname(); errors.Is(err, http.ErrSchemeMismatch) && (host == "localhost" || net.ParseIP(host).IsLoopback()) {
+	_, isNoTLS := errors.AsType[tls.RecordHeaderError](err)
+	if host := address.Hostname(); (isNoTLS || errors.Is(err, http.ErrSchemeMismatch)) && (host == "localhost" || net.ParseIP(host).IsLoopback()) {
 		repository.PlainHTTP = true
 		return registry{repository}.pull(ctx, s)
 	}
