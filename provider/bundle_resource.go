@@ -11,20 +11,14 @@ import (
 
 	"terraform-provider-kubernetes/internal/bundle"
 	"terraform-provider-kubernetes/internal/bundle/batch"
-	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/engine/note"
-	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/render/stages"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
-	"terraform-provider-kubernetes/payload/stream"
 )
 
 // bundleResource serves kubernetes_bundle.
-type bundleResource struct {
-	engine  *bundle.Engine
-	cluster target.Cluster
-}
+type bundleResource struct{ engine *bundle.Engine }
 
 var bundleName = regexp.MustCompile(`^[[:alnum:]][[:alnum:]._/-]*$`)
 
@@ -39,32 +33,7 @@ func (r bundleResource) validate(ctx context.Context, req *tfprotov6.ValidateRes
 		err = errors.Join(err, at(tree.At("name"), fmt.Errorf("%q cannot name a bundle: begin with a letter or a digit, and use at most 253 of those and of . _ / -", name)))
 	}
 	return errors.Join(err, at(tree.At("namespace"), stages.CheckNamespace(config.resource.Namespace)),
-		config.checkComputed(), batch.Abridged(r.validateContents(ctx, *config.resource)))
-}
-
-// validateContents skips the schemas of large CRDs in the run of Terraform that only validates. The
-// plan has a process of its own, which reads them anyway.
-func (r bundleResource) validateContents(ctx context.Context, config state.Resource) error {
-	if skimmed := config; r.cluster.IsUnknown() {
-		if skimmed.Manifests = withoutSchemas(config.Manifests); r.engine.Validate(ctx, &skimmed) == nil {
-			return nil
-		}
-	}
-	return r.engine.Validate(ctx, &config)
-}
-
-func withoutSchemas(manifests any) any {
-	switch manifests := manifests.(type) {
-	case string:
-		return stream.WithoutSchemas(manifests)
-	case []any:
-		skimmed := make([]any, len(manifests))
-		for i, element := range manifests {
-			skimmed[i] = withoutSchemas(element)
-		}
-		return skimmed
-	}
-	return manifests
+		config.checkComputed(), batch.Abridged(r.engine.Validate(ctx, config.resource)))
 }
 
 func (r bundleResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue, error) {

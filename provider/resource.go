@@ -16,7 +16,7 @@ var resourceTypes = map[string]resourceType{
 		schema: manifestSchema, identity: identitySchema, faultRoot: "manifest",
 		in: func(s *session) resource { return manifestResource{engine: s.engine, cluster: s.steps.Cluster} },
 	},
-	bundleType: {schema: bundleSchema, in: func(s *session) resource { return bundleResource{engine: s.bundles, cluster: s.steps.Cluster} }},
+	bundleType: {schema: bundleSchema, in: func(s *session) resource { return bundleResource{engine: s.bundles} }},
 }
 
 type resourceType struct {

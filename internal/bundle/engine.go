@@ -57,7 +57,11 @@ func begin(ctx context.Context, resources ...*state.Resource) {
 // Validate checks what can be checked without a cluster.
 func (e *Engine) Validate(ctx context.Context, config *state.Resource) error {
 	begin(ctx, config)
-	declared := e.Releases.Read(config)
+	// The plan reads the schemas of large CRDs, if it needs them.
+	declared := e.Releases.Read(skimmed(config))
+	if declared.Faults != nil {
+		declared = e.Releases.Read(config)
+	}
 	if e.instances.HandedTo(config, declared, false) != nil {
 		// The create reports the faults, and can still store the inventory then.
 		return nil

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 
+	"terraform-provider-kubernetes/internal/bundle/batch"
 	"terraform-provider-kubernetes/internal/bundle/change"
 	"terraform-provider-kubernetes/internal/bundle/lineage"
 	"terraform-provider-kubernetes/internal/bundle/plan"
 	"terraform-provider-kubernetes/internal/bundle/release"
 	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/engine/policy"
+	"terraform-provider-kubernetes/internal/tree"
 )
 
 // A Plan is what a change promises.
@@ -55,7 +57,7 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config *state.Resource) 
 	if err != nil {
 		return Plan{}, err
 	}
-	set, err := e.Releases.Prepare(ctx, prior, config, false)
+	set, isSkimmed, err := e.prepareUpdate(ctx, prior, config)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -69,6 +71,11 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config *state.Resource) 
 		return Plan{}, err
 	}
 	promised := e.promise(set, result, prior.Memory)
+	if entries, isKnown := promised.Objects.(tree.Object); isKnown && isSkimmed {
+		for _, o := range batch.Where(set.Declared, lacksSchema) {
+			entries[o.Key] = o.Stored.Entry
+		}
+	}
 	// What the manifests in state declare also depends on a chart and a kustomization.
 	promised.SameManifests = set.SameManifests && !prior.HasChart() && config.Chart == nil && prior.Kustomization == nil && config.Kustomization == nil
 	promised.First = occasion == policy.FirstPlan

@@ -36,7 +36,16 @@ func (e *Engine) Refresh(ctx context.Context, prior *state.Resource) (*state.Res
 }
 
 func (e *Engine) readObjects(ctx context.Context, prior *state.Resource) (*state.Resource, error) {
-	set := e.Releases.Pair(prior, prior, change.Situation{})
+	if set := e.skim(prior, prior); set != nil {
+		if refreshed, err := e.readSet(ctx, prior, set); !errors.Is(err, errNeedsSchemas) {
+			return refreshed, err
+		}
+	}
+	return e.readSet(ctx, prior, e.Releases.Pair(prior, prior, change.Situation{}))
+}
+
+// readSet takes the objects of a state, which may be skimmed.
+func (e *Engine) readSet(ctx context.Context, prior *state.Resource, set *change.Set) (*state.Resource, error) {
 	if _, err := e.steps.Cluster(); errors.Is(err, target.ErrClusterUnknown) {
 		prior.UIDs, prior.Deletions, prior.Memory.Refreshed = prior.Memory.UIDs(), set.AtRest(prior.Objects), false
 		return prior, nil
@@ -49,8 +58,15 @@ func (e *Engine) readObjects(ctx context.Context, prior *state.Resource) (*state
 		refs[i] = o.Held.Ref
 	}
 	r := &refresh{steps: e.steps, set: set, listing: batch.List(ctx, e.steps.Cluster, refs), tally: set.NewTally()}
-	if err := change.ForEach(ctx, held, r.read); err != nil {
-		return nil, err
+	r.isSkimmed = func(o *change.Object) bool { return set.Prior != prior && lacksSchema(o) }
+	// The skimmed objects come first, so that starting over repeats no other request.
+	for _, isSkimmed := range []bool{true, false} {
+		if err := change.ForEach(ctx, batch.Where(held, func(o *change.Object) bool { return r.isSkimmed(o) == isSkimmed }), r.read); err != nil {
+			return nil, err
+		}
+		if r.needsSchemas.Load() {
+			return nil, errNeedsSchemas
+		}
 	}
 	r.carryOver()
 	release.WarnOfExpiry(ctx, set)
@@ -70,6 +86,9 @@ type refresh struct {
 	set     *change.Set
 	listing *batch.Listing
 	tally   *state.Tally
+	// isSkimmed reports whether an object was read without its schemas, and needsSchemas that such a one has changed.
+	isSkimmed    func(*change.Object) bool
+	needsSchemas atomic.Bool
 	// fates has the step.Fate of each object.
 	fates sync.Map
 	// shared means that another resource has taken an object, and succeeded that it is a later instance of this bundle.
@@ -135,9 +154,18 @@ func (r *refresh) read(ctx context.Context, o *change.Object) error {
 	record := o.Stored.Record
 	record.Masked = o.View.EverMasked(h.Manifest)
 	record.Record, record.ID, record.UID, record.Drifted = h.Record, h.Ref.ImportID(), h.UID, len(edits) > 0
-	if note := record.Pending(h.Settings.Policy); h.Behind {
+	note := record.Pending(h.Settings.Policy)
+	if record.Generation = 0; live != nil && !record.Drifted && note == "" && o.View.IsOutlined() {
+		record.Generation = t.Kind.Rules.GenerationOf(live)
+	}
+	switch {
+	case r.isSkimmed(o) && (record.Generation != o.Stored.Generation || record.UID != o.Stored.UID):
+		r.needsSchemas.Store(true)
+	case r.isSkimmed(o):
+		r.tally.Put(o.Stored.Key, record, o.Stored.Entry)
+	case h.Behind:
 		r.tally.Put(o.Stored.Key, record, view.WithNote(o.Stored.Entry, note))
-	} else {
+	default:
 		r.tally.Put(o.Stored.Key, record, view.EntryOf(o.View.Shown(h.Manifest, record.Revisions, edits), note))
 	}
 	return err

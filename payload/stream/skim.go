@@ -5,10 +5,10 @@ import "strings"
 // skimAbove is the size from which parsing a document takes noticeable time.
 const skimAbove = 32 << 10
 
-// WithoutSchemas returns a stream in which the schemas of large CRDs are blank lines. Those are most of
-// an install file, and a check that needs no cluster has no use for them. It goes by indentation alone, so
-// a reader that finds a fault in the result must ask the whole text.
-func WithoutSchemas(text string) string {
+// WithoutSchemas returns a stream in which a plain text stands in for each schema of a large CRD. All else
+// keeps its line. It goes by indentation alone, so a reader that finds a fault in the result must ask the
+// whole text.
+func WithoutSchemas(text, standIn string) string {
 	var kept strings.Builder
 	copied := 0
 	for s := range sections(text) {
@@ -17,12 +17,12 @@ func WithoutSchemas(text string) string {
 		}
 		kept.WriteString(text[copied:s.offset])
 		copied = s.offset + len(s.text)
-		blankSchemas(&kept, s.text)
+		blankSchemas(&kept, s.text, standIn)
 	}
 	return kept.String() + text[copied:]
 }
 
-func blankSchemas(kept *strings.Builder, document string) {
+func blankSchemas(kept *strings.Builder, document, standIn string) {
 	// keyIndent is that of the schema's key, or negative outside a schema.
 	keyIndent := -1
 	for line := range strings.Lines(document) {
@@ -33,7 +33,7 @@ func blankSchemas(kept *strings.Builder, document string) {
 			continue
 		}
 		if keyIndent = -1; content == "openAPIV3Schema:" {
-			keyIndent = indent
+			keyIndent, line = indent, line[:indent]+content+" "+standIn+"\n"
 		}
 		kept.WriteString(line)
 	}

@@ -16,8 +16,8 @@ func TestWithoutSchemasKeepsAllElseOnItsLine(t *testing.T) {
 	text := fmt.Sprintf(template, "CustomResourceDefinition", long) + fmt.Sprintf(template, "CustomResourceDefinition", "short") + fmt.Sprintf(template, "Widget", long)
 	for _, text := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")} {
 		want := readStream(t, text)
-		want[0].Object["spec"] = map[string]any{"versions": []any{map[string]any{"name": "v1", "schema": map[string]any{"openAPIV3Schema": nil}}}}
-		if diff := cmp.Diff(want, readStream(t, stream.WithoutSchemas(text))); diff != "" {
+		want[0].Object["spec"] = map[string]any{"versions": []any{map[string]any{"name": "v1", "schema": map[string]any{"openAPIV3Schema": "cut"}}}}
+		if diff := cmp.Diff(want, readStream(t, stream.WithoutSchemas(text, "cut"))); diff != "" {
 			t.Error(diff)
 		}
 	}

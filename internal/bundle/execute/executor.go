@@ -97,6 +97,9 @@ func (x *Executor) put(o *change.Object, r state.Record) {
 	entry, r.Revisions = x.set.Entry(o)
 	r.Phase, r.Wave, r.Keep = o.Phase, o.Wave, o.Settings.Deletion == removal.Keep
 	r.Masked, r.Restarts = o.View.EverMasked(o.Manifest()), o.Restarts
+	if !o.View.IsOutlined() {
+		r.Generation = 0
+	}
 	if r.Behind || r.WaitPending {
 		entry = view.WithNote(entry, r.Pending(o.Settings.Policy))
 	}

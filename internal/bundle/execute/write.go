@@ -67,7 +67,7 @@ func (x *Executor) writeOne(ctx context.Context, o *change.Object, op operation.
 func (x *Executor) putOutcome(o *change.Object, done *step.Outcome) {
 	switch {
 	case done.Effect == step.Written:
-		x.put(o, state.Record{Record: done.Record, ID: done.Ref.ImportID(), UID: kinds.UID(done.Live)})
+		x.put(o, state.Record{Record: done.Record, ID: done.Ref.ImportID(), UID: kinds.UID(done.Live), Generation: done.Generation})
 	case done.IsNew:
 		// The next refresh finds out by the stamp whether the object was written.
 		x.put(o, state.Record{Record: step.Record{Behind: true, Cluster: done.Record.Cluster}, ID: done.Ref.ImportID()})

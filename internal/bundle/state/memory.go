@@ -75,6 +75,8 @@ type Record struct {
 	Masked bool `json:"masked,omitempty"`
 	// Foreign means that the object is a chart's CRD that someone else has installed.
 	Foreign bool `json:"foreign,omitempty"`
+	// Generation is the one at which a CRD had the schemas of its manifest, with an outlined entry. It is zero if none is known.
+	Generation int64 `json:"generation,omitempty"`
 	// Drifted means that the last refresh found the object changed.
 	Drifted bool `json:"drifted,omitempty"`
 }

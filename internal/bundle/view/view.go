@@ -117,11 +117,14 @@ func (o Object) Covers(path tree.Path) bool {
 // EverMasked returns [state.Record.Masked] for the object with one of its manifests.
 func (o Object) EverMasked(manifest tree.Object) bool { return o.masker.EverMasked(manifest) }
 
+// IsOutlined reports whether the entry is shortened.
+func (o Object) IsOutlined() bool { return contents.IsSet(o.bundle.isOutlined) }
+
 // Shown returns a manifest as its entry has it, with the edits that say how the live object differs.
 // Masks come first, so that no digest is of a secret.
 func (o Object) Shown(manifest tree.Object, revisions map[string]int, drift []tree.Edit) tree.Object {
 	masked := o.masker.Shown(manifest, revisions, drift)
-	if contents.IsSet(o.bundle.isOutlined) {
+	if o.IsOutlined() {
 		masked = outline.Of(masked)
 	}
 	if it := o.subject.Item; it != nil && it.InCRDs && o.subject.Settings.Keeps() {

@@ -88,6 +88,7 @@ func (w *Writer) createNew(ctx context.Context) (Result, error) {
 	if err := w.Change.CheckPlaceholders(nil); err != nil {
 		return Result{}, err
 	}
+	w.triedNote(ctx).Remove()
 	sent := w.Change.Whole(nil)
 	answer, err := w.sendNew(ctx, sent, false)
 	switch {
@@ -116,11 +117,10 @@ func (w *Writer) TryCreate(ctx context.Context, replacing bool) error {
 	if err := w.Change.CheckPlaceholders(nil); err != nil {
 		return err
 	}
-	body := w.Change.Whole(nil)
 	if !replacing {
-		_, err := w.sendNew(ctx, body, true)
-		return err
+		return w.tryNew(ctx)
 	}
+	body := w.Change.Whole(nil)
 	// An apply would be judged as an update of the old object.
 	_, err := w.Target.Object.TryCreate(ctx, w.Target.Kind.Sendable(w.Target.Kind.Rules.WithoutReserved(body, body)))
 	if cluster.Reason(err) == cluster.Forbidden {

@@ -24,6 +24,8 @@ const (
 	NewForm Topic = "kubernetes-new-form"
 	// Replaced says that a new instance follows the bundle of a stamp or the manifest of a uid, and what is known of that.
 	Replaced Topic = "kubernetes-replaced"
+	// Tried says that the create of the CRD with a digest has passed its dry run.
+	Tried Topic = "kubernetes-tried"
 )
 
 // A Note is one fact. It holds no value of any object.

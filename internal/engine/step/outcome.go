@@ -37,6 +37,8 @@ type Outcome struct {
 	Record Record
 	// Live is the object as last seen. After a failed create it is nil, unless the object is ours or may be.
 	Live tree.Object
+	// Generation is the one at which a CRD had the schemas that were sent, or zero.
+	Generation int64
 
 	engine    *Engine
 	settings  Settings
@@ -56,6 +58,8 @@ func (x executor) outcomeOf(result apply.Result, err error) *Outcome {
 	}
 	if err != nil {
 		outcome.Effect = InDoubt
+	} else if rules := outcome.Change.Kind.Rules; rules.HasBulk(result.Sent) {
+		outcome.Generation = rules.GenerationOf(result.After)
 	}
 	return outcome
 }

@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -40,4 +41,18 @@ func Condition(object tree.Object, conditionType string) tree.Object {
 		}
 	}
 	return nil
+}
+
+// HasBulk reports whether an object has any of its kind's bulk.
+func (r Rules) HasBulk(object tree.Object) bool {
+	return slices.ContainsFunc(r.Bulk, func(pattern tree.Path) bool { return pattern.Expand(object) != nil })
+}
+
+// GenerationOf returns the generation of a live object whose kind has bulk, and otherwise zero.
+func (r Rules) GenerationOf(live tree.Object) int64 {
+	generation, _ := tree.At("metadata", "generation").Get(live).(int64)
+	if r.Bulk == nil {
+		return 0
+	}
+	return generation
 }
