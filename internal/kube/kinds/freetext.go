@@ -87,9 +87,10 @@ func (t textTable) judge(path tree.Path, key string) verdict {
 }
 
 func endsIn(path tree.Path, endings tree.Paths) bool {
-	last := path[len(path)-1]
+	last, _ := path[len(path)-1].(tree.Key)
 	return slices.ContainsFunc(endings, func(ending tree.Path) bool {
-		return ending[len(ending)-1] == last && len(ending) <= len(path) && ending.Overlaps(path[len(path)-len(ending):])
+		key, _ := ending[len(ending)-1].(tree.Key)
+		return key == last && len(ending) <= len(path) && ending.Overlaps(path[len(path)-len(ending):])
 	})
 }
 

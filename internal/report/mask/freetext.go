@@ -21,11 +21,25 @@ var directives = []string{
 // freeScalars returns the scalars of an object's free text, in no order.
 func freeScalars(object tree.Object) (scalars tree.Paths) {
 	for _, place := range kinds.FreeText(kinds.RefOf(object).GroupKind(), object) {
-		for _, path := range tree.Find(place.Get(object), tree.IsScalar) {
-			if scalar := place.Child(path...); !isDirective(scalar) {
-				scalars = append(scalars, scalar)
-			}
+		scalars = appendScalars(scalars, place.Get(object), place)
+	}
+	return slices.DeleteFunc(scalars, isDirective)
+}
+
+// appendScalars runs for every object in every plan, so it does not sort as [tree.Find] does.
+func appendScalars(scalars tree.Paths, v any, at tree.Path) tree.Paths {
+	switch v := v.(type) {
+	case tree.Object:
+		for key, child := range v {
+			scalars = appendScalars(scalars, child, at.Child(tree.Key(key)))
 		}
+	case []any:
+		for i, child := range v {
+			scalars = appendScalars(scalars, child, at.Child(tree.Index(i)))
+		}
+	}
+	if tree.IsScalar(v) {
+		return append(scalars, at)
 	}
 	return scalars
 }

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/payload/stream"
 )
 
 func TestFreeTextIsMaskedUntilSecretsAreListed(t *testing.T) {
@@ -57,5 +58,17 @@ func TestMessagesLoseFreeTextAndKeepWhatIsPublic(t *testing.T) {
 	const message = `Terraform cannot set spec.password to "planted-value" in production`
 	if got := said(func(ctx context.Context) { ConcealFreeText(ctx, manifest) }, message); got != strings.Replace(message, planted, "#", 1) {
 		t.Errorf("got %q", got)
+	}
+}
+
+// BenchmarkEmptyPlan does for one workload what a refresh and a plan do.
+func BenchmarkEmptyPlan(b *testing.B) {
+	manifest, _ := stream.ReadObject(`{apiVersion: v1, kind: PodTemplate, metadata: {name: web}, template: {metadata: {annotations: {a: b}},
+  spec: {containers: [{name: web, image: web, args: [--a, --b], env: [{name: A, value: a}, {name: B, value: b}, {name: C, value: c}],
+  readinessProbe: {httpGet: {port: 80, path: /ready}}}]}}}`)
+	m := NewSecrets(Source{}).Masker(Options{Ref: kinds.RefOf(manifest)})
+	for b.Loop() {
+		m.Shown(manifest, nil, nil)
+		m.Shown(manifest, m.Revise(nil, manifest, manifest), nil)
 	}
 }

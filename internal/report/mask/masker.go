@@ -87,7 +87,7 @@ func (m Masker) masks(manifest tree.Object) tree.Paths {
 // isChartsOwn reports whether a chart has rendered a value, without any of the strings that it was given.
 func (m Masker) isChartsOwn(place tree.Path, v any) bool {
 	text, _ := tree.ScalarText(v)
-	return tree.Equal(place.Get(m.rendered), v) && !holds(text, m.given())
+	return m.rendered != nil && tree.Equal(place.Get(m.rendered), v) && !holds(text, m.given())
 }
 
 // places returns the places of a manifest that are known to be secret, in no order. Each is a scalar, or a map with a secret among its keys.

@@ -1,9 +1,9 @@
 package mask
 
 import (
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"terraform-provider-kubernetes/internal/tree"
@@ -17,11 +17,14 @@ const (
 	driftMask = prefix + ", changed outside Terraform)"
 )
 
-func numbered(revision int) string { return fmt.Sprintf("%s #%d)", prefix, revision+1) }
+func numbered(revision int) string { return prefix + " #" + strconv.Itoa(revision+1) + ")" }
 
 // Revise returns the counters of the masks, by path, each raised by one if its value differs from that in
 // before. before is nil for a new object.
 func (m Masker) Revise(revisions map[string]int, before, after tree.Object) map[string]int {
+	if len(revisions) == 0 && tree.Equal(before, after) {
+		return nil
+	}
 	var revised map[string]int
 	for _, place := range m.masks(after) {
 		revision := revisionAt(revisions, place)
