@@ -13,41 +13,43 @@ import (
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/provider/arguments"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 // A bundleRecord holds a kubernetes_bundle both as Terraform's record and as the engine's resource.
 type bundleRecord struct {
-	record
+	tf.Record
 	// resource is nil for a null record.
 	resource *state.Resource
 }
 
 func decodeBundle(encoded *tfprotov6.DynamicValue, private []byte) (bundleRecord, error) {
-	r, err := bundleSchema.decode(encoded)
-	if err != nil || r.isNull() {
-		return bundleRecord{record: r}, err
+	r, err := bundleSchema.Decode(encoded)
+	if err != nil || r.IsNull() {
+		return bundleRecord{Record: r}, err
 	}
 	resource := &state.Resource{Config: contents.Config{
-		Name: tree.Text(r.plain, "name"), Namespace: tree.Text(r.plain, "namespace"), Manifests: r.plain["manifests"],
-		Chart: chartOf(r), Kustomization: r.plain["kustomization"], CreateNamespace: r.plain["create_namespace"] == true,
-		HideValues: r.plain["hide_values"] == true, Unknown: unknownsOf(r),
+		Name: tree.Text(r.Plain, "name"), Namespace: tree.Text(r.Plain, "namespace"), Manifests: r.Plain["manifests"],
+		Chart: chartOf(r), Kustomization: r.Plain["kustomization"], CreateNamespace: r.Plain["create_namespace"] == true,
+		HideValues: r.Plain["hide_values"] == true, Unknown: unknownsOf(r),
 	}}
-	resource.Objects, resource.UIDs, resource.Deletions = knownTexts(r.plain["objects"]), knownTexts(r.plain["uids"]), knownTexts(r.plain["deletions"])
-	if outline, isSet := r.plain["outline"].(bool); isSet {
+	resource.Objects, resource.UIDs, resource.Deletions = knownTexts(r.Plain["objects"]), knownTexts(r.Plain["uids"]), knownTexts(r.Plain["deletions"])
+	if outline, isSet := r.Plain["outline"].(bool); isSet {
 		resource.Outline = &outline
 	}
-	resource.Live, _ = r.plain["live"].(tree.Object)
+	resource.Live, _ = r.Plain["live"].(tree.Object)
 	var faults [5]error
 	resource.SensitiveValues, faults[0] = parseEach(r, "sensitive_values", func(text string) (string, error) { return text, nil })
 	resource.Arguments, faults[1] = argumentsOf(r)
 	resource.Overrides, faults[2] = overridesOf(r)
 	resource.Memory, faults[3] = state.DecodeMemory(private)
-	if r.plain["hooks"] != nil {
+	if r.Plain["hooks"] != nil {
 		resource.Hooks, faults[4] = choiceOf(r, "hooks", contents.HooksAsObjects, contents.HooksRun, contents.HooksSkip)
 	}
 	// The bundle's timeouts bound all of it, and no single object.
 	resource.Timeouts, resource.Arguments.Timeouts = resource.Arguments.Timeouts, step.Timeouts{}
-	return bundleRecord{record: r, resource: resource}, errors.Join(faults[:]...)
+	return bundleRecord{Record: r, resource: resource}, errors.Join(faults[:]...)
 }
 
 func knownTexts(attribute any) map[string]string {
@@ -61,9 +63,9 @@ func knownTexts(attribute any) map[string]string {
 	return texts
 }
 
-func unknownsOf(r record) contents.Unknowns {
+func unknownsOf(r tf.Record) contents.Unknowns {
 	anyUnknown := func(names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return tree.HasUnknown(r.plain[name]) })
+		return slices.ContainsFunc(names, func(name string) bool { return tree.HasUnknown(r.Plain[name]) })
 	}
 	return contents.Unknowns{
 		Keys:      anyUnknown("namespace"),
@@ -77,21 +79,21 @@ func unknownsOf(r record) contents.Unknowns {
 }
 
 // hidesOverride reports whether it is not known yet which objects the overrides give which value of an argument.
-func hidesOverride(r record, argument string) bool {
-	blocks, _ := r.plain["override"].([]any)
-	return tree.IsUnknown(r.plain["override"]) || slices.ContainsFunc(blocks, func(block any) bool {
+func hidesOverride(r tf.Record, argument string) bool {
+	blocks, _ := r.Plain["override"].([]any)
+	return tree.IsUnknown(r.Plain["override"]) || slices.ContainsFunc(blocks, func(block any) bool {
 		plain, _ := block.(tree.Object)
 		return tree.IsUnknown(block) || plain[argument] != nil && tree.HasUnknown([]any{plain[argument], plain["kind"], plain["name"], plain["namespace"]})
 	})
 }
 
-func overridesOf(r record) ([]contents.Override, error) {
-	blocks, _ := r.plain["override"].([]any)
+func overridesOf(r tf.Record) ([]contents.Override, error) {
+	blocks, _ := r.Plain["override"].([]any)
 	var overrides []contents.Override
 	var faults []error
 	for i, block := range blocks {
 		plain, _ := block.(tree.Object)
-		arguments, err := argumentsOf(record{schema: overrideSchema, plain: plain})
+		arguments, err := argumentsOf(tf.Record{Schema: overrideSchema, Plain: plain})
 		for _, fault := range report.Faults(err) {
 			faults = append(faults, &report.Fault{Path: tree.At("override").Child(tree.Index(i)).Child(fault.Path...), Message: fault.Message})
 		}
@@ -102,10 +104,10 @@ func overridesOf(r record) ([]contents.Override, error) {
 	return overrides, errors.Join(faults...)
 }
 
-var overrideSchema = schemaOf(&tfprotov6.Schema{Block: overrideBlock.Block})
+var overrideSchema = tf.SchemaOf(&tfprotov6.Schema{Block: overrideBlock.Block})
 
 // argumentsOf reads a bundle, or one of its overrides.
-func argumentsOf(r record) (contents.Arguments, error) {
+func argumentsOf(r tf.Record) (contents.Arguments, error) {
 	var given struct {
 		ReplaceOnImmutable *bool `json:"replace_on_immutable"`
 		RunOnce            *bool `json:"run_once"`
@@ -116,12 +118,12 @@ func argumentsOf(r record) (contents.Arguments, error) {
 			ForceConflicts    *bool `json:"force_conflicts"`
 			RevertManualEdits *bool `json:"revert_manual_edits"`
 		} `json:"field_manager"`
-		Wait []waitArguments `json:"wait"`
+		Wait []arguments.Wait `json:"wait"`
 	}
-	if err := r.only("replace_on_immutable", "run_once", "restart_on_config_change", "skip", "wave", "field_manager", "wait").bind(&given); err != nil {
+	if err := r.Only("replace_on_immutable", "run_once", "restart_on_config_change", "skip", "wave", "field_manager", "wait").Bind(&given); err != nil {
 		return contents.Arguments{}, err
 	}
-	manager := only(given.FieldManager)
+	manager := tf.Only(given.FieldManager)
 	a := contents.Arguments{
 		AllowsLoss: consentOf(r), ReplaceOnImmutable: given.ReplaceOnImmutable, RunOnce: given.RunOnce, Restart: given.Restart, Skip: given.Skip, Wave: given.Wave,
 		ForceConflicts: manager.ForceConflicts, RevertManualEdits: manager.RevertManualEdits,
@@ -129,29 +131,29 @@ func argumentsOf(r record) (contents.Arguments, error) {
 	var faults [9]error
 	a.ComputedFields, faults[0] = parseEach(r, "computed_fields", tree.ParsePath)
 	a.SensitiveFields, faults[1] = parseEach(r, "sensitive_fields", tree.ParsePath)
-	if r.plain["ownership"] != nil {
+	if r.Plain["ownership"] != nil {
 		a.Ownership, faults[2] = choiceOf(r, "ownership", intent.Create, intent.Adopt)
 	}
-	if r.plain["deletion_policy"] != nil {
+	if r.Plain["deletion_policy"] != nil {
 		a.Deletion, faults[3] = deletionPolicyOf(r)
 	}
 	a.Wait, faults[4] = manifestArguments{Wait: given.Wait}.waitSpec()
-	a.Timeouts.Create, faults[5] = timeoutOf(r, "create")
-	a.Timeouts.Update, faults[6] = timeoutOf(r, "update")
-	a.Timeouts.Delete, faults[7] = timeoutOf(r, "delete")
+	a.Timeouts.Create, faults[5] = arguments.TimeoutOf(r, "create")
+	a.Timeouts.Update, faults[6] = arguments.TimeoutOf(r, "update")
+	a.Timeouts.Delete, faults[7] = arguments.TimeoutOf(r, "delete")
 	a.ObjectFields, faults[8] = parseEach(r, "object_fields", tree.ParsePath)
 	return a, errors.Join(faults[:]...)
 }
 
 // holding returns the record with the objects of a state.
 func (b bundleRecord) holding(next *state.Resource, engine *bundle.Engine) *tfprotov6.DynamicValue {
-	b.set("notes", engine.Releases.Notes(next))
-	if tree.HasUnknown(b.plain["release"]) {
-		b.set("release", engine.Releases.Installed(next))
+	b.Set("notes", engine.Releases.Notes(next))
+	if tree.HasUnknown(b.Plain["release"]) {
+		b.Set("release", engine.Releases.Installed(next))
 	}
-	b.set("objects", textObject(next.Objects))
-	b.set("uids", textObject(next.UIDs))
-	b.set("deletions", textObject(next.Deletions))
-	b.set("live", orNull(next.Live))
-	return b.encode()
+	b.Set("objects", tf.TextObject(next.Objects))
+	b.Set("uids", tf.TextObject(next.UIDs))
+	b.Set("deletions", tf.TextObject(next.Deletions))
+	b.Set("live", tf.OrNull(next.Live))
+	return b.Encode()
 }

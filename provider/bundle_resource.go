@@ -15,6 +15,7 @@ import (
 	"terraform-provider-kubernetes/internal/render/stages"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 // bundleResource serves kubernetes_bundle.
@@ -26,41 +27,41 @@ const longestBundleName = 253
 
 func (r bundleResource) validate(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) error {
 	config, err := decodeBundle(req.Config, nil)
-	if config.isNull() {
+	if config.IsNull() {
 		return err
 	}
-	if name, isKnown := config.plain["name"].(string); isKnown && (!bundleName.MatchString(name) || len(name) > longestBundleName) {
-		err = errors.Join(err, at(tree.At("name"), fmt.Errorf("%q cannot name a bundle: begin with a letter or a digit, and use at most 253 of those and of . _ / -", name)))
+	if name, isKnown := config.Plain["name"].(string); isKnown && (!bundleName.MatchString(name) || len(name) > longestBundleName) {
+		err = errors.Join(err, tf.At(tree.At("name"), fmt.Errorf("%q cannot name a bundle: begin with a letter or a digit, and use at most 253 of those and of . _ / -", name)))
 	}
-	return errors.Join(err, at(tree.At("namespace"), stages.CheckNamespace(config.resource.Namespace)),
-		config.checkComputed(), batch.Abridged(r.engine.Validate(ctx, config.resource)))
+	return errors.Join(err, tf.At(tree.At("namespace"), stages.CheckNamespace(config.resource.Namespace)),
+		config.CheckComputed(), batch.Abridged(r.engine.Validate(ctx, config.resource)))
 }
 
 func (r bundleResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfprotov6.DynamicValue, error) {
 	if version > bundleStateVersion {
 		return nil, newerStateError(version)
 	}
-	wire, err := payload.FromState(raw.JSON, bundleSchema.valueType)
+	wire, err := payload.FromState(raw.JSON, bundleSchema.ValueType)
 	opened := &tfprotov6.DynamicValue{MsgPack: wire}
 	if err != nil || version == bundleStateVersion {
 		return opened, err
 	}
 	stored, err := decodeBundle(opened, nil)
-	if err != nil || stored.plain["objects"] == nil {
+	if err != nil || stored.Plain["objects"] == nil {
 		return opened, err
 	}
-	stored.set("objects", textObject(r.engine.Upgraded(stored.resource)))
-	return stored.encode(), nil
+	stored.Set("objects", tf.TextObject(r.engine.Upgraded(stored.resource)))
+	return stored.Encode(), nil
 }
 
 func (r bundleResource) read(ctx context.Context, req *tfprotov6.ReadResourceRequest, resp *tfprotov6.ReadResourceResponse) error {
 	prior, err := decodeBundle(req.CurrentState, req.Private)
-	if err != nil || prior.isNull() {
+	if err != nil || prior.IsNull() {
 		return err
 	}
 	state, err := r.engine.Refresh(ctx, prior.resource)
 	if err == nil {
-		prior.set("release", r.engine.Releases.Installed(state))
+		prior.Set("release", r.engine.Releases.Installed(state))
 		resp.NewState, resp.Private = prior.holding(state, r.engine), state.Memory.Encode()
 	}
 	return batch.Abridged(err)
@@ -70,38 +71,38 @@ func (r bundleResource) plan(ctx context.Context, req *tfprotov6.PlanResourceCha
 	config, configErr := decodeBundle(req.Config, req.PriorPrivate)
 	prior, err := decodeBundle(req.PriorState, req.PriorPrivate)
 	switch err = cmp.Or(configErr, err); {
-	case err != nil || config.isNull() && prior.isNull():
+	case err != nil || config.IsNull() && prior.IsNull():
 		return err
-	case config.isNull():
+	case config.IsNull():
 		memory, err := r.engine.PlanDelete(ctx, prior.resource)
 		resp.PlannedPrivate = memory.Encode()
 		return batch.Abridged(err)
 	}
 	var plan bundle.Plan
-	if prior.isNull() {
+	if prior.IsNull() {
 		plan, err = r.engine.PlanCreate(ctx, config.resource)
 	} else {
 		plan, err = r.engine.PlanUpdate(ctx, prior.resource, config.resource)
 	}
 	if err == nil {
-		resp.PlannedState, resp.PlannedPrivate = config.planned(ctx, prior, plan).encode(), plan.Memory.Encode()
+		resp.PlannedState, resp.PlannedPrivate = config.planned(ctx, prior, plan).Encode(), plan.Memory.Encode()
 	}
 	return batch.Abridged(err)
 }
 
 // planned turns a configuration into the planned state.
 func (b bundleRecord) planned(ctx context.Context, prior bundleRecord, plan bundle.Plan) bundleRecord {
-	b.set("objects", plan.Objects)
-	b.set("uids", plan.UIDs)
-	b.set("deletions", plan.Deletions)
-	b.set("live", plan.Live)
-	b.set("notes", plan.Notes)
-	b.set("release", plannedRelease(plan, prior))
-	if prior.isNull() {
+	b.Set("objects", plan.Objects)
+	b.Set("uids", plan.UIDs)
+	b.Set("deletions", plan.Deletions)
+	b.Set("live", plan.Live)
+	b.Set("notes", plan.Notes)
+	b.Set("release", plannedRelease(plan, prior))
+	if prior.IsNull() {
 		return b
 	}
 	// With an unknown namespace this plan cannot compare the manifests.
-	formChoice{meansTheSame: plan.SameManifests, isFirst: plan.First, isUnknown: b.resource.Unknown.Keys}.settle(ctx, "manifests", prior.note(), b.record, prior.record)
+	formChoice{meansTheSame: plan.SameManifests, isFirst: plan.First, isUnknown: b.resource.Unknown.Keys}.settle(ctx, "manifests", prior.note(), b.Record, prior.Record)
 	b.keepOutdated(prior)
 	return b
 }
@@ -111,18 +112,18 @@ func (b bundleRecord) planned(ctx context.Context, prior bundleRecord, plan bund
 func (b bundleRecord) keepOutdated(prior bundleRecord) {
 	planned := tree.Object{}
 	for _, name := range []string{"uids", "deletions"} {
-		if prior.plain[name] == nil || tree.Len(prior.plain[name]) > len(prior.resource.Memory.Inventory) {
-			planned[name] = b.plain[name]
-			b.set(name, prior.plain[name])
+		if prior.Plain[name] == nil || tree.Len(prior.Plain[name]) > len(prior.resource.Memory.Inventory) {
+			planned[name] = b.Plain[name]
+			b.Set(name, prior.Plain[name])
 		}
 	}
-	isOpen, changes := len(planned) > 0 && tree.HasUnknown(b.plain), len(planned) > 0 && !tree.Equal(b.plain, prior.plain)
+	isOpen, changes := len(planned) > 0 && tree.HasUnknown(b.Plain), len(planned) > 0 && !tree.Equal(b.Plain, prior.Plain)
 	for name, value := range planned {
 		if isOpen {
 			// The second plan may find that nothing changes.
-			b.set(name, tree.Unknown{})
+			b.Set(name, tree.Unknown{})
 		} else if changes {
-			b.set(name, value)
+			b.Set(name, value)
 		}
 	}
 }

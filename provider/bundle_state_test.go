@@ -69,7 +69,7 @@ func TestStoredBundlesOpenWhole(t *testing.T) {
 				path.Set(want, tree.At("value").Get(typed))
 			}
 		}
-		if got, want := tree.WithoutNulls(opened.plain), tree.WithoutNulls(want); !tree.Equal(got, want) {
+		if got, want := tree.WithoutNulls(opened.Plain), tree.WithoutNulls(want); !tree.Equal(got, want) {
 			t.Errorf("-stored +opened:\n%s", cmp.Diff(want, got))
 		}
 		memory := opened.resource.Memory

@@ -44,9 +44,9 @@ func (bundleResource) move(req *tfprotov6.MoveResourceStateRequest, resp *tfprot
 
 // releaseState keeps only a release's name. The refresh that follows reads Helm's record.
 func releaseState(namespace, name string) (*tfprotov6.DynamicValue, []byte) {
-	state := bundleSchema.blank()
-	state.set("name", name)
-	state.set("namespace", namespace)
-	state.set("chart", nil)
-	return state.encode(), release.FromHelm(namespace, name).Encode()
+	state := bundleSchema.Blank()
+	state.Set("name", name)
+	state.Set("namespace", namespace)
+	state.Set("chart", nil)
+	return state.Encode(), release.FromHelm(namespace, name).Encode()
 }

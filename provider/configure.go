@@ -18,6 +18,7 @@ import (
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 var configuring = rpc{failure: "Cannot configure", subject: "the provider"}
@@ -25,7 +26,7 @@ var configuring = rpc{failure: "Cannot configure", subject: "the provider"}
 func (*server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
 	resp := &tfprotov6.ValidateProviderConfigResponse{PreparedConfig: req.Config}
 	resp.Diagnostics = configuring.run(ctx, func(context.Context) error {
-		config, err := providerSchema.decode(req.Config)
+		config, err := providerSchema.Decode(req.Config)
 		if err != nil {
 			return err
 		}
@@ -38,7 +39,7 @@ func (*server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.Valida
 func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
 	resp := &tfprotov6.ConfigureProviderResponse{}
 	resp.Diagnostics = configuring.run(ctx, func(context.Context) error {
-		config, err := providerSchema.decode(req.Config)
+		config, err := providerSchema.Decode(req.Config)
 		if err != nil {
 			return err
 		}
@@ -48,7 +49,7 @@ func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 		}
 		options.Cluster = clusterUnknown
 		// Only the charts of repositories wait for their logins.
-		if config.set("chart_repository", []any{}); !tree.HasUnknown(config.plain) {
+		if config.Set("chart_repository", []any{}); !tree.HasUnknown(config.Plain) {
 			connection, err := connectionOf(config, os.Getenv)
 			if err != nil {
 				return err
@@ -63,7 +64,7 @@ func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 }
 
 // connectionOf reads the provider block, and the environment for what the block leaves null.
-func connectionOf(config record, getenv func(string) string) (cluster.Connection, error) {
+func connectionOf(config tf.Record, getenv func(string) string) (cluster.Connection, error) {
 	var arguments struct {
 		ConfigRaw   *string        `json:"config_raw"`
 		ConfigPath  *string        `json:"config_path"`
@@ -71,12 +72,12 @@ func connectionOf(config record, getenv func(string) string) (cluster.Connection
 		Insecure    *bool          `json:"insecure"`
 		Exec        []cluster.Exec `json:"exec"`
 	}
-	if err := errors.Join(config.bind(&arguments), checkOneKubeconfig(config)); err != nil {
+	if err := errors.Join(config.Bind(&arguments), checkOneKubeconfig(config)); err != nil {
 		return cluster.Connection{}, err
 	}
-	connection := cluster.Connection{ConfigRaw: arguments.ConfigRaw, ClusterID: strings.TrimSpace(tree.Text(config.plain, "cluster_id"))}
+	connection := cluster.Connection{ConfigRaw: arguments.ConfigRaw, ClusterID: strings.TrimSpace(tree.Text(config.Plain, "cluster_id"))}
 	for _, argument := range textArguments {
-		text, isSet := config.plain[argument.name].(string)
+		text, isSet := config.Plain[argument.name].(string)
 		if !isSet && !isOtherLogin(config, argument.name) {
 			text = getenv(argument.variable)
 		}
@@ -98,19 +99,19 @@ var logins = [][]string{{"token"}, {"client_certificate", "client_key"}, {"usern
 
 // isOtherLogin reports whether an argument belongs to a way to log in that the block does not take, while
 // it does take another. The environment must not add such a login, which could win over the block's.
-func isOtherLogin(config record, argument string) bool {
+func isOtherLogin(config tf.Record, argument string) bool {
 	isTaken := func(login []string) bool {
-		return slices.ContainsFunc(login, func(name string) bool { return !tree.IsZero(config.plain[name]) })
+		return slices.ContainsFunc(login, func(name string) bool { return !tree.IsZero(config.Plain[name]) })
 	}
 	own := slices.IndexFunc(logins, func(login []string) bool { return slices.Contains(login, argument) })
 	return own >= 0 && !isTaken(logins[own]) && slices.ContainsFunc(logins, isTaken)
 }
 
-func checkOneKubeconfig(config record) error {
-	_, hasText := config.plain["config_raw"].(string)
-	paths, _ := config.plain["config_paths"].([]any)
-	if hasText && (tree.Text(config.plain, "config_path") != "" || len(paths) > 0) {
-		return at(tree.At("config_raw"), errors.New("config_raw cannot be used together with config_path or config_paths. Remove one of them, or set it to null"))
+func checkOneKubeconfig(config tf.Record) error {
+	_, hasText := config.Plain["config_raw"].(string)
+	paths, _ := config.Plain["config_paths"].([]any)
+	if hasText && (tree.Text(config.Plain, "config_path") != "" || len(paths) > 0) {
+		return tf.At(tree.At("config_raw"), errors.New("config_raw cannot be used together with config_path or config_paths. Remove one of them, or set it to null"))
 	}
 	return nil
 }
@@ -149,11 +150,11 @@ func insecure(configured *bool, variable string) (*bool, error) {
 }
 
 // engineOptions reads the arguments that are not about the connection.
-func engineOptions(config record) (options, error) {
-	options := options{Options: step.Options{AllowsLoss: config.plain["allow_data_loss"] == true, StrictPlans: config.plain["strict_plans"] == true}}
-	options.Defaults = intent.Defaults{"labels": config.plain["default_labels"], "annotations": config.plain["default_annotations"]}.For(nil)
-	if !tree.IsUnknown(config.plain["outline"]) {
-		options.bundles.Outline = new(config.plain["outline"] != false)
+func engineOptions(config tf.Record) (options, error) {
+	options := options{Options: step.Options{AllowsLoss: config.Plain["allow_data_loss"] == true, StrictPlans: config.Plain["strict_plans"] == true}}
+	options.Defaults = intent.Defaults{"labels": config.Plain["default_labels"], "annotations": config.Plain["default_annotations"]}.For(nil)
+	if !tree.IsUnknown(config.Plain["outline"]) {
+		options.bundles.Outline = new(config.Plain["outline"] != false)
 	}
 	var faults [4]error
 	options.Ignored.Annotations, faults[0] = parseEach(config, "ignore_annotations", regexp.Compile)
@@ -164,16 +165,16 @@ func engineOptions(config record) (options, error) {
 }
 
 // consentOf returns nil unless allow_data_loss is set and known.
-func consentOf(config record) *bool {
-	if allows, isSet := config.plain["allow_data_loss"].(bool); isSet {
+func consentOf(config tf.Record) *bool {
+	if allows, isSet := config.Plain["allow_data_loss"].(bool); isSet {
 		return &allows
 	}
 	return nil
 }
 
 // parseEach parses the known strings of a list attribute. It returns nil only if there is no list.
-func parseEach[T any](config record, name string, parse func(string) (T, error)) ([]T, error) {
-	items, isList := config.plain[name].([]any)
+func parseEach[T any](config tf.Record, name string, parse func(string) (T, error)) ([]T, error) {
+	items, isList := config.Plain[name].([]any)
 	if !isList {
 		return nil, nil
 	}
@@ -185,7 +186,7 @@ func parseEach[T any](config record, name string, parse func(string) (T, error))
 			continue
 		}
 		if value, err := parse(text); err != nil {
-			faults = append(faults, at(tree.At(name).Child(tree.Index(i)), err))
+			faults = append(faults, tf.At(tree.At(name).Child(tree.Index(i)), err))
 		} else {
 			parsed = append(parsed, value)
 		}

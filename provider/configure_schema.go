@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kubernetes/internal/kube/cluster"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 // A textArgument is a string in the provider block. Its one entry in the table
@@ -44,44 +45,46 @@ var textArguments = []textArgument{
 		func(c *cluster.Connection) *string { return &c.Cluster }},
 }
 
-func (a textArgument) addTo(block *tfprotov6.SchemaBlock) {
-	text := optional(a.name, tftypes.String, orVariable(a.description, a.variable))
-	text.Sensitive = a.sensitive
-	text.addTo(block)
+func (a textArgument) AddTo(block *tfprotov6.SchemaBlock) {
+	text := tf.Optional(a.name, tftypes.String, orVariable(a.description, a.variable))
+	if a.sensitive {
+		text = text.Sensitive()
+	}
+	text.AddTo(block)
 }
 
 func orVariable(description, variable string) string {
 	return fmt.Sprintf("%s Environment: `%s`.", description, variable)
 }
 
-var providerSchema = newSchema(0,
+var providerSchema = tf.NewSchema(0,
 	"Manages Kubernetes objects of any kind by server-side apply, with the schema, the defaults and the validation of the cluster itself.",
 	providerMembers()...)
 
-func providerMembers() []member {
-	members := []member{
-		optional("config_path", tftypes.String, orVariable("A kubeconfig file; `~` expands. None is read unless one is named.", "KUBE_CONFIG_PATH")),
-		optional("config_paths", stringList, orVariable("Kubeconfig files, merged as kubectl merges them. `config_path` comes first.", "KUBE_CONFIG_PATHS")),
-		optional("config_raw", tftypes.String, "The text of a kubeconfig, in place of a file. It may be ephemeral, or unknown until apply. No message quotes any part of it.").sensitive(),
-		optional("insecure", tftypes.Bool, orVariable("Whether to skip checking the server's certificate.", "KUBE_INSECURE")),
-		optional("cluster_id", tftypes.String, "The uid of the cluster's Namespace `kube-system`. If it is set, the provider refuses any other cluster, and accepts state that was written for another one, as after a restore from a backup."),
-		optional("ignore_annotations", stringList, "Regular expressions for the keys of annotations whose drift is ignored, in every object."),
-		optional("ignore_labels", stringList, "Regular expressions for the keys of labels whose drift is ignored, in every object."),
-		optional("allow_data_loss", tftypes.Bool, "The default for the resources' argument of this name. Unlike the resources' argument, it takes effect in a destroy without an apply before it."),
-		optional("object_fields", stringList, "The default for the argument of this name of `kubernetes_manifest`. `[]` is recommended: plans are then shorter and faster, and repeat no sensitive value."),
-		optional("outline", tftypes.Bool, outlineHelp+" It is the default for the bundles' argument of this name. The default is true."),
-		optional("default_labels", stringMap, "Labels for the `metadata` of every object that is not just patched. They go into no selector or pod template, and a manifest's own value wins."),
-		optional("default_annotations", stringMap, "Annotations for every object, like `default_labels`."),
-		optional("strict_plans", tftypes.Bool, "Whether to fail the plan where it would otherwise warn that the apply will fail. A cause that another resource of the same plan removes does not count. Use it in pipelines that approve plans."),
-		block("exec", "A command that prints a credential, and is run again when that expires.",
-			required("api_version", tftypes.String, "The version of the credential, such as `client.authentication.k8s.io/v1`."),
-			required("command", tftypes.String, "The program to run: a name to look for on `PATH`, or a path such as `./login.sh`."),
-			optional("args", stringList, "Its arguments.").sensitive(),
-			optional("env", stringMap, "Further environment variables for it.").sensitive(),
+func providerMembers() []tf.Member {
+	members := []tf.Member{
+		tf.Optional("config_path", tftypes.String, orVariable("A kubeconfig file; `~` expands. None is read unless one is named.", "KUBE_CONFIG_PATH")),
+		tf.Optional("config_paths", tf.StringList, orVariable("Kubeconfig files, merged as kubectl merges them. `config_path` comes first.", "KUBE_CONFIG_PATHS")),
+		tf.Optional("config_raw", tftypes.String, "The text of a kubeconfig, in place of a file. It may be ephemeral, or unknown until apply. No message quotes any part of it.").Sensitive(),
+		tf.Optional("insecure", tftypes.Bool, orVariable("Whether to skip checking the server's certificate.", "KUBE_INSECURE")),
+		tf.Optional("cluster_id", tftypes.String, "The uid of the cluster's Namespace `kube-system`. If it is set, the provider refuses any other cluster, and accepts state that was written for another one, as after a restore from a backup."),
+		tf.Optional("ignore_annotations", tf.StringList, "Regular expressions for the keys of annotations whose drift is ignored, in every object."),
+		tf.Optional("ignore_labels", tf.StringList, "Regular expressions for the keys of labels whose drift is ignored, in every object."),
+		tf.Optional("allow_data_loss", tftypes.Bool, "The default for the resources' argument of this name. Unlike the resources' argument, it takes effect in a destroy without an apply before it."),
+		tf.Optional("object_fields", tf.StringList, "The default for the argument of this name of `kubernetes_manifest`. `[]` is recommended: plans are then shorter and faster, and repeat no sensitive value."),
+		tf.Optional("outline", tftypes.Bool, outlineHelp+" It is the default for the bundles' argument of this name. The default is true."),
+		tf.Optional("default_labels", tf.StringMap, "Labels for the `metadata` of every object that is not just patched. They go into no selector or pod template, and a manifest's own value wins."),
+		tf.Optional("default_annotations", tf.StringMap, "Annotations for every object, like `default_labels`."),
+		tf.Optional("strict_plans", tftypes.Bool, "Whether to fail the plan where it would otherwise warn that the apply will fail. A cause that another resource of the same plan removes does not count. Use it in pipelines that approve plans."),
+		tf.Block("exec", "A command that prints a credential, and is run again when that expires.",
+			tf.Required("api_version", tftypes.String, "The version of the credential, such as `client.authentication.k8s.io/v1`."),
+			tf.Required("command", tftypes.String, "The program to run: a name to look for on `PATH`, or a path such as `./login.sh`."),
+			tf.Optional("args", tf.StringList, "Its arguments.").Sensitive(),
+			tf.Optional("env", tf.StringMap, "Further environment variables for it.").Sensitive(),
 		),
 		chartRepositoryBlock,
-		block("experiments", "Accepted for the configurations of hashicorp/kubernetes, and without effect.",
-			optional("manifest_resource", tftypes.Bool, "Without effect."),
+		tf.Block("experiments", "Accepted for the configurations of hashicorp/kubernetes, and without effect.",
+			tf.Optional("manifest_resource", tftypes.Bool, "Without effect."),
 		),
 	}
 	for _, argument := range textArguments {

@@ -22,7 +22,7 @@ func TestConnectionComesFromTheBlockThenTheEnvironment(t *testing.T) {
 		ClientCertificate: "certificate", ClientKey: "key", CACertificate: "ca",
 		ConfigPaths: []string{"a", "b"}, Context: "context", AuthInfo: "auth", Cluster: "cluster", Token: "token", ProxyURL: "proxy",
 	}
-	config := providerSchema.blank()
+	config := providerSchema.Blank()
 	check := func() {
 		t.Helper()
 		got, err := connectionOf(config, func(name string) string { return environment[name] })
@@ -35,17 +35,17 @@ func TestConnectionComesFromTheBlockThenTheEnvironment(t *testing.T) {
 	environment["KUBE_CONFIG_PATH"], want.ConfigPaths = "single", []string{"single"}
 	check()
 
-	config.set("config_paths", []any{"block"})
-	config.set("insecure", false)
-	config.set("token", "")
-	config.set("exec", []any{tree.Object{"api_version": "v", "command": "login", "args": []any{"now"}, "env": tree.Object{"A": "1"}}})
+	config.Set("config_paths", []any{"block"})
+	config.Set("insecure", false)
+	config.Set("token", "")
+	config.Set("exec", []any{tree.Object{"api_version": "v", "command": "login", "args": []any{"now"}, "env": tree.Object{"A": "1"}}})
 	want.ConfigPaths, want.Insecure, want.Token = []string{"block"}, new(false), ""
 	// A login in the block keeps those of the environment out.
 	want.Username, want.Password, want.ClientCertificate, want.ClientKey = "", "", "", ""
 	want.Exec = &cluster.Exec{APIVersion: "v", Command: "login", Args: []string{"now"}, Env: map[string]string{"A": "1"}}
 	check()
 
-	config.set("client_certificate", "own")
+	config.Set("client_certificate", "own")
 	want.ClientCertificate, want.ClientKey = "own", "key"
 	check()
 }
@@ -61,9 +61,9 @@ func TestWhichKubeconfigIsRead(t *testing.T) {
 		"a text":                     {tree.Object{"config_raw": "text"}, nil},
 		"a text and an empty path":   {tree.Object{"config_raw": "text", "config_path": ""}, nil},
 	} {
-		config := providerSchema.blank()
+		config := providerSchema.Blank()
 		for argument, value := range test.block {
-			config.set(argument, value)
+			config.Set(argument, value)
 		}
 		got, err := connectionOf(config, func(name string) string { return map[string]string{"KUBE_CONFIG_PATH": "variable"}[name] })
 		if diff := cmp.Diff(test.paths, got.ConfigPaths); err != nil || diff != "" {
@@ -74,9 +74,9 @@ func TestWhichKubeconfigIsRead(t *testing.T) {
 
 func TestTextAndFileExcludeEachOther(t *testing.T) {
 	for argument, value := range (tree.Object{"config_path": "file", "config_paths": []any{"file"}}) {
-		config := providerSchema.blank()
-		config.set("config_raw", "text")
-		config.set(argument, value)
+		config := providerSchema.Blank()
+		config.Set("config_raw", "text")
+		config.Set(argument, value)
 		if _, err := connectionOf(config, func(string) string { return "" }); err == nil {
 			t.Errorf("config_raw is accepted beside %s", argument)
 		}

@@ -91,11 +91,3 @@ func (r rpc) attribute(path tree.Path) *tftypes.AttributePath {
 	}
 	return attribute
 }
-
-// at places an error at an attribute. It returns nil for nil.
-func at(path tree.Path, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &report.Fault{Path: path, Message: err.Error()}
-}

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-kubernetes/internal/engine/note"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 // A manifest's form is how it is written: as text or as an object, with maps or
@@ -45,12 +46,12 @@ func (c formChoice) decide() (keepsState, hasNote bool) {
 }
 
 // settle replaces an attribute's configured value with the one in state, if the plan may keep that.
-func (c formChoice) settle(ctx context.Context, attribute string, n note.Note, config, prior record) {
-	object, isObject := config.plain[attribute].(tree.Object)
-	c.isIdentical, c.hasNote = bytes.Equal(config.values[attribute], prior.values[attribute]), n.Exists()
-	c.isUnknown = c.isUnknown || !c.isIdentical && tree.HasUnknown(config.plain[attribute])
+func (c formChoice) settle(ctx context.Context, attribute string, n note.Note, config, prior tf.Record) {
+	object, isObject := config.Plain[attribute].(tree.Object)
+	c.isIdentical, c.hasNote = bytes.Equal(config.Values[attribute], prior.Values[attribute]), n.Exists()
+	c.isUnknown = c.isUnknown || !c.isIdentical && tree.HasUnknown(config.Plain[attribute])
 	// A text may not fit, because Terraform may already know how the unknown text begins.
-	c.mayFit = c.isUnknown && isObject && tree.HasUnknown(object) && !hidesName(object) && prior.typeOf(attribute).UsableAs(config.typeOf(attribute))
+	c.mayFit = c.isUnknown && isObject && tree.HasUnknown(object) && !hidesName(object) && prior.TypeOf(attribute).UsableAs(config.TypeOf(attribute))
 	keepsState, hasNote := c.decide()
 	switch {
 	case hasNote && !c.hasNote:
@@ -59,7 +60,7 @@ func (c formChoice) settle(ctx context.Context, attribute string, n note.Note, c
 		n.Remove()
 	}
 	if keepsState {
-		config.take(attribute, prior)
+		config.Take(attribute, prior)
 	}
 }
 
@@ -73,21 +74,14 @@ func (m manifest) note() note.Note { return note.NewForm.About(kinds.UID(m.resou
 // marksFit reports whether the configuration's sensitivity marks, which go by path, would cover the guarded
 // places of the manifest in state. A text has at most one mark, which covers any form.
 func (m manifest) marksFit(prior manifest, guarded func() tree.Paths) bool {
-	return m.resource.IsText || bytes.Equal(m.values["manifest"], prior.values["manifest"]) ||
-		sameForm(m.typeOf("manifest"), prior.typeOf("manifest"), nil, guarded())
-}
-
-func (r record) typeOf(name string) tftypes.Type {
-	if t, err := r.values[name].Type(); err == nil && t != nil {
-		return t
-	}
-	return dynamic
+	return m.resource.IsText || bytes.Equal(m.Values["manifest"], prior.Values["manifest"]) ||
+		sameForm(m.TypeOf("manifest"), prior.TypeOf("manifest"), nil, guarded())
 }
 
 // sameForm reports whether Terraform reaches the places by the same steps in two types, which stand at a
 // path. An index reaches the item of a list and of a tuple alike, but the entry of a map is no attribute.
 func sameForm(a, b tftypes.Type, at tree.Path, places tree.Paths) bool {
-	if a.Is(dynamic) || b.Is(dynamic) || !places.Overlap(at) {
+	if a.Is(tf.Dynamic) || b.Is(tf.Dynamic) || !places.Overlap(at) {
 		return true
 	}
 	objectA, isObject := a.(tftypes.Object)

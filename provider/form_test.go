@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 func TestSameForm(t *testing.T) {
@@ -22,7 +23,7 @@ func TestSameForm(t *testing.T) {
 		"two texts":                     {text, text, true},
 		"a text and an object":          {text, object("a", text), false},
 		"a number and a string":         {object("a", tftypes.Number), object("a", text), true},
-		"a null and an object":          {object("a", dynamic), object("a", strings), true},
+		"a null and an object":          {object("a", tf.Dynamic), object("a", strings), true},
 		"other attributes":              {object("a", text), object("b", strings), true},
 		"a map and an object":           {object("data", strings), object("data", object("a", text)), false},
 		"a list and a tuple":            {tftypes.List{ElementType: text}, tuple(text, text), true},

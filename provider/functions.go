@@ -1,176 +1,32 @@
 package provider
 
 import (
-	"errors"
+	"context"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/kube/kinds"
-	"terraform-provider-kubernetes/internal/render/overlay"
-	"terraform-provider-kubernetes/internal/render/stages"
-	"terraform-provider-kubernetes/internal/tree"
-	"terraform-provider-kubernetes/payload/stream"
+	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/provider/function"
 )
 
-// A function is called with known arguments, one for each parameter and then the variadic ones.
-type function struct {
-	summary, description string
-	parameters           []*tfprotov6.FunctionParameter
-	variadic             *tfprotov6.FunctionParameter
-	result               tftypes.Type
-	call                 func(arguments []any) (any, error)
+func (*server) GetFunctions(context.Context, *tfprotov6.GetFunctionsRequest) (*tfprotov6.GetFunctionsResponse, error) {
+	return &tfprotov6.GetFunctionsResponse{Functions: function.Signatures()}, nil
 }
 
-var oneText = []*tfprotov6.FunctionParameter{{Name: "text", Type: tftypes.String, Description: "YAML or JSON."}}
-
-const asKubectl = " It reads as kubectl does: `0644` is 420, `yes` is true, and 64-bit integers are exact."
-
-const unlikeKustomize = " Remote resources, plugins and Helm charts are refused, " +
-	"and a patch of this kustomization that matches no object is an error."
-
-var kustomizeOptions = &tfprotov6.FunctionParameter{
-	Name: "options", Type: dynamic, AllowNullValue: true,
-	Description: "At most one object. With `unmatched_patches = \"ignore\"` a patch may match nothing, " +
-		"and with `load_restrictor = \"none\"` a folder's kustomization may read files outside it.",
-}
-
-var functions = map[string]function{
-	"manifest_decode": {
-		summary:     "Decodes one Kubernetes object",
-		description: "Returns the one object that the text holds." + asKubectl,
-		parameters:  oneText,
-		result:      dynamic,
-		call:        decodeOne,
-	},
-	"manifest_decode_multi": {
-		summary:     "Decodes a stream of Kubernetes objects",
-		description: "Returns the objects of the text, in order. Empty documents are skipped, and a `List` gives its items." + asKubectl,
-		parameters:  oneText,
-		result:      dynamic,
-		call:        decodeMany,
-	},
-	"manifest_encode": {
-		summary:     "Encodes Kubernetes objects as YAML",
-		description: "Returns the YAML of an object, or a stream with one document for each object of a list.",
-		parameters:  []*tfprotov6.FunctionParameter{{Name: "value", Type: dynamic, Description: "An object, or a list of objects."}},
-		result:      tftypes.String,
-		call:        encodeObjects,
-	},
-	"manifest_bundle": {
-		summary: "Splits an install bundle into stages",
-		description: "Returns four maps of JSON text for `for_each`: `definitions` (Namespaces and CRDs), then `objects` and `secrets`, " +
-			"and last `hooks` (webhook configurations, admission policies and APIServices). " +
-			"A key is `Kind.group/namespace/name`, without the core group and the `default` namespace.",
-		parameters: oneText,
-		variadic: &tfprotov6.FunctionParameter{
-			Name: "namespace", Type: tftypes.String, AllowNullValue: true, Description: "The namespace of the objects that name none. At most one.",
-		},
-		result: tftypes.Object{AttributeTypes: map[string]tftypes.Type{
-			"definitions": stringMap, "objects": stringMap, "secrets": stringMap, "hooks": stringMap,
-		}},
-		call: splitBundle,
-	},
-	"manifest_kustomize": {
-		summary:     "Changes manifests as kustomize does",
-		description: "Returns the YAML that a kustomization makes of the manifests. It reads no files." + unlikeKustomize,
-		parameters: []*tfprotov6.FunctionParameter{
-			{Name: "manifests", Type: dynamic, Description: "A YAML or JSON text of any number of documents, an object, or a list of these."},
-			{Name: "kustomization", Type: dynamic, Description: "An object with the fields of a `kustomization.yaml`, such as `images` and `patches`."},
-		},
-		variadic: kustomizeOptions,
-		result:   tftypes.String,
-		call:     kustomizeManifests,
-	},
-	"kustomize_build": {
-		summary:     "Builds a kustomization folder",
-		description: "Returns the YAML of the objects that `kustomize build` makes of a folder." + unlikeKustomize,
-		parameters:  []*tfprotov6.FunctionParameter{{Name: "path", Type: tftypes.String, Description: "The folder that holds `kustomization.yaml`."}},
-		variadic:    kustomizeOptions,
-		result:      tftypes.String,
-		call:        kustomizeFolder,
-	},
-}
-
-func decodeOne(arguments []any) (any, error) {
-	objects, err := decodeAll(arguments[0])
-	if err == nil && len(objects) != 1 {
-		return nil, fmt.Errorf("the text holds %d objects, not one. Use manifest_decode_multi or manifest_bundle", len(objects))
-	}
-	return only(objects), err
-}
-
-func decodeMany(arguments []any) (any, error) { return decodeAll(arguments[0]) }
-
-// decodeAll asks for no name, which a configuration may yet merge in.
-func decodeAll(text any) ([]any, error) {
-	documents, err := stream.ReadStream(tree.Text(text))
-	objects := make([]any, len(documents))
-	for i, document := range documents {
-		if ref := kinds.RefOf(document.Object); ref.APIVersion == "" || ref.Kind == "" {
-			return nil, document.Errorf("this is no Kubernetes object, since it lacks apiVersion or kind; add them, or use yamldecode")
+func (*server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
+	resp := &tfprotov6.CallFunctionResponse{}
+	err := report.Recovering(func() (err error) {
+		f, exists := function.All[req.Name]
+		if !exists {
+			return fmt.Errorf("the provider has no function %s", req.Name)
 		}
-		objects[i] = document.Object
-	}
-	return objects, err
-}
-
-func encodeObjects(arguments []any) (any, error) {
-	values, isList := arguments[0].([]any)
-	if !isList {
-		values = arguments
-	}
-	objects := make([]tree.Object, len(values))
-	for i, value := range values {
-		var isObject bool
-		if objects[i], isObject = value.(tree.Object); !isObject {
-			return nil, fmt.Errorf("the value must be an object or a list of objects, but has %s in the place of one", tree.Describe(value))
-		}
-	}
-	return stream.EncodeStream(objects)
-}
-
-func splitBundle(arguments []any) (any, error) {
-	if len(arguments) > 2 {
-		return nil, errors.New("manifest_bundle takes the text and at most one namespace")
-	}
-	split, err := stages.Split(tree.Text(arguments[0]), tree.Text(only(arguments[1:])))
-	return tree.Object{
-		"definitions": textObject(split.Definitions),
-		"objects":     textObject(split.Objects),
-		"secrets":     textObject(split.Secrets),
-		"hooks":       textObject(split.Interceptors),
-	}, err
-}
-
-func kustomizeManifests(arguments []any) (any, error) {
-	options, err := overlayOptions(arguments[2:])
+		resp.Result, err = f.Evaluate(req.Arguments)
+		return err
+	})
 	if err != nil {
-		return nil, err
+		// Given the argument's position, Terraform would print its value, which may hold Secrets.
+		resp.Result, resp.Error = nil, &tfprotov6.FunctionError{Text: err.Error()}
 	}
-	return overlay.Apply(arguments[0], arguments[1], options)
-}
-
-func kustomizeFolder(arguments []any) (any, error) {
-	options, err := overlayOptions(arguments[1:])
-	if err != nil {
-		return nil, err
-	}
-	return overlay.Build(tree.Text(arguments[0]), options)
-}
-
-func overlayOptions(variadic []any) (overlay.Options, error) {
-	if len(variadic) > 1 {
-		return overlay.Options{}, errors.New("there is more than one argument with options; put them all into one object")
-	}
-	return overlay.ParseOptions(only(variadic))
-}
-
-func textObject(texts map[string]string) tree.Object {
-	object := make(tree.Object, len(texts))
-	for key, text := range texts {
-		object[key] = text
-	}
-	return object
+	return resp, nil
 }

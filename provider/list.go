@@ -8,20 +8,22 @@ import (
 
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/manifest/lifecycle"
+	"terraform-provider-kubernetes/provider/arguments"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
-var listSchema = newSchema(0,
+var listSchema = tf.NewSchema(0,
 	"Finds objects for `terraform query` to import, and skips those that a controller owns.",
-	searchMembers...)
+	arguments.SearchMembers...)
 
 var listing = rpc{failure: "Cannot list", subject: manifestType}
 
 func decodeSearch(encoded *tfprotov6.DynamicValue) (cluster.Search, error) {
-	config, err := listSchema.decode(encoded)
+	config, err := listSchema.Decode(encoded)
 	if err != nil {
 		return cluster.Search{}, err
 	}
-	return searchOf(config)
+	return arguments.SearchOf(config)
 }
 
 func (*server) ValidateListResourceConfig(ctx context.Context, req *tfprotov6.ValidateListResourceConfigRequest) (*tfprotov6.ValidateListResourceConfigResponse, error) {
@@ -59,7 +61,7 @@ func listResult(resource lifecycle.Resource, withState bool) tfprotov6.ListResou
 	if withState {
 		// The JSON output of a query would print sensitive values.
 		resource.Outputs.SensitiveObject = nil
-		result.Resource = stateOf(resource).encode()
+		result.Resource = stateOf(resource).Encode()
 	}
 	return result
 }

@@ -17,6 +17,8 @@ import (
 	"terraform-provider-kubernetes/internal/manifest/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
+	"terraform-provider-kubernetes/provider/arguments"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 // manifestResource serves kubernetes_manifest.
@@ -27,58 +29,58 @@ type manifestResource struct {
 
 // A manifest holds a kubernetes_manifest both as Terraform's record and as the engine's resource.
 type manifest struct {
-	record
+	tf.Record
 	resource lifecycle.Resource
 }
 
 func decodeManifest(encoded *tfprotov6.DynamicValue, private []byte) (manifest, error) {
-	r, err := manifestSchema.decode(encoded)
-	if err != nil || r.isNull() {
-		return manifest{record: r}, err
+	r, err := manifestSchema.Decode(encoded)
+	if err != nil || r.IsNull() {
+		return manifest{Record: r}, err
 	}
 	resource := lifecycle.Resource{
-		WriteOnlyVersion: r.plain["manifest_wo_version"],
+		WriteOnlyVersion: r.Plain["manifest_wo_version"],
 		Outputs:          outputsOf(r),
 	}
-	_, resource.IsText = r.plain["manifest"].(string)
-	resource.Defaults, _ = r.plain["default_metadata"].(tree.Object)
+	_, resource.IsText = r.Plain["manifest"].(string)
+	resource.Defaults, _ = r.Plain["default_metadata"].(tree.Object)
 	var faults [4]error
 	resource.Settings, faults[0] = settingsOf(r)
 	resource.Manifest, faults[1] = documentOf(r, "manifest")
 	resource.WriteOnly, faults[2] = documentOf(r, "manifest_wo")
 	resource.Memory, faults[3] = lifecycle.DecodeMemory(private)
-	return manifest{record: r, resource: resource}, errors.Join(faults[:]...)
+	return manifest{Record: r, resource: resource}, errors.Join(faults[:]...)
 }
 
 // documentOf reads an attribute that holds an object or the text of one.
-func documentOf(r record, name string) (any, error) {
-	switch v := r.plain[name].(type) {
+func documentOf(r tf.Record, name string) (any, error) {
+	switch v := r.Plain[name].(type) {
 	case nil, tree.Unknown, tree.Object:
 		return v, nil
 	case string:
 		object, err := stream.ReadObject(v)
 		if err != nil {
-			return nil, at(tree.At(name), err)
+			return nil, tf.At(tree.At(name), err)
 		}
 		return object, nil
 	default:
-		return nil, at(tree.At(name), fmt.Errorf("this must be an object, or the YAML or JSON text of one, not %s. For several objects, use for_each", tree.Describe(v)))
+		return nil, tf.At(tree.At(name), fmt.Errorf("this must be an object, or the YAML or JSON text of one, not %s. For several objects, use for_each", tree.Describe(v)))
 	}
 }
 
-func outputsOf(r record) forecast.Outputs {
-	return forecast.Outputs{Object: r.plain["object"], SensitiveObject: r.plain["sensitive_object"]}
+func outputsOf(r tf.Record) forecast.Outputs {
+	return forecast.Outputs{Object: r.Plain["object"], SensitiveObject: r.Plain["sensitive_object"]}
 }
 
 func (m manifest) setOutputs(outputs forecast.Outputs) {
-	m.set("object", outputs.Object)
-	m.set("sensitive_object", outputs.SensitiveObject)
+	m.Set("object", outputs.Object)
+	m.Set("sensitive_object", outputs.SensitiveObject)
 }
 
 // stateOf returns the state of a resource that sets nothing but its manifest.
 func stateOf(resource lifecycle.Resource) manifest {
-	state := manifest{record: manifestSchema.blank(), resource: resource}
-	state.set("manifest", resource.Manifest)
+	state := manifest{Record: manifestSchema.Blank(), resource: resource}
+	state.Set("manifest", resource.Manifest)
 	state.setOutputs(resource.Outputs)
 	return state
 }
@@ -90,55 +92,55 @@ type manifestArguments struct {
 		ForceConflicts    bool   `json:"force_conflicts"`
 		RevertManualEdits bool   `json:"revert_manual_edits"`
 	} `json:"field_manager"`
-	Wait    []waitArguments `json:"wait"`
-	WaitFor *waitArguments  `json:"wait_for"`
+	Wait    []arguments.Wait `json:"wait"`
+	WaitFor *arguments.Wait  `json:"wait_for"`
 }
 
 // shaping are the settings that a plan of the outputs depends on.
 var shaping = []string{"computed_fields", "sensitive_fields", "ownership", "replace_on_immutable", "field_manager", "wait", "wait_for", "object_fields"}
 
-func settingsOf(r record) (lifecycle.Settings, error) {
-	var arguments manifestArguments
-	if err := r.bind(&arguments); err != nil {
+func settingsOf(r tf.Record) (lifecycle.Settings, error) {
+	var given manifestArguments
+	if err := r.Bind(&given); err != nil {
 		return lifecycle.Settings{}, err
 	}
-	manager := only(arguments.FieldManager)
+	manager := tf.Only(given.FieldManager)
 	s := lifecycle.Settings{
 		OwnConsent: consentOf(r),
-		Settings: step.Settings{RunOnce: r.plain["run_once"] == true, Policy: intent.Policy{
+		Settings: step.Settings{RunOnce: r.Plain["run_once"] == true, Policy: intent.Policy{
 			Manager:            cmp.Or(manager.Name, intent.DefaultManager),
 			ForceConflicts:     manager.ForceConflicts,
 			RevertManualEdits:  manager.RevertManualEdits,
-			ReplaceOnImmutable: arguments.ReplaceOnImmutable,
+			ReplaceOnImmutable: given.ReplaceOnImmutable,
 		}},
-		KeysUnknown: tree.IsUnknown(r.plain["wait"]) || tree.IsUnknown(r.plain["wait_for"]) || tree.HasUnknown(r.plain["object_fields"]),
-		Unknown:     slices.ContainsFunc(shaping, func(name string) bool { return tree.HasUnknown(r.plain[name]) }),
+		KeysUnknown: tree.IsUnknown(r.Plain["wait"]) || tree.IsUnknown(r.Plain["wait_for"]) || tree.HasUnknown(r.Plain["object_fields"]),
+		Unknown:     slices.ContainsFunc(shaping, func(name string) bool { return tree.HasUnknown(r.Plain[name]) }),
 	}
 	var faults [9]error
 	s.Policy.ComputedFields, faults[0] = parseEach(r, "computed_fields", tree.ParsePath)
 	s.Policy.SensitiveFields, faults[1] = parseEach(r, "sensitive_fields", tree.ParsePath)
 	s.Policy.Ownership, faults[2] = choiceOf(r, "ownership", intent.Create, intent.Adopt, intent.Patch)
 	s.Deletion, faults[3] = deletionPolicyOf(r)
-	s.Wait, faults[4] = arguments.waitSpec()
-	s.Timeouts.Create, faults[5] = timeoutOf(r, "create")
-	s.Timeouts.Update, faults[6] = timeoutOf(r, "update")
-	s.Timeouts.Delete, faults[7] = timeoutOf(r, "delete")
+	s.Wait, faults[4] = given.waitSpec()
+	s.Timeouts.Create, faults[5] = arguments.TimeoutOf(r, "create")
+	s.Timeouts.Update, faults[6] = arguments.TimeoutOf(r, "update")
+	s.Timeouts.Delete, faults[7] = arguments.TimeoutOf(r, "delete")
 	s.ObjectFields, faults[8] = parseEach(r, "object_fields", tree.ParsePath)
 	return s, errors.Join(faults[:]...)
 }
 
-func deletionPolicyOf(r record) (removal.Policy, error) {
+func deletionPolicyOf(r tf.Record) (removal.Policy, error) {
 	return choiceOf(r, "deletion_policy", removal.Background, removal.Foreground, removal.Orphan, removal.Keep)
 }
 
 // choiceOf reads an attribute that has one of a few values, the first by default.
-func choiceOf[T ~string](r record, name string, choices ...T) (T, error) {
-	text, isSet := r.plain[name].(string)
+func choiceOf[T ~string](r tf.Record, name string, choices ...T) (T, error) {
+	text, isSet := r.Plain[name].(string)
 	switch {
 	case !isSet:
 		return choices[0], nil
 	case !slices.Contains(choices, T(text)):
-		return choices[0], at(tree.At(name), fmt.Errorf("%q is none of %q", text, choices))
+		return choices[0], tf.At(tree.At(name), fmt.Errorf("%q is none of %q", text, choices))
 	}
 	return T(text), nil
 }
@@ -148,9 +150,9 @@ func (a manifestArguments) waitSpec() (*wait.Spec, error) {
 		return nil, nil
 	}
 	spec := &wait.Spec{}
-	err := only(a.Wait).addTo(spec, tree.Path{tree.Key("wait"), tree.Index(0)})
+	err := tf.Only(a.Wait).AddTo(spec, tree.Path{tree.Key("wait"), tree.Index(0)})
 	if a.WaitFor != nil {
-		err = errors.Join(err, a.WaitFor.addTo(spec, tree.At("wait_for")))
+		err = errors.Join(err, a.WaitFor.AddTo(spec, tree.At("wait_for")))
 	}
 	return spec, err
 }

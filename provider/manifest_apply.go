@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/manifest/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 func (r manifestResource) create(ctx context.Context, req *applyRequest, resp *applyResponse) error {
@@ -30,13 +31,13 @@ func (r manifestResource) update(ctx context.Context, req *applyRequest, resp *a
 		return err
 	}
 	prior.note().Remove()
-	state.resource.NewForm = !sameForm(state.typeOf("manifest"), prior.typeOf("manifest"), nil, tree.Paths{nil})
+	state.resource.NewForm = !sameForm(state.TypeOf("manifest"), prior.TypeOf("manifest"), nil, tree.Paths{nil})
 	outcome, err := r.engine.Update(ctx, prior.resource, state.resource)
 	switch {
 	case outcome == nil:
 		// If an apply returns an error and no state, Terraform keeps the old state, with its sensitivity
 		// marks.
-		resp.NewState, resp.NewIdentity = record{}.encode(), nil
+		resp.NewState, resp.NewIdentity = tf.Record{}.Encode(), nil
 		return err
 	case outcome.OldArguments:
 		state, err = prior, errors.Join(err, prior.editManifest(outcome.Masks))
@@ -63,7 +64,7 @@ func decodePlanned(req *applyRequest) (manifest, error) {
 	if err != nil {
 		return manifest{}, err
 	}
-	config, err := manifestSchema.decode(req.Config)
+	config, err := manifestSchema.Decode(req.Config)
 	if err != nil {
 		return manifest{}, err
 	}
@@ -73,11 +74,11 @@ func decodePlanned(req *applyRequest) (manifest, error) {
 
 func (m manifest) store(outcome lifecycle.Outcome, resp *applyResponse) {
 	if outcome.SensitiveFields != nil {
-		m.set("sensitive_fields", textsOf(outcome.SensitiveFields))
+		m.Set("sensitive_fields", textsOf(outcome.SensitiveFields))
 	}
 	m.setOutputs(outcome.Outputs)
 	m.resource.Outputs = outcome.Outputs
-	resp.NewState, resp.Private, resp.NewIdentity = m.encode(), outcome.Memory.Encode(), identityOf(m.resource.Ref())
+	resp.NewState, resp.Private, resp.NewIdentity = m.Encode(), outcome.Memory.Encode(), identityOf(m.resource.Ref())
 }
 
 func textsOf(paths tree.Paths) []any {

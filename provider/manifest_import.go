@@ -18,7 +18,7 @@ func (r manifestResource) importState(ctx context.Context, req *tfprotov6.Import
 		return nil, err
 	}
 	return &tfprotov6.ImportedResource{
-		TypeName: manifestType, State: stateOf(state).encode(), Private: state.Memory.Encode(), Identity: identityOf(state.Ref()),
+		TypeName: manifestType, State: stateOf(state).Encode(), Private: state.Memory.Encode(), Identity: identityOf(state.Ref()),
 	}, nil
 }
 

@@ -20,17 +20,17 @@ func (r manifestResource) move(req *tfprotov6.MoveResourceStateRequest, resp *tf
 	if kind, isPatch := patchResources[req.SourceTypeName]; isPatch {
 		patch, manager, err := movedPatch(kind, req.SourceState.JSON)
 		state := stateOf(lifecycle.Resource{Manifest: patch, Outputs: forecast.Outputs{Object: kinds.RefOf(patch).Stub()}})
-		state.set("ownership", string(intent.Patch))
-		state.set("field_manager", []any{tree.Object{"name": manager}})
-		resp.TargetState = state.encode()
+		state.Set("ownership", string(intent.Patch))
+		state.Set("field_manager", []any{tree.Object{"name": manager}})
+		resp.TargetState = state.Encode()
 		return err
 	}
 	ref, err := movedObject(req.SourceTypeName, req.SourceState.JSON)
 	state := stateOf(lifecycle.Resource{Outputs: forecast.Outputs{Object: ref.Stub()}})
 	if req.SourceTypeName != kubectlManifest {
-		state.set("field_manager", []any{tree.Object{"name": ownership.OldProviders}})
+		state.Set("field_manager", []any{tree.Object{"name": ownership.OldProviders}})
 	}
-	resp.TargetState, resp.TargetIdentity = state.encode(), identityOf(ref)
+	resp.TargetState, resp.TargetIdentity = state.Encode(), identityOf(ref)
 	return err
 }
 

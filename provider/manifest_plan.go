@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/manifest/lifecycle"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 // plan starts from the configuration. The proposed state adds only the prior
@@ -17,18 +18,18 @@ import (
 func (r manifestResource) plan(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) error {
 	config, configErr := decodeManifest(req.Config, req.PriorPrivate)
 	prior, err := decodeManifest(req.PriorState, req.PriorPrivate)
-	if err = cmp.Or(configErr, err); err != nil || config.isNull() && prior.isNull() {
+	if err = cmp.Or(configErr, err); err != nil || config.IsNull() && prior.IsNull() {
 		return err
 	}
 	var plan lifecycle.Plan
 	switch {
-	case config.isNull():
+	case config.IsNull():
 		memory, err := r.engine.PlanDelete(ctx, prior.resource)
 		if memory.Format != 0 {
 			resp.PlannedPrivate = memory.Encode()
 		}
 		return err
-	case prior.isNull():
+	case prior.IsNull():
 		plan, err = r.engine.PlanCreate(ctx, config.resource)
 	default:
 		config.resource.WasUnknown = prior.note().Exists()
@@ -45,24 +46,24 @@ func (r manifestResource) plan(ctx context.Context, req *tfprotov6.PlanResourceC
 	if plan.Memory.Format != 0 {
 		resp.PlannedPrivate = plan.Memory.Encode()
 	}
-	resp.PlannedState = config.planned(ctx, prior, plan).encode()
+	resp.PlannedState = config.planned(ctx, prior, plan).Encode()
 	return nil
 }
 
 // planned turns a configuration into the planned state.
 func (m manifest) planned(ctx context.Context, prior manifest, plan lifecycle.Plan) manifest {
-	m.set("manifest_wo", nil)
-	if !prior.isNull() {
-		m.take("object", prior.record)
-		m.take("sensitive_object", prior.record)
+	m.Set("manifest_wo", nil)
+	if !prior.IsNull() {
+		m.Take("object", prior.Record)
+		m.Take("sensitive_object", prior.Record)
 		formChoice{
 			isFirst: plan.First, meansTheSame: prior.resource.HasManifest(&m.resource) && m.marksFit(prior, plan.Guarded),
-		}.settle(ctx, "manifest", prior.note(), m.record, prior.record)
+		}.settle(ctx, "manifest", prior.note(), m.Record, prior.Record)
 	}
 	m.setOutputs(plan.Outputs)
-	if m.set("default_metadata", orNull(plan.Defaults)); tree.HasUnknown(tree.Object(plan.Defaults)) {
+	if m.Set("default_metadata", tf.OrNull(plan.Defaults)); tree.HasUnknown(tree.Object(plan.Defaults)) {
 		// Even its keys may not be known.
-		m.set("default_metadata", tree.Unknown{})
+		m.Set("default_metadata", tree.Unknown{})
 	}
 	return m
 }

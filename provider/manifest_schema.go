@@ -1,6 +1,11 @@
 package provider
 
-import "github.com/hashicorp/terraform-plugin-go/tftypes"
+import (
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-kubernetes/provider/arguments"
+	"terraform-provider-kubernetes/provider/tf"
+)
 
 const manifestType = "kubernetes_manifest"
 
@@ -11,44 +16,44 @@ const (
 	stateVersion = 3
 )
 
-var manifestSchema = newSchema(stateVersion,
+var manifestSchema = tf.NewSchema(stateVersion,
 	"One Kubernetes object of any kind, built-in or custom, written by server-side apply.",
-	required("manifest", dynamic,
+	tf.Required("manifest", tf.Dynamic,
 		"The object: an HCL object, or the YAML or JSON text of one. A null is an omitted field."),
-	optional("manifest_wo", dynamic,
-		"Fields that are merged over `manifest` and kept out of plans and state. They are sent on create and when `manifest_wo_version` changes.").writeOnly(),
-	optional("manifest_wo_version", tftypes.Number,
+	tf.Optional("manifest_wo", tf.Dynamic,
+		"Fields that are merged over `manifest` and kept out of plans and state. They are sent on create and when `manifest_wo_version` changes.").WriteOnly(),
+	tf.Optional("manifest_wo_version", tftypes.Number,
 		"Change this number to send `manifest_wo` again."),
-	optional("computed_fields", stringList, computedFieldsHelp),
-	optional("sensitive_fields", stringList,
+	tf.Optional("computed_fields", tf.StringList, computedFieldsHelp),
+	tf.Optional("sensitive_fields", tf.StringList,
 		"Paths that move from `object` to `sensitive_object` and are hidden in drift and errors. A Secret's data is sensitive unless this is `[]` or names the keys that are."),
-	optional("ownership", tftypes.String,
+	tf.Optional("ownership", tftypes.String,
 		"`create` (the default) fails if the object exists. `adopt` takes it over, or creates it. `patch` owns only the declared fields of an object that exists, and needs `field_manager.name`."),
-	optional("deletion_policy", tftypes.String, deletionPolicyHelp),
-	optional("replace_on_immutable", tftypes.Bool, replaceOnImmutableHelp),
-	optional("allow_data_loss", tftypes.Bool,
+	tf.Optional("deletion_policy", tftypes.String, deletionPolicyHelp),
+	tf.Optional("replace_on_immutable", tftypes.Bool, replaceOnImmutableHelp),
+	tf.Optional("allow_data_loss", tftypes.Bool,
 		"Whether a change may destroy data that others made: the claims in a deleted Namespace, the objects of a deleted CRD, or values that a CRD's new schema drops. "+
 			"Without it, such a change is an error. If this is not set, the provider's argument applies, whose default is false."),
-	optional("run_once", tftypes.Bool,
+	tf.Optional("run_once", tftypes.Bool,
 		"Whether the resource stays in state when its object is gone, as a Job that deletes itself is. The object is then created again only when the manifest changes."),
-	optional("object_fields", stringList,
+	tf.Optional("object_fields", tf.StringList,
 		"The paths that `object` and `sensitive_object` hold besides `apiVersion`, `kind`, name, namespace and uid. Plans print them, whatever Terraform has marked sensitive. "+
 			"If this is not set, the provider's argument applies. If neither is set, `object` holds all but [free text](../guides/secrets-and-tokens.md#free-text)."),
-	optional("wait_for", tftypes.Object{AttributeTypes: map[string]tftypes.Type{"fields": stringMap}},
-		"The older form of `wait { fields = ... }`.").deprecated(),
-	computed("object", dynamic,
+	tf.Optional("wait_for", tftypes.Object{AttributeTypes: map[string]tftypes.Type{"fields": tf.StringMap}},
+		"The older form of `wait { fields = ... }`.").Deprecated(),
+	tf.Computed("object", tf.Dynamic,
 		"The object as the cluster has it, defaults included, without bookkeeping, sensitive fields and a CRD's schemas. "+
 			"It has free text, such as annotations or a ConfigMap's data, only if `object_fields` names it. It has `status` only then, or if there is a `wait` block."),
-	computed("sensitive_object", dynamic,
-		"The fields that `sensitive_fields` takes out of `object`, at the same paths.").sensitive(),
-	computed("default_metadata", dynamic, "The `labels` and `annotations` that the object gets from the provider's defaults. It is null if there are none."),
-	block("field_manager", "How this resource shares the object with other writers.",
-		optional("name", tftypes.String, "The field manager's name. The default is `Terraform`."),
+	tf.Computed("sensitive_object", tf.Dynamic,
+		"The fields that `sensitive_fields` takes out of `object`, at the same paths.").Sensitive(),
+	tf.Computed("default_metadata", tf.Dynamic, "The `labels` and `annotations` that the object gets from the provider's defaults. It is null if there are none."),
+	tf.Block("field_manager", "How this resource shares the object with other writers.",
+		tf.Optional("name", tftypes.String, "The field manager's name. The default is `Terraform`."),
 		forceConflicts,
 		revertManualEdits,
 	),
-	waitBlock,
-	block("timeouts", "How long each operation may take, waits included: a duration such as `90s` or `15m`.", timeoutMembers...),
+	arguments.WaitBlock,
+	tf.Block("timeouts", "How long each operation may take, waits included: a duration such as `90s` or `15m`.", timeoutMembers...),
 )
 
 // What follows is shared with kubernetes_bundle.
@@ -61,11 +66,11 @@ const (
 )
 
 var (
-	forceConflicts    = optional("force_conflicts", tftypes.Bool, "Whether to take declared fields from controllers. Those changed with kubectl are always taken back.")
-	revertManualEdits = optional("revert_manual_edits", tftypes.Bool, "Whether to remove undeclared fields that were added with kubectl. Otherwise they get a warning.")
-	timeoutMembers    = []member{
-		optional("create", tftypes.String, "The default is `10m`."),
-		optional("update", tftypes.String, "The default is `10m`."),
-		optional("delete", tftypes.String, "The default is `10m`."),
+	forceConflicts    = tf.Optional("force_conflicts", tftypes.Bool, "Whether to take declared fields from controllers. Those changed with kubectl are always taken back.")
+	revertManualEdits = tf.Optional("revert_manual_edits", tftypes.Bool, "Whether to remove undeclared fields that were added with kubectl. Otherwise they get a warning.")
+	timeoutMembers    = []tf.Member{
+		tf.Optional("create", tftypes.String, "The default is `10m`."),
+		tf.Optional("update", tftypes.String, "The default is `10m`."),
+		tf.Optional("delete", tftypes.String, "The default is `10m`."),
 	}
 )

@@ -16,18 +16,18 @@ func (r manifestResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfpr
 	if version > stateVersion {
 		return nil, newerStateError(version)
 	}
-	wire, err := payload.FromState(raw.JSON, manifestSchema.valueType)
+	wire, err := payload.FromState(raw.JSON, manifestSchema.ValueType)
 	opened := &tfprotov6.DynamicValue{MsgPack: wire}
 	if err != nil || version == stateVersion {
 		return opened, err
 	}
-	stored, err := manifestSchema.decode(opened)
+	stored, err := manifestSchema.Decode(opened)
 	if err != nil {
 		return nil, err
 	}
 	for _, block := range manifestSchema.Block.BlockTypes {
-		if stored.plain[block.TypeName] == nil {
-			stored.set(block.TypeName, []any{})
+		if stored.Plain[block.TypeName] == nil {
+			stored.Set(block.TypeName, []any{})
 		}
 	}
 	state := lifecycle.Resource{Outputs: outputsOf(stored)}
@@ -35,8 +35,8 @@ func (r manifestResource) upgrade(raw *tfprotov6.RawState, version int64) (*tfpr
 		state.Outputs = forecast.Inherited(object)
 	}
 	state.ObjectFields, err = parseEach(stored, "object_fields", tree.ParsePath)
-	manifest{record: stored}.setOutputs(r.engine.Upgraded(state))
-	return stored.encode(), err
+	manifest{Record: stored}.setOutputs(r.engine.Upgraded(state))
+	return stored.Encode(), err
 }
 
 func newerStateError(version int64) error {

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 // patchResources are hashicorp/kubernetes's resources that set a part of an object. The value is the
@@ -59,7 +60,7 @@ func movedPatch(kind string, state []byte) (manifest tree.Object, manager string
 	if err := json.Unmarshal(state, &source); err != nil {
 		return nil, "", fmt.Errorf("its state cannot be read: %w", err)
 	}
-	metadata := only(source.Metadata)
+	metadata := tf.Only(source.Metadata)
 	ref := kinds.Ref{APIVersion: cmp.Or(source.APIVersion, "v1"), Kind: cmp.Or(kind, source.Kind), Namespace: metadata.Namespace, Name: metadata.Name}
 	if err := ref.Check(); err != nil {
 		return nil, "", fmt.Errorf("its state names no object: %w. Take it out of state with a removed block", err)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 const kubectlManifest = "kubectl_manifest"
@@ -40,7 +41,7 @@ func movedObject(sourceType string, state []byte) (ref kinds.Ref, err error) {
 	if err := json.Unmarshal(state, &source); err != nil {
 		return kinds.Ref{}, fmt.Errorf("its state cannot be read: %w", err)
 	}
-	if ref = kinds.Ref(cmp.Or(only(source.Metadata), source.identity)); isTyped {
+	if ref = kinds.Ref(cmp.Or(tf.Only(source.Metadata), source.identity)); isTyped {
 		ref.APIVersion, ref.Kind = typed.APIVersion, typed.Kind
 	}
 	if err := ref.Check(); err != nil {

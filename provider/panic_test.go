@@ -9,13 +9,15 @@ import (
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/provider/source"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 func TestPanicBecomesADiagnosticAndStateIsKept(t *testing.T) {
 	ref := kinds.Ref{APIVersion: "v1", Kind: "ConfigMap", Namespace: "shop", Name: "it"}
-	resource := manifestSchema.blank()
-	resource.set("manifest", ref.Stub())
-	present, absent := resource.encode(), record{}.encode()
+	resource := manifestSchema.Blank()
+	resource.Set("manifest", ref.Stub())
+	present, absent := resource.Encode(), tf.Record{}.Encode()
 
 	s, ctx := newServer("test"), t.Context()
 	s.start(options{Options: step.Options{Cluster: func() (*cluster.Client, error) { panic("out of range") }}})
@@ -38,8 +40,8 @@ func TestPanicBecomesADiagnosticAndStateIsKept(t *testing.T) {
 	wantBug("delete", deleted.Diagnostics)
 	imported, _ := s.ImportResourceState(ctx, &tfprotov6.ImportResourceStateRequest{TypeName: manifestType, ID: ref.ImportID()})
 	wantBug("import", imported.Diagnostics)
-	const source = "kubernetes_server_version"
-	data, _ := s.ReadDataSource(ctx, &tfprotov6.ReadDataSourceRequest{TypeName: source, Config: dataSources[source].schema.blank().encode()})
+	const name = "kubernetes_server_version"
+	data, _ := s.ReadDataSource(ctx, &tfprotov6.ReadDataSourceRequest{TypeName: name, Config: source.Data[name].Schema.Blank().Encode()})
 	wantBug("data source", data.Diagnostics)
 
 	if read.NewState != present || created.NewState != absent {

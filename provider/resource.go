@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 // resourceTypes is the one table of managed resources, by type name.
@@ -20,7 +21,7 @@ var resourceTypes = map[string]resourceType{
 }
 
 type resourceType struct {
-	schema schema
+	schema tf.Schema
 	// identity is nil for a type that has none.
 	identity *tfprotov6.ResourceIdentitySchema
 	// faultRoot is the attribute that the paths of a plan's or an apply's faults lead into.

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-kubernetes/provider/source"
 )
 
 func TestSchemasAreDescribedAndOnlyArgumentsCanBeSet(t *testing.T) {
@@ -32,10 +34,10 @@ func TestSchemasAreDescribedAndOnlyArgumentsCanBeSet(t *testing.T) {
 	visit("provider", providerSchema.Block)
 	visit(manifestType, manifestSchema.Block)
 	visit("list", listSchema.Block)
-	for name, s := range dataSources {
-		visit("data."+name, s.schema.Block)
+	for name, s := range source.Data {
+		visit("data."+name, s.Schema.Block)
 	}
-	for name, s := range ephemeralResources {
-		visit("ephemeral."+name, s.schema.Block)
+	for name, s := range source.Ephemeral {
+		visit("ephemeral."+name, s.Schema.Block)
 	}
 }

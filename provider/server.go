@@ -14,6 +14,8 @@ import (
 	"terraform-provider-kubernetes/internal/kube/target"
 	"terraform-provider-kubernetes/internal/manifest/forecast"
 	"terraform-provider-kubernetes/internal/manifest/lifecycle"
+	"terraform-provider-kubernetes/provider/function"
+	"terraform-provider-kubernetes/provider/source"
 )
 
 // A server answers the RPCs of one provider configuration.
@@ -62,13 +64,13 @@ func (*server) GetMetadata(context.Context, *tfprotov6.GetMetadataRequest) (*tfp
 	for _, name := range slices.Sorted(maps.Keys(resourceTypes)) {
 		resp.Resources = append(resp.Resources, tfprotov6.ResourceMetadata{TypeName: name})
 	}
-	for _, name := range slices.Sorted(maps.Keys(dataSources)) {
+	for _, name := range slices.Sorted(maps.Keys(source.Data)) {
 		resp.DataSources = append(resp.DataSources, tfprotov6.DataSourceMetadata{TypeName: name})
 	}
-	for _, name := range slices.Sorted(maps.Keys(ephemeralResources)) {
+	for _, name := range slices.Sorted(maps.Keys(source.Ephemeral)) {
 		resp.EphemeralResources = append(resp.EphemeralResources, tfprotov6.EphemeralResourceMetadata{TypeName: name})
 	}
-	for _, name := range slices.Sorted(maps.Keys(functions)) {
+	for _, name := range slices.Sorted(maps.Keys(function.All)) {
 		resp.Functions = append(resp.Functions, tfprotov6.FunctionMetadata{Name: name})
 	}
 	return resp, nil
@@ -84,9 +86,9 @@ func (*server) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRe
 		Provider:                 providerSchema.Schema,
 		ResourceSchemas:          resources,
 		ListResourceSchemas:      map[string]*tfprotov6.Schema{manifestType: listSchema.Schema},
-		DataSourceSchemas:        schemasOf(dataSources),
-		EphemeralResourceSchemas: schemasOf(ephemeralResources),
-		Functions:                signatures(),
+		DataSourceSchemas:        source.SchemasOf(source.Data),
+		EphemeralResourceSchemas: source.SchemasOf(source.Ephemeral),
+		Functions:                function.Signatures(),
 	}, nil
 }
 

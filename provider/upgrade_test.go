@@ -16,6 +16,7 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 	"terraform-provider-kubernetes/payload/stream"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 // A storedInstance is a resource in a state file that a release wrote.
@@ -76,14 +77,14 @@ func (stored storedInstance) open(t *testing.T) manifest {
 }
 
 // values returns stored attributes without their nulls and the types that dynamic ones carry.
-func (stored storedInstance) values(t *testing.T) tree.Object {
+func (stored storedInstance) Values(t *testing.T) tree.Object {
 	t.Helper()
 	var values tree.Object
 	if err := json.Unmarshal(stored.Attributes, &values); err != nil {
 		t.Fatal(err)
 	}
 	for name, value := range values {
-		if manifestSchema.valueType.AttributeTypes[name].Is(dynamic) {
+		if manifestSchema.ValueType.AttributeTypes[name].Is(tf.Dynamic) {
 			values[name] = tree.At("value").Get(value)
 		}
 	}
@@ -92,8 +93,8 @@ func (stored storedInstance) values(t *testing.T) tree.Object {
 
 func TestStoredStatesOpenWhole(t *testing.T) {
 	forEachStoredInstance(t, "testdata/states/*.json", func(t *testing.T, stored storedInstance) {
-		opened, want := stored.open(t), stored.values(t)
-		got := tree.WithoutNulls(opened.plain)
+		opened, want := stored.open(t), stored.Values(t)
+		got := tree.WithoutNulls(opened.Plain)
 		// An upgrade may move values between the two outputs, and takes the free text out of object.
 		object, _ := want["object"].(tree.Object)
 		if want["object_fields"] == nil {

@@ -1,21 +1,19 @@
-package provider
+package function
 
 import (
-	"context"
-	"fmt"
-
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-kubernetes/internal/report"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload"
 	"terraform-provider-kubernetes/payload/stream"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
-func signatures() map[string]*tfprotov6.Function {
-	all := make(map[string]*tfprotov6.Function, len(functions))
-	for name, f := range functions {
+// Signatures describes all functions to Terraform.
+func Signatures() map[string]*tfprotov6.Function {
+	all := make(map[string]*tfprotov6.Function, len(All))
+	for name, f := range All {
 		all[name] = &tfprotov6.Function{
 			Summary:           f.summary,
 			Description:       f.description,
@@ -28,28 +26,8 @@ func signatures() map[string]*tfprotov6.Function {
 	return all
 }
 
-func (*server) GetFunctions(context.Context, *tfprotov6.GetFunctionsRequest) (*tfprotov6.GetFunctionsResponse, error) {
-	return &tfprotov6.GetFunctionsResponse{Functions: signatures()}, nil
-}
-
-func (*server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
-	resp := &tfprotov6.CallFunctionResponse{}
-	err := report.Recovering(func() (err error) {
-		f, exists := functions[req.Name]
-		if !exists {
-			return fmt.Errorf("the provider has no function %s", req.Name)
-		}
-		resp.Result, err = f.evaluate(req.Arguments)
-		return err
-	})
-	if err != nil {
-		// Given the argument's position, Terraform would print its value, which may hold Secrets.
-		resp.Result, resp.Error = nil, &tfprotov6.FunctionError{Text: err.Error()}
-	}
-	return resp, nil
-}
-
-func (f function) evaluate(encoded []*tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, error) {
+// Evaluate calls the function with the arguments that Terraform has sent.
+func (f Function) Evaluate(encoded []*tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, error) {
 	arguments := make([]any, len(encoded))
 	for i := range encoded {
 		parameter := f.variadic
@@ -60,7 +38,7 @@ func (f function) evaluate(encoded []*tfprotov6.DynamicValue) (*tfprotov6.Dynami
 			// This is how OpenTofu sends a null.
 			continue
 		}
-		if isOversized(encoded[i]) && parameter.Type.Is(tftypes.String) {
+		if tf.IsOversized(encoded[i]) && parameter.Type.Is(tftypes.String) {
 			return nil, stream.ErrTooLarge
 		}
 		var err error

@@ -1,4 +1,4 @@
-package provider
+package source
 
 import (
 	"context"
@@ -10,19 +10,20 @@ import (
 
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/provider/tf"
 )
 
 // tokenTimeout is ample for the token controller, which takes moments if it runs at all.
 const tokenTimeout = 2 * time.Minute
 
-func secretSource(description string) source {
-	return source{
-		schema: newSchema(0, description+" It waits for a service account's token Secret to be filled.",
-			computed("id", tftypes.String, "The namespace and the name, with a slash between them."),
-			computed("type", tftypes.String, "The Secret's type, such as `Opaque`."),
-			computed("immutable", tftypes.Bool, "Whether the Secret's data cannot change."),
-			computed("data", stringMap, "Every value that is UTF-8 text, decoded.").sensitive(),
-			computed("binary_data", stringMap, "Every value, in base64.").sensitive(),
+func secretSource(description string) Source {
+	return Source{
+		Schema: tf.NewSchema(0, description+" It waits for a service account's token Secret to be filled.",
+			tf.Computed("id", tftypes.String, "The namespace and the name, with a slash between them."),
+			tf.Computed("type", tftypes.String, "The Secret's type, such as `Opaque`."),
+			tf.Computed("immutable", tftypes.Bool, "Whether the Secret's data cannot change."),
+			tf.Computed("data", tf.StringMap, "Every value that is UTF-8 text, decoded.").Sensitive(),
+			tf.Computed("binary_data", tf.StringMap, "Every value, in base64.").Sensitive(),
 			metadataBlock,
 			readTimeoutBlock(tokenTimeout),
 		),
@@ -32,16 +33,16 @@ func secretSource(description string) source {
 	}
 }
 
-func readSecret(ctx context.Context, client *cluster.Client, config record) error {
+func readSecret(ctx context.Context, client *cluster.Client, config tf.Record) error {
 	secret, err := readCore(ctx, client, config, "Secret")
 	if err != nil {
 		return err
 	}
 	encoded, _ := secret["data"].(tree.Object)
-	config.set("type", secret["type"])
-	config.set("immutable", secret["immutable"] == true)
-	config.set("data", textValues(encoded))
-	config.set("binary_data", encoded)
+	config.Set("type", secret["type"])
+	config.Set("immutable", secret["immutable"] == true)
+	config.Set("data", textValues(encoded))
+	config.Set("binary_data", encoded)
 	return nil
 }
 
