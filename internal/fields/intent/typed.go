@@ -2,6 +2,7 @@ package intent
 
 import (
 	"slices"
+	"strings"
 
 	"terraform-provider-kubernetes/internal/fields/drift"
 	"terraform-provider-kubernetes/internal/tree"
@@ -116,6 +117,10 @@ func isWrittenAs(declared, live any, name string, schema *openapi.Schema) bool {
 		return true
 	case []any:
 		items, _ := live.([]any)
+		// Admission appends tolerations to those of a Pod, and no update may take them away.
+		for name == "tolerations" && len(items) > len(declared) && strings.HasPrefix(tree.Text(items[len(items)-1], "key"), "node.kubernetes.io/") {
+			items = items[:len(items)-1]
+		}
 		return areWrittenAs(declared, items, slices.Contains(typedSets, name), schema.Child(tree.Every{}))
 	}
 	return live == nil && tree.IsZero(declared) || drift.SameScalar(declared, live, schema)
