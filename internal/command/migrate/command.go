@@ -86,7 +86,7 @@ func (c *command) run(stdout, stderr io.Writer) error {
 	}
 	for _, change := range result.Changes {
 		path := filepath.ToSlash(change.Path)
-		if _, err := stdout.Write(diff.Diff("a/"+path, change.Old, "b/"+path, change.New)); err != nil {
+		if _, err := stdout.Write(diff.Diff("a/"+path, []byte(change.Old), "b/"+path, []byte(change.New))); err != nil {
 			return err
 		}
 	}

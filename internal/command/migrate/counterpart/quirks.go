@@ -52,6 +52,7 @@ var wrappers = []argument{of[core.PersistentVolumeSpec]("persistent_volume_sourc
 
 // neverSent are the arguments that the old provider accepts and does nothing with.
 var neverSent = []argument{
+	of[admission.Validation]("reason"),
 	of[autoscaling.HorizontalPodAutoscalerSpec]("target_cpu_utilization_percentage"),
 	of[core.AzureFileVolumeSource]("secret_namespace"),
 	of[core.LocalObjectReference]("namespace"),

@@ -19,6 +19,8 @@ func (d *draft) scalar(p place, f field, entry *source.Entry) hcltext.Item {
 	value, isSecret := given.Text(), p.kind == "Secret" && len(p.path) == 0 && f.goType.Kind() == reflect.Map
 	applying := fallbacksAt(p)
 	switch at := slices.IndexFunc(applying, func(f fallback) bool { return f.argument == arg }); {
+	case at >= 0 && key == "namespace" && !p.isTopMetadata() && mayBeNull(given): // coalesce would replace an empty text too.
+		value = hcltext.If(hcltext.Operand(value)+" != null", value, applying[at].value)
 	case at >= 0 && leftOutIf[arg] == "":
 		value = orDefault(given, applying[at].value)
 	case given.Is("null"):
@@ -92,7 +94,7 @@ func without(given *source.Expr, empty string) string {
 	switch {
 	case isLiteral && text == strings.Trim(empty, `"`):
 		return "null"
-	case isLiteral || isTemplate || empty == `""` && (surely(given, isNumber) || strings.HasSuffix(given.Text(), ".metadata.name")):
+	case isLiteral || isTemplate || empty == `""` && (surely(given, isNumber) || isName(given)):
 		return given.Text()
 	case empty == `""` && strings.ContainsAny(given.Text(), "( "): // It is too long to be said twice.
 		return "one(compact([" + given.Text() + "]))"

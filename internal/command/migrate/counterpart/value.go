@@ -56,13 +56,19 @@ func isText(v cty.Value) bool {
 	}
 }
 
+// isName reports whether an expression reads the name or the namespace of another object, which is never empty.
+func isName(e *source.Expr) bool {
+	return strings.HasSuffix(e.Text(), ".object.metadata.name") || strings.HasSuffix(e.Text(), ".object.metadata.namespace")
+}
+
 // mayBeNull reports whether anything in the files suggests that an expression is ever null.
 func mayBeNull(e *source.Expr) bool {
-	if _, isTemplate := e.Node.(*hclsyntax.TemplateExpr); isTemplate {
+	if _, isTemplate := e.Node.(*hclsyntax.TemplateExpr); isTemplate || isName(e) {
 		return false
 	}
 	// The attributes of what a loop goes through may be optional.
-	return e.Spells(cty.Value.IsNull) || strings.Contains(e.Compact(), ".value.") || anyValue(e, cty.Value.IsNull)
+	isOptional := strings.Contains(e.Compact(), ".value.") && !surely(e, cty.Value.IsKnown)
+	return isOptional || e.Spells(cty.Value.IsNull) || anyValue(e, cty.Value.IsNull)
 }
 
 // orDefault returns an expression that gives a fallback in the place of null, as a default in a schema does.
@@ -72,8 +78,6 @@ func orDefault(e *source.Expr, fallback string) string {
 		return fallback
 	case !mayBeNull(e):
 		return e.Text()
-	case strings.HasPrefix(fallback, `"`): // coalesce would replace an empty text too.
-		return hcltext.If(hcltext.Operand(e.Text())+" != null", e.Text(), fallback)
 	}
 	return hcltext.Call("coalesce", e.Text(), fallback)
 }

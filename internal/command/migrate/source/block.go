@@ -45,7 +45,7 @@ func (b *Block) Extend(items ...hcltext.Item) {
 		f.Replace(b.Range, hcltext.Block(Header(b.Name, b.Labels...), slices.Concat(b.Body.Items(), items)...))
 		return
 	}
-	added := strings.TrimPrefix(f.layOut(hcltext.Block("block", items...), f.indentAt(brace)), "block {")
+	added := strings.TrimPrefix(f.layOut(hcltext.Block("block", items...), indentAt(f.text, brace)), "block {")
 	f.edits[brace] = edit{end: brace + 1, text: func() string { return added }}
 }
 

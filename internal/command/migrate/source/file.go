@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -9,8 +8,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"terraform-provider-kubernetes/internal/command/hcltext"
 )
 
 // A File is a file of a module, with the edits that are planned for it.
@@ -22,8 +19,9 @@ type File struct {
 
 	// target is the absolute path behind all links.
 	target string
-	// text is nil for a file that is yet to be made.
-	text    []byte
+	// isNew means that it is yet to be made.
+	isNew   bool
+	text    string
 	tokens  hclsyntax.Tokens
 	newline string
 	// edits are kept by their first byte. One may lie inside another, which then decides what becomes of it.
@@ -82,7 +80,7 @@ func (f *File) Replace(part hcl.Range, text string) {
 		kept[comment] = true
 	}
 	lost := slices.DeleteFunc(commentsOf(f.tokensIn(part.Start.Byte, part.End.Byte)), func(comment string) bool { return kept[comment] })
-	text = f.layOut(strings.Join(append(lost, text), "\n"), f.indentAt(part.Start.Byte))
+	text = f.layOut(strings.Join(append(lost, text), "\n"), indentAt(f.text, part.Start.Byte))
 	f.Substitute(part, func() string { return text })
 }
 
@@ -92,31 +90,8 @@ func (f *File) Append(block string) { f.appended = append(f.appended, f.layOut(b
 // DiscardEdits forgets all edits of the file.
 func (f *File) DiscardEdits() { clear(f.edits) }
 
-// layOut formats a text, and gives it an indentation and the file's line ends. It leaves the lines of a heredoc alone.
-func (f *File) layOut(text, indent string) string {
-	formatted := strings.TrimSuffix(string(hcltext.Format(text)), "\n")
-	var out strings.Builder
-	at := 0
-	for _, token := range lex(formatted) {
-		isBreak := token.Type == hclsyntax.TokenNewline || token.Type == hclsyntax.TokenComment
-		if end := token.Range.End.Byte; isBreak && bytes.HasSuffix(token.Bytes, []byte("\n")) {
-			out.WriteString(strings.TrimRight(formatted[at:end], "\r\n") + f.newline)
-			if at = end; !strings.HasPrefix(formatted[at:], "\n") {
-				out.WriteString(indent)
-			}
-		}
-	}
-	return out.String() + formatted[at:]
-}
-
-// indentAt returns the indentation of the line that has an offset.
-func (f *File) indentAt(offset int) string {
-	line := f.text[bytes.LastIndexByte(f.text[:offset], '\n')+1 : offset]
-	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
-}
-
 // edited returns what the file is to become.
-func (f *File) edited() []byte {
+func (f *File) edited() string {
 	text := f.between(0, len(f.text))
 	for _, block := range f.appended {
 		if text = strings.TrimRight(text, "\r\n"); text != "" {
@@ -124,7 +99,7 @@ func (f *File) edited() []byte {
 		}
 		text += block + f.newline
 	}
-	return []byte(text)
+	return text
 }
 
 // tokensIn returns the tokens that begin between two offsets.

@@ -60,7 +60,7 @@ func (m *Module) Append(name, block string) error {
 		if _, err := os.Lstat(path); err == nil {
 			return fmt.Errorf("%s is needed as a file, and its name is taken. Rename it", path)
 		}
-		m.Files = append(m.Files, &File{Path: path, Module: m, target: absolute(path), newline: m.Files[0].newline})
+		m.Files = append(m.Files, &File{Path: path, Module: m, target: absolute(path), isNew: true, newline: m.Files[0].newline})
 	}
 	file := m.Files[slices.IndexFunc(m.Files, func(f *File) bool { return f.Path == path })]
 	if file.Fixed != "" {
@@ -118,7 +118,7 @@ func (m *Module) readFile(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Path: path, Module: m, target: absolute(path), text: text, newline: "\n", edits: map[int]edit{}}
+	f := &File{Path: path, Module: m, target: absolute(path), text: string(text), newline: "\n", edits: map[int]edit{}}
 	if first, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) {
 		f.newline = "\r\n"
 	}

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -152,10 +151,10 @@ func (f *File) referencesInJSON() (references []Reference) {
 	if !isJSON(f.Path) {
 		return nil
 	}
-	for i, line := range bytes.Split(f.text, []byte("\n")) {
-		for _, address := range addressInJSON.FindAll(line, -1) {
+	for i, line := range strings.Split(f.text, "\n") {
+		for _, address := range addressInJSON.FindAllString(line, -1) {
 			at := hcl.Range{Filename: f.Path, Start: hcl.Pos{Line: i + 1}}
-			references = append(references, Reference{Address: string(address), Range: at, Block: &Block{Entry: &Entry{}, File: f}})
+			references = append(references, Reference{Address: address, Range: at, Block: &Block{Entry: &Entry{}, File: f}})
 		}
 	}
 	return references

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,34 +13,35 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// A Change is a file before and after its edits. Old is nil for a new file.
+// A Change is a file before and after its edits.
 type Change struct {
 	Path     string
-	Old, New []byte
+	Old, New string
 
 	target string
+	isNew  bool
 }
 
 // Changes returns the files that have changed. If modules that share a file have edited it differently,
 // it names such files instead, and the work has to be done again.
 func (t *Tree) Changes() (changes []Change, disputed []string, err error) {
-	results := map[string][]byte{}
+	results := map[string]string{}
 	for _, m := range t.Modules {
 		for _, file := range m.Files {
 			text := file.edited()
 			if other, isShared := results[file.target]; isShared {
-				if !bytes.Equal(text, other) {
+				if text != other {
 					disputed = append(disputed, file.target)
 				}
 				continue
 			}
-			if results[file.target] = text; bytes.Equal(text, file.text) {
+			if results[file.target] = text; text == file.text {
 				continue
 			}
-			if _, diags := hclsyntax.ParseConfig(text, file.Path, hcl.InitialPos); diags.HasErrors() || file.Fixed != "" {
+			if _, diags := hclsyntax.ParseConfig([]byte(text), file.Path, hcl.InitialPos); diags.HasErrors() || file.Fixed != "" {
 				return nil, nil, fmt.Errorf("%s would come out damaged, which is a bug in this command: %w", file.Path, diags)
 			}
-			changes = append(changes, Change{Path: file.Path, Old: file.text, New: text, target: file.target})
+			changes = append(changes, Change{Path: file.Path, Old: file.text, New: text, target: file.target, isNew: file.isNew})
 		}
 	}
 	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
@@ -76,7 +76,7 @@ func Write(changes []Change) error {
 // stage writes the new text to a hidden file with the old one's mode, and returns its path.
 func (c Change) stage() (string, error) {
 	mode := fs.FileMode(0o644)
-	if c.Old != nil {
+	if !c.isNew {
 		info, err := os.Stat(c.target)
 		if err != nil {
 			return "", err
@@ -90,13 +90,13 @@ func (c Change) stage() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = file.Write(c.New)
+	_, err = file.WriteString(c.New)
 	return file.Name(), errors.Join(err, file.Chmod(mode), file.Close())
 }
 
 func (c Change) undo() error {
-	if c.Old == nil {
+	if c.isNew {
 		return os.Remove(c.target)
 	}
-	return os.WriteFile(c.target, c.Old, 0o644)
+	return os.WriteFile(c.target, []byte(c.Old), 0o644)
 }

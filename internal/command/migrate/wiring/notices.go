@@ -17,7 +17,7 @@ func (w *Wiring) Notices() (notices []string) {
 			}
 			if _, isOwn := m.ownConnection(s); isOwn && s.family == kubectl && len(body.All("config_path", "config_paths", "load_config_file")) == 0 {
 				notices = append(notices, "kubectl read KUBECONFIG or ~/.kube/config by itself, and this provider does not. "+
-					"Unless KUBE_CONFIG_PATH is set, add config_path to the provider "+m.reference(m.aliases[s])+" in "+m.Dir+".")
+					"Unless KUBE_CONFIG_PATH is set, give the provider "+m.reference(m.aliases[s])+" a config_path.")
 			}
 		}
 		for _, call := range m.Calls {
@@ -26,7 +26,7 @@ func (w *Wiring) Notices() (notices []string) {
 			}
 		}
 	}
-	return notices
+	return slices.Compact(notices)
 }
 
 func remoteNotice(m *module, call *source.Call, child *module) []string {
