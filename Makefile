@@ -60,7 +60,7 @@ GO_TEST := go test -tags $(TAGS) -vet=off
 
 # The test packages that drive a CLI. They share one build of the provider. Two cores run two packages
 # at once, and each runs several tests, which spend much of their time waiting.
-ALL_SUITES   := acceptance faults histories docs
+ALL_SUITES   := acceptance faults histories docs migration
 SUITE        ?= acceptance
 ACCEPTANCE    = $(GO_TEST) $(addprefix ./internal/test/,$(SUITE)) -count=$(COUNT) \
                 -parallel=$(if $(word 2,$(SUITE)),8,12) -timeout=60m -built="$(CURDIR)/bin/$(BINARY)"
@@ -102,8 +102,8 @@ dist-check: SUITE := docs
 dist-check: build $(GORELEASER) $(TERRAFORM) $(TOFU) $(CLUSTER) ## Sign a release with a throwaway key, and install it from a mirror (needs gpg)
 	$(ACCEPTANCE) -run=TestRelease -release
 
-demo: mirror $(TERRAFORM) $(CLUSTER) ## Watch it install, upgrade and repair a bundle, and upgrade a chart, on a throwaway cluster
-	@go run ./internal/test/testcluster/cmd/withcluster scripts/demo examples bin/mirror
+demo: mirror $(TERRAFORM) $(CLUSTER) $(firstword $(PROVIDERS)) ## Watch it install and repair a bundle, upgrade a chart and migrate a module, on a throwaway cluster
+	@go run ./internal/test/testcluster/cmd/withcluster scripts/demo examples bin/mirror $(firstword $(PROVIDERS))/plugins
 
 docs: mirror $(TERRAFORM) $(PLUGINDOCS) ## Generate the manual's reference pages
 	scripts/docs write $(SOURCE) bin/mirror
@@ -128,7 +128,7 @@ test-whole: ## Run every story with lost answers, and on the oldest versions
 unit: $(CLUSTER) ## Run all tests but those that drive a CLI
 	$(GO_TEST) -p=4 $(UNIT_FLAGS) $(UNIT_PACKAGES)
 
-acceptance: build $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run tests that drive a CLI (RUN=TestStories/tofu/waits, SUITE=acceptance|faults|histories|docs, COUNT=10, FLAGS=-v)
+acceptance: build $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run tests that drive a CLI (RUN=TestStories/tofu/waits, SUITE=acceptance|faults|histories|docs|migration, COUNT=10, FLAGS=-v)
 	$(ACCEPTANCE) -run='$(RUN)' $(FLAGS)
 
 acceptance-all: build $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(HELM) $(PROVIDERS) ## The same, with the slow ones, and those that need Vault or other providers
