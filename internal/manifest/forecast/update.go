@@ -61,8 +61,11 @@ func (u Update) declaredTouches(seen tree.Object) []drift.Change {
 		touches = append(touches, translated(drift.Change{Path: path}, writeOnly))
 	}
 	touches = append(touches, u.removals(c.Discarded(), seen)...)
-	if u.Waits {
+	// State says nothing of a status that only now comes into object.
+	if _, hadStatus := c.Prior.Seen["status"]; u.Waits || u.View.Status && !hadStatus {
 		touches = append(touches, drift.Change{Path: kinds.Status})
+	}
+	if u.Waits {
 		for _, path := range u.Awaited {
 			if len(path.Expand(seen)) == 0 {
 				touches = append(touches, drift.Change{Path: path})
