@@ -1,8 +1,6 @@
 package intent
 
 import (
-	"slices"
-
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
 	"terraform-provider-kubernetes/internal/fields/drift"
@@ -33,10 +31,8 @@ func typedManifest(kind morph.Kind, live tree.Object) tree.Object {
 	manifest := document.Extract(own.Union(others).Union(fieldpath.NewSet(replicas)))
 	kinds.DropNotes(manifest)
 	dropTypedDefaults(manifest, kind.Schema)
-	// The configuration that marks their values as sensitive is not this resource's.
-	written := Document(kind, manifest)
-	freeText := slices.DeleteFunc(kinds.FreeText(ref.GroupKind(), manifest), func(place tree.Path) bool { return own.Has(written.Field(place)) })
-	return morph.Merge(masked(manifest, freeText), ref.Stub(), kind.Schema)
+	// State has no sensitivity marks until the first apply, and a plan prints it as a change outside of Terraform.
+	return morph.Merge(masked(manifest, kinds.FreeText(ref.GroupKind(), manifest)), ref.Stub(), kind.Schema)
 }
 
 // takenAlong returns the fields that a moved patch takes from its old manager. Other resources may write

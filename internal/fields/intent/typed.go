@@ -2,10 +2,10 @@ package intent
 
 import (
 	"slices"
-	"strings"
 
 	"terraform-provider-kubernetes/internal/fields/drift"
 	"terraform-provider-kubernetes/internal/tree"
+	"terraform-provider-kubernetes/morph"
 	"terraform-provider-kubernetes/openapi"
 )
 
@@ -117,13 +117,18 @@ func isWrittenAs(declared, live any, name string, schema *openapi.Schema) bool {
 		return true
 	case []any:
 		items, _ := live.([]any)
-		// Admission appends tolerations to those of a Pod, and no update may take them away.
-		for name == "tolerations" && len(items) > len(declared) && strings.HasPrefix(tree.Text(items[len(items)-1], "key"), "node.kubernetes.io/") {
-			items = items[:len(items)-1]
+		if name == "tolerations" {
+			declared, items = slices.DeleteFunc(slices.Clone(declared), isAdmitted), slices.DeleteFunc(slices.Clone(items), isAdmitted)
 		}
 		return areWrittenAs(declared, items, slices.Contains(typedSets, name), schema.Child(tree.Every{}))
 	}
-	return live == nil && tree.IsZero(declared) || drift.SameScalar(declared, live, schema)
+	return live == nil && tree.IsZero(declared) || declared == morph.Placeholder && live != nil || drift.SameScalar(declared, live, schema)
+}
+
+// isAdmitted recognises the tolerations that admission gives a Pod, and that no update may take away.
+func isAdmitted(toleration any) bool {
+	return slices.Contains([]string{"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}, tree.Text(toleration, "key")) &&
+		tree.Equal(tree.At("tolerationSeconds").Get(toleration), int64(300))
 }
 
 func areWrittenAs(declared, live []any, isSet bool, schema *openapi.Schema) bool {
