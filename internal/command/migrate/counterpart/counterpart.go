@@ -33,7 +33,7 @@ type Counterpart struct {
 	// read translates the steps behind one instance.
 	read func(steps []source.Step) (reading, bool)
 	// ignore translates an item of ignore_changes.
-	ignore func(d *draft, name string, steps []source.Step) (path string)
+	ignore func(d *draft, steps []source.Step) (path string)
 	// allows returns a problem if the reference may not stand where it does. It may be nil.
 	allows func(source.Reference) error
 }

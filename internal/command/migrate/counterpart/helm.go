@@ -59,8 +59,8 @@ var (
 )
 
 func release(*source.Block) *Counterpart {
-	return &Counterpart{Type: bundleType, write: writeRelease, read: readRelease, ignore: func(d *draft, name string, _ []source.Step) string {
-		if name == "all" || slices.Contains(chartArguments, name) {
+	return &Counterpart{Type: bundleType, write: writeRelease, read: readRelease, ignore: func(d *draft, steps []source.Step) string {
+		if name := steps[0].Name; name == "all" || slices.Contains(chartArguments, name) {
 			d.fail(d.block.Range, "under ignore_changes, the release may have another %s than the one that a bundle would install", strings.Replace(name, "all", "chart", 1))
 		}
 		return ""

@@ -31,8 +31,8 @@ func kubectlManifest(*source.Block) *Counterpart {
 			r, _ := readAs(1, kubectlAttributes[steps[0].Name])
 			return r, kubectlAttributes[steps[0].Name] != ""
 		},
-		ignore: func(_ *draft, name string, _ []source.Step) string {
-			if name == "yaml_body" || name == "all" {
+		ignore: func(_ *draft, steps []source.Step) string {
+			if name := steps[0].Name; name == "yaml_body" || name == "all" {
 				return "manifest"
 			}
 			return ""

@@ -10,22 +10,33 @@ import (
 	"terraform-provider-kubernetes/internal/command/migrate/source"
 )
 
+// ignoredIn returns the steps of each item of ignore_changes. The keyword all is one step, and what is no path has one without a name.
+func ignoredIn(list *source.Expr) (paths [][]source.Step) {
+	items, isList := list.Items()
+	if !isList {
+		items = []*source.Expr{list}
+	}
+	for _, item := range items {
+		steps := []source.Step{{}}
+		if traversal, diags := hcl.AbsTraversalForExpr(item.Node); !diags.HasErrors() {
+			steps = append([]source.Step{{Name: traversal.RootName()}}, list.Block.File.StepsAfter(traversal[0].SourceRange())...)
+		}
+		paths = append(paths, steps)
+	}
+	return paths
+}
+
 func (d *draft) readIgnoreChanges() {
 	list := d.block.Body.Block("lifecycle").Value("ignore_changes")
 	if list == nil {
 		return
 	}
-	items, isList := list.Items()
-	if !isList {
-		items = []*source.Expr{list} // It is the keyword all.
-	}
-	for _, item := range items {
-		traversal, diags := hcl.AbsTraversalForExpr(item.Node)
-		if diags.HasErrors() || d.ignore == nil {
-			d.fail(item.Node.Range(), "this item of ignore_changes has no counterpart")
+	for _, steps := range ignoredIn(list) {
+		if steps[0].Name == "" || d.ignore == nil {
+			d.fail(list.Node.Range(), "its ignore_changes has no counterpart")
 			return
 		}
-		path := d.ignore(d, traversal.RootName(), d.block.File.StepsAfter(traversal[0].SourceRange()))
+		path := d.ignore(d, steps)
 		if path != "" && !slices.ContainsFunc(d.ignored, func(other hcltext.Item) bool { return other.Text == path }) {
 			d.ignored = append(d.ignored, hcltext.Item{Text: path})
 		}

@@ -93,7 +93,7 @@ func (t typed) read(steps []source.Step) (reading, bool) {
 		return readAddresses(r)
 	case t.ref.Kind == "Secret" && len(r.path) <= 2 && r.last.goType.Kind() == reflect.Map && r.argument.owner != metadataType:
 		return t.readSecret(r)
-	case r.given != nil && (kinds.IsFreeText(t.ref.GroupKind(), r.path) || r.last.key == "labels"):
+	case r.given != nil && !t.ignores(r.path) && (kinds.IsFreeText(t.ref.GroupKind(), r.path) || r.last.key == "labels"):
 		return readConfigured(r), true
 	}
 	read := readField(r)
@@ -104,6 +104,18 @@ func (t typed) read(steps []source.Step) (reading, bool) {
 	}
 	// To list more than the one field would print free text that nothing reads.
 	return reading{used: r.used, steps: append([]string{".object"}, r.steps...), field: r.path, isHidden: true}, true
+}
+
+// ignores reports whether ignore_changes covers a part of a field. The manifest then has no sure value for it.
+func (t typed) ignores(path tree.Path) bool {
+	list := t.body.Block("lifecycle").Value("ignore_changes")
+	if list == nil {
+		return false
+	}
+	return slices.ContainsFunc(ignoredIn(list), func(steps []source.Step) bool {
+		r, ok := routeOf(typeOf(t.ref), t.body, steps)
+		return !ok && steps[0].Name == "all" || ok && r.path.Overlaps(path)
+	})
 }
 
 func (t typed) readID() (reading, bool) {
@@ -176,8 +188,9 @@ func (t typed) readSecret(r route) (reading, bool) {
 }
 
 // ignore also leaves the field to others. Otherwise the first apply would send the configured value, which state lacks.
-func (t typed) ignore(d *draft, name string, steps []source.Step) string {
-	r, ok := routeOf(typeOf(t.ref), t.body, append([]source.Step{{Name: name}}, steps...))
+func (t typed) ignore(d *draft, steps []source.Step) string {
+	name := steps[0].Name
+	r, ok := routeOf(typeOf(t.ref), t.body, steps)
 	switch {
 	case name == "all": // That would also ignore the arguments that the migration adds.
 		return "manifest"
