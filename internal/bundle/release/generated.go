@@ -30,7 +30,7 @@ func (m Manager) checkLosses(ctx context.Context, config *state.Resource, render
 	for _, ref := range slices.SortedFunc(maps.Keys(paths), func(a, b kinds.Ref) int { return strings.Compare(a.String(), b.String()) }) {
 		switch arguments, lost := config.ArgumentsOf(ref), strings.Join(paths[ref], ", "); {
 		case contents.IsSet(arguments.Skip):
-		case config.Unknown.Settings || *cmp.Or(arguments.AllowsLoss, &m.Steps.Options.AllowsLoss):
+		case config.Unknown.Settings || *cmp.Or(arguments.AllowsLoss, &m.Steps.AllowsLoss):
 			report.Warn(ctx, report.Warning{
 				Summary: "A generated value of " + ref.String() + " changes",
 				Detail: fmt.Sprintf("The apply writes another value to %s. What still uses the old one, such as a database, may refuse it. "+

@@ -91,8 +91,8 @@ func (r Renderer) Render(ctx context.Context, release Release, cluster Cluster, 
 	if previous == nil {
 		previous = &Render{Revision: 1}
 	}
-	from, known := release.Source, digest.Digest("")
-	from.Version = cmp.Or(release.settledVersion(previous), from.Version)
+	from, settled, known := release.Source, release.settledVersion(previous), digest.Digest("")
+	from.Version = cmp.Or(settled, from.Version)
 	if why == Repair {
 		known = previous.Content
 	}
@@ -105,7 +105,7 @@ func (r Renderer) Render(ctx context.Context, release Release, cluster Cluster, 
 		return nil, err
 	}
 	if next.Arguments = release.digest(values); !from.IsLocal() {
-		next.Wanted, next.Resolved = release.wanted(), cmp.Or(found.Version, next.Chart.Version)
+		next.Wanted, next.Resolved = release.wanted(), cmp.Or(found.Version, settled, next.Chart.Version)
 	}
 	for _, warning := range next.Warnings {
 		report.Warn(ctx, warning)

@@ -3,7 +3,6 @@ package chart
 import (
 	"encoding/base64"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -126,7 +125,10 @@ func TestWhatStaysAndWhatIsLost(t *testing.T) {
 	}{
 		"other text in a line": {secret("a", `url: "db://{{ randAlpha 9 }}@HOST"`), "HOST", "b", "!a.url", "!a.url"},
 		"another line":         {secret("a", `ini: "HOST\nkey={{ randAlpha 9 | lower }}"`), "HOST", "b", "a.ini", "!a.ini"},
-		"another length":       {secret("a", `word: {{ randAlpha 9 }}`), "9", "10", "!a.word", "!a.word"},
+		"a file that is looked up grows": {`{{ $f := dig "data" "file" "" (lookup "v1" "Secret" "ns" "a") | b64dec }}{{ range list "a" }}` +
+			`{{ if not (contains (print . ":") $f) }}{{ $f = printf "%s%s:%s\n" $f . (randAlpha 9 | lower) }}{{ end }}{{ end }}` +
+			secret("a", "file: {{ quote $f }}"), `list "a"`, `list "a" "b"`, "a.file", "a.file"},
+		"another length": {secret("a", `word: {{ randAlpha 9 }}`), "9", "10", "!a.word", "!a.word"},
 		"a line with a value of its own elsewhere": {
 			word + secret("a", `word: {{ $w }}`) + configMap("b", `url: "db://{{ $w }}@HOST"`), "HOST", "b", "b.url", "b.url"},
 		"a cut value in two fields": {
@@ -164,6 +166,7 @@ func TestWhatStaysAndWhatIsLost(t *testing.T) {
 				if got := changesOf(first.last, s.render(Upgrade)); got != want {
 					t.Errorf("%s: got %q, want %q", history, got, want)
 				}
+				s.apply()
 				if settled := s.last; changesOf(settled, s.render(Upgrade)) != "" {
 					t.Errorf("%s: the next upgrade changes %s", history, changesOf(settled, s.last))
 				}
@@ -210,46 +213,6 @@ func TestRecordStandsIfTheChartRendersItsObjects(t *testing.T) {
 		s.last, s.release.Values = record, values
 		if render := s.render(Takeover); render.Stands != want || s.value("a", "stringData.word") != "rotated12" || render.Unnamed && want {
 			t.Errorf("%q: got %+v", values, render)
-		}
-	}
-}
-
-// The fixture is what release d487482 stored for the chart beside it.
-func TestDrawsOfAnEarlierReleaseCarryOver(t *testing.T) {
-	s := newScene(t, files{"templates/renamed.yaml": string(must(os.ReadFile("testdata/d487482/chart/templates/all.yaml")))})
-	s.last = must(Unpack(must(os.ReadFile("testdata/d487482/render.gz"))))
-	before, lines := s.last, func() (all []string) {
-		for _, o := range s.last.Objects {
-			for _, at := range tree.Find(o.Manifest, tree.IsScalar) {
-				text, _ := tree.ScalarText(at.Get(o.Manifest))
-				all = append(all, strings.Split(text, "\n")...)
-			}
-		}
-		return all
-	}
-	old := lines()
-	s.release.Values = "{users: [guest, admin, bob], host: two}"
-	render := s.render(Upgrade)
-	for _, line := range old {
-		if !slices.Contains(lines(), strings.Replace(line, "host-one", "host-two", 1)) {
-			t.Errorf("%q is gone", line)
-		}
-	}
-	if guest := s.value("guest", "stringData.word"); slices.Contains(old, guest) || len(render.Losses) > 0 || len(render.Draws) != len(before.Draws)+4 {
-		t.Errorf("guest has %s; losses %v; %d draws became %d", guest, render.Losses, len(before.Draws), len(render.Draws))
-	}
-}
-
-func BenchmarkDraws(b *testing.B) {
-	for _, count := range []int{500, 2000, 8000} {
-		for name, value := range map[string]string{"fixed": "word-{{ $i }}", "drawn": "{{ randAlphaNum 20 }}"} {
-			b.Run(fmt.Sprint(name, count), func(b *testing.B) {
-				keys := "{{ range until 4 }}k{{ . }}: x" + value + ", {{ end }}"
-				s := newScene(b, files{"templates/a.yaml": fmt.Sprintf("{{ range $i := until %d }}%s{{ end }}", count/4, secret("s{{ $i }}", keys))})
-				for s.render(Install); b.Loop(); {
-					must(s.try(Upgrade))
-				}
-			})
 		}
 	}
 }

@@ -116,8 +116,8 @@ func (m *model) edit(t *rapid.T) (mayLose bool) {
 		p.file = rapid.SampledFrom(templateFiles).Draw(t, "file")
 	case "idiom":
 		if p.isSecret {
-			// The first has no like, so that no draw of another can serve it.
-			p.idiom = fmt.Sprintf("randAlphaNum %d", 50+len(m.newName(""))+m.names)
+			m.names++
+			p.idiom = fmt.Sprintf("randAlphaNum %d", 50+m.names)
 		}
 		return true
 	}
@@ -137,33 +137,38 @@ func (m *model) writeTo(s *scene) {
 	s.release.Values = []any{values, tree.Object{"sub": values}}
 }
 
-// passwords returns that of each part and user, and fails if its copies differ or a plan would show one.
-func (m *model) passwords(t *rapid.T, render *Render) map[string]string {
-	var text, shown strings.Builder
+// textsOf returns the fields of a render as lines, and those that a plan would show.
+func textsOf(render *Render) (all, shown string) {
 	for _, o := range render.Objects {
-		fmt.Fprintf(&text, "name: %s\n", kinds.RefOf(o.Manifest).Name)
+		all += "name: " + kinds.RefOf(o.Manifest).Name + "\n"
 		for _, path := range tree.Find(o.Manifest, tree.IsScalar) {
 			value := place.Stored(o.Manifest, path)
 			if kinds.RefOf(o.Manifest).Kind == "Secret" && place.StoredPath(o.Manifest, path)[0] == tree.Key("data") {
 				value = place.Readings(value)[1]
 			}
 			if !o.Masked().Cover(path) {
-				shown.WriteString(value)
+				shown += value
 			}
 			if path[0] != tree.Key("metadata") && len(path) > 1 {
-				fmt.Fprintf(&text, "%s: %s\n", path[len(path)-1:], value)
+				all += fmt.Sprintf("%s: %s\n", path[len(path)-1:], value)
 			}
 		}
 	}
+	return all, shown
+}
+
+// passwords returns that of each part and user, and fails if its copies differ or a plan would show one.
+func (m *model) passwords(t *rapid.T, render *Render) map[string]string {
+	text, shown := textsOf(render)
 	passwords := map[string]string{}
 	for _, p := range m.parts {
 		for _, user := range m.users {
 			var copies []string
-			for _, match := range regexp.MustCompile(strings.NewReplacer("PART", p.name, "USER", user).Replace(p.pattern)).FindAllStringSubmatch(text.String(), -1) {
+			for _, match := range regexp.MustCompile(strings.NewReplacer("PART", p.name, "USER", user).Replace(p.pattern)).FindAllStringSubmatch(text, -1) {
 				copies = append(copies, strings.Join(match[1:], ""))
 			}
-			if len(slices.Compact(copies)) != 1 || strings.Contains(shown.String(), copies[0]) {
-				t.Fatalf("%s of %s has %q in\n%s\nand a plan shows %s", user, p.name, copies, &text, &shown)
+			if len(slices.Compact(copies)) != 1 || strings.Contains(shown, copies[0]) {
+				t.Fatalf("%s of %s has %q in\n%s\nand a plan shows %s", user, p.name, copies, text, shown)
 			}
 			passwords[p.name+"/"+user] = copies[0]
 		}
@@ -192,17 +197,26 @@ func TestPasswordsStayInTheirPlaces(t *testing.T) {
 				t.Fatalf("got %v and %+v", err, render)
 			}
 			after := m.passwords(t, render)
-			for _, whose := range slices.Sorted(maps.Keys(after)) {
-				if owner := owners[after[whose]]; owner != "" && owner != whose {
-					t.Fatalf("%s has got the password of %s", whose, owner)
-				}
-				if old := before[whose]; old != "" && old != after[whose] && len(render.Losses) == 0 {
-					t.Fatalf("the password of %s has changed from %s to %s without consent", whose, old, after[whose])
-				}
-				owners[after[whose]] = whose
+			if len(render.Losses) > 0 {
+				// The user consents.
+				before = nil
 			}
+			comparePasswords(t, before, after, owners)
 			s.last, before = must(Unpack(render.Pack())), after
 			s.apply()
 		}
 	})
+}
+
+// comparePasswords notes in owners whose each password is.
+func comparePasswords(t *rapid.T, before, after, owners map[string]string) {
+	for _, whose := range slices.Sorted(maps.Keys(after)) {
+		if owner := owners[after[whose]]; owner != "" && owner != whose {
+			t.Fatalf("%s has got the password of %s", whose, owner)
+		}
+		if old := before[whose]; old != "" && old != after[whose] {
+			t.Fatalf("the password of %s has changed from %s to %s without consent", whose, old, after[whose])
+		}
+		owners[after[whose]] = whose
+	}
 }

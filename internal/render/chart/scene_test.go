@@ -35,8 +35,8 @@ type scene struct {
 
 type files = map[string]string
 
-func newScene(t testing.TB, chart files) *scene {
-	s := &scene{t: t, release: Release{Name: "shop", Namespace: "ns", Source: source.Source{Name: t.TempDir()}}}
+func newScene(tb testing.TB, chart files) *scene {
+	s := &scene{t: tb, release: Release{Name: "shop", Namespace: "ns", Source: source.Source{Name: tb.TempDir()}}}
 	s.write(files{"Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}"})
 	s.write(chart)
 	return s

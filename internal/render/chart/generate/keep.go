@@ -51,70 +51,6 @@ func (k *keeper) isNew(l *landing) bool {
 	return k.verdicts[l.call] == draw.Differs && k.verdicts[l.outer] != draw.Due
 }
 
-// newDrawsOf returns the calls that give a field a new draw. A template stands for its calls whose landings are not known.
-func (k *keeper) newDrawsOf(f *field) (calls []draw.Call) {
-	for _, l := range f.landings {
-		if k.isNew(l) {
-			calls = append(calls, l.call)
-		}
-	}
-	if k.isErratic(f) {
-		calls = append(calls, draw.Call{Series: draw.Series{Template: k.blank.Objects[f.object].File}})
-	}
-	if f.isUnexplained {
-		calls = append(calls, draw.Call{})
-	}
-	return calls
-}
-
-func (k *keeper) isErratic(f *field) bool {
-	for series := range k.erratic {
-		if f.isDrawn && series.Template == k.blank.Objects[f.object].File {
-			return true
-		}
-	}
-	return slices.ContainsFunc(f.landings, func(l *landing) bool { return k.erratic[l.call.Series] })
-}
-
-// groups returns the fields with new draws. Those that share one are in one group, and stay or change together.
-// A checksum of many values does not tie them to each other.
-func (k *keeper) groups() (groups [][]*field) {
-	sharers, isGrouped := map[draw.Call][]*field{}, map[*field]bool{}
-	for _, f := range k.fields {
-		for _, call := range k.newDrawsOf(f) {
-			sharers[call] = append(sharers[call], f)
-		}
-	}
-	for _, signalsToo := range []bool{false, true} {
-		for _, first := range k.fields {
-			if isGrouped[first] || first.isSignal() != signalsToo || k.newDrawsOf(first) == nil {
-				continue
-			}
-			isGrouped[first] = true
-			groups = append(groups, k.gather(first, sharers, isGrouped))
-		}
-	}
-	return groups
-}
-
-func (k *keeper) gather(first *field, sharers map[draw.Call][]*field, isGrouped map[*field]bool) []*field {
-	group := []*field{first}
-	for i := 0; i < len(group); i++ {
-		if group[i].isSignal() && !first.isSignal() {
-			continue
-		}
-		for _, call := range k.newDrawsOf(group[i]) {
-			for _, f := range sharers[call] {
-				if !isGrouped[f] {
-					group, isGrouped[f] = append(group, f), true
-				}
-			}
-			delete(sharers, call)
-		}
-	}
-	return group
-}
-
 // isAtStake reports whether the render changes a field that exists, and whose draws are not at hand.
 func (k *keeper) isAtStake(f *field) bool {
 	return f.formerAt != nil && (k.lacksDraws(f) || f.isUnexplained || k.isErratic(f)) &&
@@ -221,7 +157,7 @@ func (k *keeper) keepWhole(f, model *field) {
 func (k *keeper) store(u *draw.Use) {
 	d := u.Result
 	d.Template, d.Function, d.Arguments, d.Places = "", u.Function, u.Digest(), k.placesOf(u.Call)
-	if k.unused[u.Call] && len(d.Value) >= shortestInNotes {
+	if k.unused[u.Call] && len(d.Value) >= distinctive {
 		k.result.Notes = strings.ReplaceAll(k.result.Notes, d.Value, "(unchanged)")
 	}
 	if d.Places != nil && !k.unused[u.Call] && !k.erratic[u.Series] {
@@ -229,5 +165,5 @@ func (k *keeper) store(u *draw.Use) {
 	}
 }
 
-// shortestInNotes is the length from which a text in the notes is no chance.
-const shortestInNotes = 8
+// distinctive is the length from which a text hardly occurs by chance.
+const distinctive = 8

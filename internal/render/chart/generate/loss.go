@@ -2,6 +2,7 @@ package generate
 
 import (
 	"slices"
+	"strings"
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/chart/draw"
@@ -19,9 +20,15 @@ func (k *keeper) lose(f *field) {
 	manifest := k.final.aligned[f.object]
 	loss := Loss{Ref: kinds.RefOf(manifest), Path: f.Name}
 	loss.Ref.Namespace = k.identity(manifest).Namespace
-	if (f.IsSecretKey || HookEvents(manifest) == "") && manifest != nil && !slices.Contains(k.result.Losses, loss) {
+	if (f.IsSecretKey || HookEvents(manifest) == "") && manifest != nil && !k.onlyGrows(f) && !slices.Contains(k.result.Losses, loss) {
 		k.result.Losses = append(k.result.Losses, loss)
 	}
+}
+
+// onlyGrows reports whether a field keeps all its lines, as one does that a chart looks up and adds to.
+func (k *keeper) onlyGrows(f *field) bool {
+	lines := strings.Split(f.textIn(k.final), "\n")
+	return f.formerAt != nil && !slices.ContainsFunc(strings.Split(f.formerText(), "\n"), func(line string) bool { return !slices.Contains(lines, line) })
 }
 
 // getsOtherDraw reports whether a field loses one of its draws and gains another. To add a user to a file, or
@@ -42,8 +49,10 @@ func (k *keeper) getsOtherDraw(f *field) bool {
 		}
 	}
 	return gains && slices.ContainsFunc(k.held[f.id], func(i int) bool {
-		function := k.earlier[i].Function
-		return !stays[i] && function != "" && !draw.IsSalted(function)
+		d := k.earlier[i]
+		// A chart may have looked the value up.
+		isThere := f.isRead && len(d.Value) >= distinctive && strings.Contains(f.textIn(k.final), d.Value)
+		return !stays[i] && !isThere && d.Function != "" && !draw.IsSalted(d.Function)
 	})
 }
 

@@ -113,8 +113,8 @@ const mostManifests = 16
 // layerOf returns the archive of the manifest with a tag or a digest, or of the first chart in such an index.
 func (r registry) layerOf(ctx context.Context, reference string) (oci.Descriptor, error) {
 	references := []string{reference}
-	for i := 0; i < min(len(references), mostManifests); i++ {
-		listed, err := r.manifest(ctx, references[i])
+	for asked := 0; len(references) > 0 && asked < mostManifests; asked, references = asked+1, references[1:] {
+		listed, err := r.manifest(ctx, references[0])
 		if err != nil {
 			return oci.Descriptor{}, err
 		}
