@@ -115,7 +115,11 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *applyRequest) (*a
 		call, step = changing(failures[policy.Create], req.TypeName), resource.create
 	}
 	call.applies = true
-	resp.Diagnostics = s.serve(ctx, call, func(ctx context.Context, r resource) error { return step(r, ctx, req, resp) })
+	resp.Diagnostics = s.serve(ctx, call, func(ctx context.Context, r resource) error {
+		ctx, done := s.session.Load().steps.Run.Working(ctx)
+		defer done()
+		return step(r, ctx, req, resp)
+	})
 	return resp, nil
 }
 

@@ -22,12 +22,9 @@ func (e *Engine) Create(ctx context.Context, planned *state.Resource) (*state.Re
 	ctx, cancel := apply.WithTimeout(ctx, planned.Timeouts.Create)
 	defer cancel()
 	set, list, err := e.prepare(ctx, prior, planned, true)
-	if prior != nil {
-		list.Marked = append(list.Marked, prior.Memory.Plan.Marked...)
-	}
 	executor := execute.New(e.steps, set, list)
 	if err == nil {
-		e.instances.Applied(set.Config)
+		e.instances.GoesOnAs(set.Config)
 		err = executor.Run(ctx)
 	}
 	next := executor.State(err == nil)
@@ -35,7 +32,7 @@ func (e *Engine) Create(ctx context.Context, planned *state.Resource) (*state.Re
 	if err != nil && (len(next.Objects) == 0 || prior == nil && list.Inherits && !executor.HasWritten()) {
 		return nil, err
 	}
-	executor.Unmark(ctx)
+	executor.Unmark(ctx, next)
 	return next, err
 }
 
@@ -49,10 +46,11 @@ func (e *Engine) Update(ctx context.Context, prior, planned *state.Resource) (*s
 		return nil, err
 	}
 	executor := execute.New(e.steps, set, list)
-	e.instances.Applied(set.Config)
+	e.instances.GoesOnAs(set.Config)
 	err = executor.Run(ctx)
-	executor.Unmark(ctx)
-	return executor.State(err == nil), err
+	next := executor.State(err == nil)
+	executor.Unmark(ctx, next)
+	return next, err
 }
 
 // prepare returns the operations of the second plan. It calls the planner only if that plan has left
@@ -81,18 +79,21 @@ func (e *Engine) prepare(ctx context.Context, prior, planned *state.Resource, is
 // leaves the inventory to the create that follows.
 func (e *Engine) Delete(ctx context.Context, prior *state.Resource) (err error) {
 	begin(ctx, prior)
-	lineage.ForgetReplacement(prior.Memory.Stamp)
 	ctx, cancel := apply.WithTimeout(ctx, prior.Timeouts.Delete)
 	defer cancel()
 	switch {
 	case prior.Memory.Successor != nil:
-		prior.Memory.Plan = &operation.List{Marked: execute.HandOver(ctx, e.steps, e.Releases.Pair(prior, prior, change.Situation{}))}
+		lineage.ForgetReplacement(prior.Memory.Stamp)
+		prior.Memory.Marked = append(prior.Memory.Marked, execute.HandOver(ctx, e.steps, e.Releases.Pair(prior, prior, change.Situation{}))...)
 		e.instances.HandOver(prior)
 		return nil
 	case prior.Memory.FromHelm:
 		return nil
 	}
 	set, list := e.destroyOf(prior), prior.Memory.Plan
+	if set.IsReplaced {
+		lineage.ForgetReplacement(prior.Memory.Stamp)
+	}
 	if list == nil || list.Purpose != operation.Destroy {
 		list, err = e.planner.Destroy(ctx, set)
 	} else {

@@ -94,23 +94,37 @@ func (e *Engine) PlanCreate(ctx context.Context, config *state.Resource) (Plan, 
 		promised.UIDs = result.UIDsAs(handed.Memory.Successor)
 		return promised, nil
 	}
+	promised, metSibling, err := e.planNew(ctx, config)
+	// Terraform may not have refreshed the old instance yet, if that is deposed or has another address.
+	if metSibling && e.steps.Run.Await(ctx, func() bool { return e.instances.Knows(config) }) {
+		promised, _, err = e.planNew(ctx, config)
+	}
+	return promised, err
+}
+
+// planNew also reports whether it has met the objects of an instance that it knows nothing of.
+func (e *Engine) planNew(ctx context.Context, config *state.Resource) (_ Plan, metSibling bool, err error) {
 	old, err := e.instances.ReplacedBy(config)
 	if err != nil {
-		return Plan{}, err
+		return Plan{}, false, err
 	}
 	begin(ctx, old.State, config)
 	set, err := e.Releases.Prepare(ctx, old.State, config, true)
 	if err != nil {
-		return Plan{}, err
+		return Plan{}, false, err
+	}
+	if !set.Contents.Partial && set.Contents.Faults == nil {
+		e.instances.GoesOnAs(set.Config)
 	}
 	result, err := e.planner.Change(ctx, set, e.occasionOf(old))
-	if err != nil {
-		return Plan{}, err
+	if metSibling = old.State == nil && result.MetSibling; err != nil {
+		return Plan{}, metSibling, err
 	}
 	promised := e.promise(set, result, cmp.Or(old.State, config).Memory)
-	promised.Memory.Successor = result.Successor()
-	lineage.NoteReplacement(ctx, promised.Memory.Stamp, result.List.Purpose, set.Contents.Render)
-	return promised, nil
+	if promised.Memory.Successor = result.Successor(); old.State != nil {
+		lineage.NoteReplacement(ctx, result.Predecessors(), result.List.Purpose, set.Contents.Render)
+	}
+	return promised, metSibling, nil
 }
 
 // PlanDelete returns the private state for a destroy, which has its operations.
@@ -122,11 +136,16 @@ func (e *Engine) PlanDelete(ctx context.Context, prior *state.Resource) (_ state
 	}
 	// An apply plans a delete only for an instance that create_before_destroy has deposed.
 	prior.Memory.Succeeded = prior.Memory.Succeeded || e.steps.Run.Applying.Load()
+	if e.instances.IsRefreshed(prior) {
+		// An apply that stops after deposing it leaves the create to a later plan, which may be this one. If that
+		// comes too late, the two clash, and nothing is deleted.
+		e.steps.Run.Await(ctx, func() bool { return e.instances.SuccessorOf(prior) != nil })
+	}
 	prior.Memory.Plan, err = e.planner.Destroy(ctx, e.destroyOf(prior))
 	return prior.Memory, err
 }
 
-// destroyOf returns the change in which an instance lets go of its objects. If this run has applied its
+// destroyOf returns the change in which an instance lets go of its objects. If this run has its
 // successor, that is a pruning by the successor's rules.
 func (e *Engine) destroyOf(prior *state.Resource) *change.Set {
 	next := e.instances.SuccessorOf(prior)

@@ -134,11 +134,11 @@ func (b builder) letGo(o *Object, isPruned bool) *Object {
 	b.configure(o, o.Ref, nil)
 	o.Settings.HeedsKeep = o.Settings.HeedsKeep || o.Held.Settings.HeedsKeep
 	switch {
+	case b.IsReplaced:
+		// The plan may have shown this as a pruning or as a destroy. Unless it is pruned, the successor's arguments are not known.
+		o.Departure, o.SparesPrecious = policy.Replacement, !isPruned
 	case isPruned:
 		o.Departure = policy.Pruning
-	case b.IsReplaced:
-		// The successor's arguments are not known.
-		o.Departure, o.SparesPrecious = policy.Replacement, true
 	}
 	return o
 }

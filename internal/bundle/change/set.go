@@ -79,7 +79,7 @@ func (s *Set) WasForeign(o *Object) bool {
 func (s *Set) NewTally() *state.Tally {
 	memory := state.Memory{Stamp: s.Stamp, Defaults: s.defaults, Render: s.Config.Render(), Inherits: s.Inherits()}
 	if s.Prior != nil {
-		memory.Kept = s.Prior.Memory.Kept
+		memory.Kept, memory.Marked = s.Prior.Memory.Kept, s.Prior.Memory.Marked
 	}
 	return state.NewTally(memory)
 }

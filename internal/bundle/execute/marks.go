@@ -2,6 +2,7 @@ package execute
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"terraform-provider-kubernetes/internal/bundle/batch"
 	"terraform-provider-kubernetes/internal/bundle/change"
 	"terraform-provider-kubernetes/internal/bundle/operation"
+	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/fields/intent"
@@ -131,21 +133,26 @@ func HandOver(ctx context.Context, steps *step.Engine, set *change.Set) (marked 
 // unmarkTime bounds the removal of the marks, which also follows an apply that has run out of time.
 const unmarkTime = 10 * time.Second
 
-// Unmark removes the marks of an unfinished create, once Terraform is about to store a state that lists the objects.
-func (x *Executor) Unmark(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), unmarkTime)
-	defer cancel()
-	ids := slices.Clone(x.list.Marked)
+// Unmark removes the marks of an unfinished create, once Terraform is about to store a state that lists the
+// objects. An apply that is cancelled leaves them to the next one, since Terraform may have been killed.
+func (x *Executor) Unmark(ctx context.Context, next *state.Resource) {
+	ids := slices.Concat(next.Memory.Marked, x.list.Marked)
 	for _, done := range x.outcomes {
 		if kinds.UnfinishedPath.Get(done.Change.Declared) != nil {
 			ids = append(ids, done.Ref.ImportID())
 		}
 	}
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+	if next.Memory.Marked = slices.Compact(slices.Sorted(slices.Values(ids))); errors.Is(ctx.Err(), context.Canceled) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), unmarkTime)
+	defer cancel()
+	for _, id := range next.Memory.Marked {
 		ref, _ := kinds.ParseImportID(id)
 		marker{steps: x.steps, set: x.set}.write(ctx, mark{
 			ref: ref, key: kinds.UnfinishedAnnotation, value: func(tree.Object) any { return nil }, manager: intent.DefaultManager, ofAnyInstance: true,
 			consequence: "While it has the annotation " + kinds.UnfinishedAnnotation + ", a bundle of this name in another state may take these objects. Remove that with kubectl.",
 		})
 	}
+	next.Memory.Marked = nil
 }

@@ -5,6 +5,7 @@ package lineage
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 
@@ -20,8 +21,8 @@ type Instances struct {
 	inState map[kinds.Stamp]*Instance
 	// handedOver has the states that the deletes of replacements have left to their creates.
 	handedOver []*state.Resource
-	// applied has the configurations that this run has carried out.
-	applied []*state.Resource
+	// successors has the configurations that this run creates or has updated.
+	successors []*state.Resource
 }
 
 // An Instance is a bundle in state.
@@ -50,6 +51,13 @@ func (in *Instances) Refreshed(prior *state.Resource) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.meet(prior).IsRefreshed = true
+}
+
+// IsRefreshed reports whether this run has refreshed a bundle, which the plan of a whole destroy does not.
+func (in *Instances) IsRefreshed(prior *state.Resource) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return cmp.Or(in.inState[prior.Memory.Stamp], &Instance{}).IsRefreshed
 }
 
 // Updated notes the plan of an update.
@@ -93,6 +101,13 @@ func isNamedAs(old, config *state.Resource) bool {
 	return old.Name == config.Name && (old.Namespace == config.Namespace || config.Unknown.Keys)
 }
 
+// Knows reports whether this run has met a bundle in state that has a configuration's namespace and name.
+func (in *Instances) Knows(config *state.Resource) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return slices.ContainsFunc(slices.Collect(maps.Values(in.inState)), func(old *Instance) bool { return isNamedAs(old.State, config) })
+}
+
 // HandOver leaves a state to the create that follows its delete.
 func (in *Instances) HandOver(old *state.Resource) {
 	in.mu.Lock()
@@ -133,19 +148,18 @@ func isSucceededBy(old, config *state.Resource, declared *contents.Contents) boo
 	return old.Name == config.Name
 }
 
-// Applied notes a configuration that this run carries out.
-func (in *Instances) Applied(config *state.Resource) {
+// GoesOnAs notes a configuration that may take the place of an old instance.
+func (in *Instances) GoesOnAs(config *state.Resource) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.applied = append(in.applied, config)
+	in.successors = append(in.successors, config)
 }
 
-// SuccessorOf returns the configuration that this run has applied in the place of a bundle, as it does
-// under create_before_destroy before it deletes that. It returns nil if there is none.
+// SuccessorOf returns the configuration that takes the place of a bundle in this run, or nil.
 func (in *Instances) SuccessorOf(old *state.Resource) *state.Resource {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	for _, config := range slices.Backward(in.applied) {
+	for _, config := range slices.Backward(in.successors) {
 		if isNamedAs(old, config) || old.Name == config.Name && old.Memory.Succeeded {
 			return config
 		}

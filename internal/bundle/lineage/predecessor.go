@@ -36,9 +36,11 @@ type Predecessor struct {
 }
 
 // NoteReplacement tells the second plan of a replacement what the first has found.
-func NoteReplacement(ctx context.Context, old kinds.Stamp, purpose operation.Purpose, render *chart.Render) {
+func NoteReplacement(ctx context.Context, old []kinds.Stamp, purpose operation.Purpose, render *chart.Render) {
 	render = cmp.Or(render, &chart.Render{})
-	note.Replaced.About(string(old)).Leave(ctx, fmt.Sprintf("%s %d %s", purpose, render.Revision, render.Resolved))
+	for _, stamp := range old {
+		note.Replaced.About(string(stamp)).Leave(ctx, fmt.Sprintf("%s %d %s", purpose, render.Revision, render.Resolved))
+	}
 }
 
 // ForgetReplacement takes that back.

@@ -48,7 +48,9 @@ type verdict struct {
 // A Result is the plan of a create or an update. After an error it holds as much as is known.
 type Result struct {
 	List *operation.List
-	set  *change.Set
+	// MetSibling means that an object has the stamp of another instance of this name, which is no known predecessor.
+	MetSibling bool
+	set        *change.Set
 	// verdicts has an entry for every object, so that each can be filled in by its own goroutine.
 	verdicts map[*change.Object]*verdict
 }
@@ -81,6 +83,7 @@ func (p *Planner) begin(ctx context.Context, set *change.Set, occasion policy.Oc
 	work := &planning{Result: Undecided(set), planner: p, steps: p.Steps, occasion: occasion}
 	work.inherits = sync.OnceValue(func() bool {
 		work.predecessor = lineage.Find(ctx, p.Steps.Cluster, set)
+		work.MetSibling = !work.predecessor.Exists
 		return work.predecessor.Exists
 	})
 	return work

@@ -12,6 +12,8 @@ import (
 	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/bundle/view"
 	"terraform-provider-kubernetes/internal/engine/policy"
+	"terraform-provider-kubernetes/internal/fields/ownership"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/manifest/forecast"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -111,6 +113,17 @@ func (r *Result) Successor() *state.Successor {
 		}
 	}
 	return next
+}
+
+// Predecessors returns the stamps of the instances whose objects a replacement goes on with.
+func (r *Result) Predecessors() []kinds.Stamp {
+	stamps := map[kinds.Stamp]bool{r.set.Prior.Memory.Stamp: true}
+	for _, v := range r.verdicts {
+		if stamp := ownership.StampOf(v.found); r.List.Inherits && stamp.NamesTheSame(r.set.Stamp) && stamp != stamp.Ended() {
+			stamps[stamp] = true
+		}
+	}
+	return slices.Collect(maps.Keys(stamps))
 }
 
 // CheckPromises does for a plan inside an apply what Terraform does with a second plan: it refuses steps that go beyond the first.

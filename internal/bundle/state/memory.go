@@ -41,6 +41,8 @@ type Memory struct {
 	Succeeded bool `json:"succeeded,omitempty"`
 	// Inherits means that objects of the bundle may still bear the stamp of an earlier instance.
 	Inherits bool `json:"inherits,omitempty"`
+	// Marked has the import IDs of the objects that may still have the mark of an unfinished create.
+	Marked []string `json:"marked,omitempty"`
 	// Render is the chart as it was last rendered, packed.
 	Render []byte `json:"render,omitempty"`
 	// FromHelm means that the bundle takes a Helm release over, and that no apply has done so yet.

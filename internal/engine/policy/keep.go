@@ -16,7 +16,7 @@ const (
 	Destroy Departure = iota
 	// Pruning means that the object leaves a bundle that goes on.
 	Pruning
-	// Replacement means that the object makes way for a new one of its name.
+	// Replacement means that the object, or the whole instance of its resource, makes way for a new one.
 	Replacement
 )
 

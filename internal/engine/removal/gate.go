@@ -52,7 +52,9 @@ func (g Gate) Ask(ctx context.Context, request Request) (*Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	survey.awaitPlans(ctx)
+	if !g.Applier.Run.Applying.Load() {
+		survey.awaitPlans(ctx)
+	}
 	return survey, nil
 }
 

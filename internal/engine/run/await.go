@@ -28,12 +28,12 @@ func (a *activity) wake() {
 	}
 }
 
-// A call is one refresh or plan of a resource. Several of its objects may wait at once.
+// A call is one refresh, plan or apply of a resource. Several of its objects may wait at once.
 type call struct{ waiting int }
 
 type callKey struct{}
 
-// Working counts a refresh or a plan until done is called. One that is slow, as behind a chart's download,
+// Working counts a call until done is called. One that is slow, as behind a chart's download,
 // may still record steps.
 func (r *Run) Working(ctx context.Context) (_ context.Context, done func()) {
 	c := &call{waiting: 1}

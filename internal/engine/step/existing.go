@@ -66,7 +66,8 @@ func (p *planner) unlessGivenUp(ctx context.Context, exists *preview.ExistsError
 		return nil
 	case p.object.Owner().RelationTo(stamp) == policy.Sibling:
 		return errors.New("it already exists and belongs to another bundle of this name and namespace, so nothing was changed. " +
-			`If another state manages it, give this bundle another name or namespace. If this state has lost it, set ownership = "adopt" for one apply`)
+			`If another state manages it, give this bundle another name or namespace. If this state has lost it, set ownership = "adopt" for one apply. ` +
+			"A replacement under create_before_destroy needs that too, unless its apply has the .terraform folder of its plan")
 	case stamp.Bundle() != "":
 		return errors.New(exists.Error())
 	case kinds.HelmRelease.Get(live) != nil:

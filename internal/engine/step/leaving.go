@@ -102,7 +102,7 @@ func (d departure) publish(ctx context.Context, action policy.Action, contents k
 // checkPruning applies allow_data_loss to a claim, a volume or a StatefulSet that leaves a bundle.
 func (d departure) checkPruning() error {
 	ref, replacing := d.Held.Ref, d.Replacing()
-	if d.Departure != policy.Pruning || d.Settings.AllowsLoss || replacing.Rules.Contents != nil || !kinds.BuiltIn(ref.GroupKind().Group) || !replacing.LosesData() {
+	if d.Departure == policy.Destroy || d.Settings.AllowsLoss || replacing.Rules.Contents != nil || !kinds.BuiltIn(ref.GroupKind().Group) || !replacing.LosesData() {
 		return nil
 	}
 	return removal.Loss{What: fmt.Sprintf(`%s leaves the bundle, and may hold data. An override with deletion_policy = "keep" leaves it in place, `+

@@ -198,7 +198,7 @@ func always(tree.Object) bool { return true }
 
 // hasClaims also counts the claims that outlive a StatefulSet, since its successor may start on empty ones.
 func hasClaims(set tree.Object) bool {
-	return !tree.IsZero(tree.At("spec", "volumeClaimTemplates").Get(set))
+	return !tree.IsZero(tree.At("spec", "volumeClaimTemplates").Get(set)) || tree.Text(set, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
 }
 
 // aggregatedRules keeps `rules: []` from wiping what the aggregation controller collects.

@@ -60,6 +60,13 @@ func TestStateStaysWithItsCluster(t *testing.T) {
 	if plan := w.HasChanges().Printed(); strings.Count(plan, "This is another cluster") != 1 || strings.Contains(plan, "similar warning") {
 		t.Errorf("want one warning for objects that are absent:\n%s", plan)
 	}
+	// A destroy must not forget what still runs in the first cluster.
+	wantBothRefused("is not deleted, and stays in state", "destroy", "-auto-approve")
+	w.Apply()
+	wantNamesakes("state state")
+	w.NoChanges()
+	other.Kubectl("delete", "configmap", "alone", "bundled")
+	w.Write(StateFileName, state)
 	for _, name := range []string{"alone", "bundled"} {
 		other.Kubectl("create", "configmap", name, "--from-literal=from=them")
 	}

@@ -14,8 +14,8 @@ const teamsConfig = `
 locals { given = jsondecode(file("given.json")) }
 resource "kubernetes_manifest" "it" {
   for_each  = local.given.manifests
-  manifest  = each.value
-  ownership = local.given.ownership
+  manifest  = each.value.manifest
+  ownership = each.value.ownership
 }`
 
 const teamBundlesConfig = `
@@ -26,10 +26,11 @@ resource "kubernetes_bundle" %[1]q {
   manifests = each.value
   hooks     = "run"
   dynamic "override" {
-    for_each = endswith(each.key, "-a") ? ["safe"] : []
+    for_each = local.given.overrides[each.key]
     content {
-      name            = override.value
-      deletion_policy = "keep"
+      name            = override.value.name
+      deletion_policy = lookup(override.value, "deletion_policy", null)
+      ownership       = lookup(override.value, "ownership", null)
     }
   }
   lifecycle { create_before_destroy = %[2]t }
@@ -46,7 +47,8 @@ type teamsInput struct {
 	// Bundles has the texts by resource block and name.
 	Bundles   map[string]map[string]string `json:"bundles"`
 	Manifests map[string]tree.Object       `json:"manifests"`
-	Ownership string                       `json:"ownership"`
+	// Overrides go by the bundle's name.
+	Overrides map[string][]tree.Object `json:"overrides"`
 }
 
 // A holder is the resource that declares an object.
@@ -77,8 +79,10 @@ type team struct {
 
 // A ware is an object that is traded.
 type ware struct {
-	kind, name  string
-	holder      holder
+	kind, name string
+	holder     holder
+	// giver is the resource from which it has moved in the last trade.
+	giver       holder
 	value, wave int
 	isImmutable bool
 }
@@ -128,14 +132,22 @@ func (m *team) anyHolder() holder {
 	return nobody
 }
 
-// trade changes who declares what.
-func (m *team) trade() {
+// trade changes who declares what. A Secret moves only in the explicit way, and so only out of a bundle that stays.
+func (m *team) trade(mayAdopt bool) {
 	for _, h := range []holder{bundleA, bundleB} {
 		m.present[h] = !m.oneIn(7)
 	}
 	for _, w := range m.wares {
-		if isOrphan := w.holder != ownManifest && !m.present[w.holder]; isOrphan || m.oneIn(3) {
+		was := w.holder
+		if isOrphan := was != ownManifest && !m.present[was]; isOrphan || m.oneIn(3) {
 			w.holder = m.anyHolder()
+		}
+		switch w.giver = nobody; {
+		case was == w.holder || w.holder == nobody:
+		case w.kind == "Secret" && was != nobody && (!m.present[was] || !mayAdopt):
+			w.holder = nobody
+		default:
+			w.giver = was
 		}
 	}
 	if m.oneIn(2) {
@@ -185,6 +197,25 @@ func plainObject(kind, namespace, name string, annotations tree.Object) tree.Obj
 
 // text is valid base64, so that it serves a Secret too.
 func (w *ware) text() string { return fmt.Sprintf("%04d", w.value) }
+
+// movesExplicitly reports whether one resource keeps the ware for another to adopt.
+func (w *ware) movesExplicitly() bool { return w.kind == "Secret" && w.giver != nobody }
+
+func (m *team) overridesOf(h holder, ownership string) []tree.Object {
+	overrides := []tree.Object{{"ownership": ownership, "name": nil}}
+	if h == bundleA {
+		overrides = append(overrides, tree.Object{"name": "safe", "deletion_policy": "keep"})
+	}
+	for _, w := range m.wares {
+		switch {
+		case w.movesExplicitly() && w.giver == h:
+			overrides = append(overrides, tree.Object{"name": w.name, "deletion_policy": "keep"})
+		case w.movesExplicitly() && w.holder == h:
+			overrides = append(overrides, tree.Object{"name": w.name, "ownership": "adopt"})
+		}
+	}
+	return overrides
+}
 
 func (w *ware) manifest(namespace string) tree.Object {
 	manifest := plainObject(w.kind, namespace, w.name, tree.Object{"argocd.argoproj.io/sync-wave": fmt.Sprint(w.wave)})

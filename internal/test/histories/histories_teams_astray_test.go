@@ -17,6 +17,8 @@ import (
 func (s *teamScene) strayTo(other *testcluster.Cluster) {
 	client, err := dynamic.NewForConfig(other.Config())
 	check(s.t, err)
+	s.isAstray = true
+	defer func() { s.isAstray = false }()
 	if strings.Contains(s.Read(acceptance.StateFileName), `"adopt"`) {
 		// A resource that adopts may write to any cluster.
 		s.trade()

@@ -53,6 +53,11 @@ func (s *teamScene) apply(plan savedPlan, run func() acceptance.Result) {
 			s.t.Errorf("%s has the uid %q, and the plan knew it as %q", key, got, uid)
 		}
 	}
+	for key, object := range o.before {
+		if isDeleted := object.GetDeletionTimestamp() == nil && (o.after.UID(key) != o.before.UID(key) || o.after[key].GetDeletionTimestamp() != nil); isDeleted && !plan.listsDeletionOf(key) {
+			s.t.Errorf("%s was deleted, and the review did not list that", key)
+		}
+	}
 	for _, m := range s.teams {
 		s.checkHooks(m, o)
 		s.checkSurvivors(m, o)
@@ -74,11 +79,12 @@ func (s *teamScene) checkHooks(m *team, o outcome) {
 	}
 }
 
-// checkSurvivors needs no plan: what is kept is never deleted, nor is what stays declared and can be updated.
+// checkSurvivors needs no plan: what is kept is never deleted, nor is what stays with its resource or
+// moves explicitly, and can be updated.
 func (s *teamScene) checkSurvivors(m *team, o outcome) {
 	keys := []string{"Namespace/" + m.room(), path.Join("ConfigMap", m.room(), m.safe)}
 	for _, w := range m.wares {
-		if key := s.keyOf(w); w.holder != nobody && (!w.isImmutable || acceptance.DataOf(o.before[key], "value") == w.text()) {
+		if key := s.keyOf(w); w.holder != nobody && (w.giver == nobody || w.movesExplicitly()) && (!w.isImmutable || acceptance.DataOf(o.before[key], "value") == w.text()) {
 			keys = append(keys, key)
 		}
 	}

@@ -31,21 +31,22 @@ const teamsPerModule = 20
 
 // TestTeamHistories has bundles and manifests trade objects, while bundles come, go and are replaced,
 // applies are refused and killed, state is lost, and the kubeconfig is another cluster's. Each apply
-// may do only what its saved plan showed, and the next one converges.
+// may do only what its saved plan showed, and delete only what its review listed, also if .terraform is
+// made anew between the two. The next one converges.
 func TestTeamHistories(t *testing.T) {
 	var played, steps atomic.Int64
 	t.Cleanup(func() { t.Logf("histories: %d, steps: %d", played.Load(), steps.Load()) })
 	other := sync.OnceValue(func() *testcluster.Cluster { return acceptance.FreshCluster(t) })
 	forEachModule(t, *teamHistories, teamsPerModule, func(t *testing.T, cli acceptance.CLI, seed uint64, count int) {
 		s := newTeamScene(t, cli, seed, count)
-		rounds := []func(){s.trade, s.trade, s.refuse, s.kill, s.loseState, func() { s.strayTo(other()) }}
+		rounds := []func(){s.trade, s.tradeInAPipeline, s.refuse, s.kill, s.loseState, func() { s.strayTo(other()) }}
 		s.random.Shuffle(len(rounds), func(i, j int) { rounds[i], rounds[j] = rounds[j], rounds[i] })
 		s.converge(s.plan("install"))
 		for _, round := range rounds[:min(*teamRounds, len(rounds))] {
 			round()
 		}
 		s.destroy()
-		t.Logf("applies: %d", s.applies)
+		t.Logf("applies: %d, of which %d had to wait for another resource", s.applies, s.stops)
 		played.Add(int64(count))
 		steps.Add(int64(count * s.applies))
 	})
@@ -58,9 +59,12 @@ type teamScene struct {
 	proxy  *faultproxy.Proxy
 	random *rand.Rand
 	teams  []*team
-	// ownership is that of the single manifests.
+	// ownership is that of the single manifests, and lost has the addresses of the bundles that must adopt their objects.
 	ownership string
-	applies   int
+	lost      []string
+	// isAstray forbids an adoption, which may write to any cluster.
+	isAstray       bool
+	applies, stops int
 }
 
 func newTeamScene(t *testing.T, cli acceptance.CLI, seed uint64, count int) *teamScene {
@@ -79,11 +83,12 @@ func newTeamScene(t *testing.T, cli acceptance.CLI, seed uint64, count int) *tea
 func (s *teamScene) configure(title string) {
 	input := teamsInput{
 		Bundles:   map[string]map[string]string{deletesFirst: {}, createsFirst: {}},
-		Manifests: map[string]tree.Object{}, Ownership: s.ownership,
+		Manifests: map[string]tree.Object{}, Overrides: map[string][]tree.Object{},
 	}
 	for _, m := range s.teams {
 		m.note("%s: %s", title, m)
 		for _, h := range []holder{bundleA, bundleB} {
+			input.Overrides[m.bundleName(h)] = m.overridesOf(h, ownershipOf(slices.Contains(s.lost, m.address(h))))
 			for _, manifest := range m.manifestsOf(h) {
 				if m.present[h] {
 					input.Bundles[m.block][m.bundleName(h)] += "---\n" + acceptance.ToJSON(s.t, manifest) + "\n"
@@ -92,17 +97,24 @@ func (s *teamScene) configure(title string) {
 		}
 		for _, w := range m.wares {
 			if w.holder == ownManifest {
-				input.Manifests[w.name] = w.manifest(s.Namespace)
+				input.Manifests[w.name] = tree.Object{"manifest": w.manifest(s.Namespace), "ownership": ownershipOf(s.ownership == "adopt" || w.movesExplicitly())}
 			}
 		}
 	}
 	s.Write("given.json", acceptance.ToJSON(s.t, input))
 }
 
+func ownershipOf(adopts bool) string {
+	if adopts {
+		return "adopt"
+	}
+	return "create"
+}
+
 // change lets each team trade and edit, and returns the flags that replace some of the bundles.
 func (s *teamScene) change() (flags []string) {
 	for _, m := range s.teams {
-		m.trade()
+		m.trade(!s.isAstray)
 		m.edit(true)
 		if w := pick(m.random, m.wares...); m.oneIn(6) {
 			m.note("%s is deleted with kubectl", w.name)
@@ -125,6 +137,14 @@ func (s *teamScene) deleteByHand(w *ware) {
 
 func (s *teamScene) trade() {
 	s.converge(s.plan("trade", s.change()...))
+}
+
+// tradeInAPipeline loses the notes of the plan. That may stop the apply, and no more.
+func (s *teamScene) tradeInAPipeline() {
+	plan := s.plan("trade in a pipeline", s.change()...)
+	checkOutAnew(s.Workspace)
+	s.apply(plan, func() acceptance.Result { return s.Try("apply", planFile) })
+	s.resume()
 }
 
 // refuse fails the writes of one object or hook of each team.
@@ -195,12 +215,15 @@ func (s *teamScene) loseState() {
 			m.note("%s is lost from state", m.bundleName(h))
 			lost = append(lost, m.address(h))
 		}
-		m.edit(true)
+		// An adoption never replaces an object.
+		m.edit(false)
 	}
 	if len(lost) > 0 {
 		s.Succeed(append([]string{"state", "rm"}, lost...)...)
 	}
+	s.lost = lost
 	s.converge(s.plan("state lost"))
+	s.lost = nil
 }
 
 func (s *teamScene) destroy() {
@@ -217,6 +240,15 @@ func (s *teamScene) converge(plan savedPlan) {
 }
 
 func (s *teamScene) succeed(plan savedPlan) {
-	s.apply(plan, func() acceptance.Result { return s.Apply(planFile) })
+	var result acceptance.Result
+	s.apply(plan, func() acceptance.Result { result = s.Try("apply", planFile); return result })
+	if result.Code != acceptance.ExitOK {
+		// Terraform may come to the resource that gives an object up too late for the one that wants it.
+		if strings.Count(result.Printed(), "Error: ") > strings.Count(result.Printed(), "t already exists") {
+			s.t.Fatalf("the plan:\n%s\nthe apply:\n%s%s", plan.text, result.Stdout, result.Stderr)
+		}
+		s.stops++
+		s.apply(s.plan("after a stop"), func() acceptance.Result { return s.Apply(planFile) })
+	}
 	s.checkDeclared()
 }

@@ -3,6 +3,7 @@ package histories
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type savedPlan struct {
 	// text is the CLI's output, and printed the same with its white space folded.
 	text, printed string
 	changes       []resourceChange
+	// reviewed has what "review --json" lists.
+	reviewed []struct{ Key, Action string }
 }
 
 type resourceChange struct {
@@ -42,7 +45,7 @@ func savePlan(w *acceptance.Workspace, flags ...string) savedPlan {
 	w.TB().Helper()
 	args := slices.Concat([]string{"plan", "-out=" + planFile}, flags)
 	result := w.Try(args...)
-	if strings.Contains(result.Printed(), "moves to another resource, plan again") {
+	if result.Code != acceptance.ExitOK && strings.Contains(result.Printed(), "already exists") {
 		// On a busy machine, a bundle may stop waiting before Terraform has planned an object's former holder.
 		result = w.Try(args...)
 	}
@@ -52,8 +55,25 @@ func savePlan(w *acceptance.Workspace, flags ...string) savedPlan {
 	var shown struct {
 		Changes []resourceChange `json:"resource_changes"`
 	}
-	check(w.TB(), json.Unmarshal([]byte(w.Succeed("show", "-json", planFile).Stdout), &shown))
-	return savedPlan{text: result.Stdout, printed: result.Printed(), changes: shown.Changes}
+	asJSON := w.Succeed("show", "-json", planFile).Stdout
+	check(w.TB(), json.Unmarshal([]byte(asJSON), &shown))
+	plan := savedPlan{text: result.Stdout, printed: result.Printed(), changes: shown.Changes}
+	w.Write("plan.json", asJSON)
+	check(w.TB(), json.Unmarshal([]byte(w.Exec(acceptance.ProviderBinary(), "review", "--json", "plan.json")), &plan.reviewed))
+	return plan
+}
+
+// listsDeletionOf reports whether the review says that the apply may delete an object. The run of a hook deletes only the hook.
+func (p savedPlan) listsDeletionOf(key string) bool {
+	return slices.ContainsFunc(p.reviewed, func(row struct{ Key, Action string }) bool {
+		return strings.TrimPrefix(row.Key, "hook:") == key && slices.Contains([]string{"delete", "replace", "run"}, row.Action)
+	})
+}
+
+// checkOutAnew does what a pipeline does between its plan and its apply.
+func checkOutAnew(w *acceptance.Workspace) {
+	check(w.TB(), os.RemoveAll(w.Path(".terraform")))
+	w.Succeed("init")
 }
 
 // knownUIDs returns, by a bundle's keys, the uids that lasting objects are to have after the apply.
