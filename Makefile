@@ -138,6 +138,10 @@ acceptance-oldest: SUITE := acceptance
 acceptance-oldest: build $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 and Kubernetes 1.29.4
 	PATH="$(call search_path,$(OLDEST),bin):$$PATH" $(ACCEPTANCE) -run='$(or $(RUN),TestStories/terraform)' $(if $(SAMPLE),-sample=TestStories)
 
+.PHONY: oracle
+oracle: ## Hold migrate against hashicorp/kubernetes, for every typed resource and argument
+	@$(MAKE) --no-print-directory acceptance-all SUITE=migration FLAGS=-oracle
+
 corpus: build $(TERRAFORM) $(TOFU) $(CLUSTER) ## Install real bundles (CORPUS=folder; FORM=bundle|adopt|upgrade|text|objects|convert|import|query, BUNDLE=, CLI=)
 	$(if $(CORPUS),,$(error Set CORPUS to a folder of bundles with a SOURCES.tsv))
 	$(ACCEPTANCE) -v -run='TestCorpus/$(CLI)/($(FORM))/($(BUNDLE))' -corpus="$$(cd "$(CORPUS)" && pwd || echo "$(CORPUS)")"

@@ -61,7 +61,7 @@ func (d *draft) members(p place) (members, merged []hcltext.Item) {
 		case first.Name == "generate_name" && p.isTopMetadata():
 			d.requireUnset(first, "a manifest needs a name")
 		case !hasField || !f.isBlock() && first.Value == nil:
-			d.fail(first.Range, "%s is no field of a %s", first.Name, p.kind)
+			d.fail(first.Range, "%s is no field of the kind %s", first.Name, p.kind)
 		case f.isBlock():
 			members = append(members, d.nested(p, f, d.blocksOf(entries))...)
 		default:

@@ -88,6 +88,7 @@ var leftOutIf = map[argument]string{
 	of[networking.NetworkPolicyPort]("port"):                                           `""`,
 	of[policy.PodDisruptionBudgetSpec]("max_unavailable"):                              `""`,
 	of[policy.PodDisruptionBudgetSpec]("min_available"):                                `""`,
+	of[core.Secret]("immutable"):                                                       "false",
 	of[apiServiceReference]("port"):                                                    "0",
 	of[autoscaling.HorizontalPodAutoscalerSpec]("min_replicas"):                        "0",
 	of[autoscalingv1.HorizontalPodAutoscalerSpec]("min_replicas"):                      "0",

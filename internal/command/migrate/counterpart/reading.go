@@ -197,7 +197,7 @@ func (t typed) ignore(d *draft, steps []source.Step) string {
 	case slices.Contains(notFields, name):
 		return ""
 	case !ok:
-		d.fail(d.block.Range, "ignore_changes names a part of %s that is no field of a %s", name, t.ref.Kind)
+		d.fail(d.block.Range, "ignore_changes names a part of %s that is no field of the kind %s", name, t.ref.Kind)
 		return ""
 	case r.argument.owner == reflect.TypeFor[core.Secret]() && r.last.key == "stringData":
 		r.steps[0], r.path[0] = ".data", tree.Key("data")

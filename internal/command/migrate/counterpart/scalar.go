@@ -28,9 +28,9 @@ func (d *draft) scalar(p place, f field, entry *source.Entry) hcltext.Item {
 		value = octal(given)
 	case f.goType == bytesType:
 		value = unlessNull(given, hcltext.Call("base64encode", value))
-	case leftOutIf[arg] == "0":
-		value = without(given, "0")
-	case leftOutIf[arg] != "" || f.goType.Kind() == reflect.Pointer && mayBeEmpty(f, given):
+	case leftOutIf[arg] != "":
+		value = without(given, leftOutIf[arg])
+	case f.goType.Kind() == reflect.Pointer && mayBeEmpty(f, given):
 		value = without(given, `""`)
 	case key == "stringData" && d.computed.Overlap(secretData):
 		// Once the Secret has moved, state has its values under data, and ignore_changes compares like with like.
@@ -86,7 +86,7 @@ func mayBeEmpty(f field, given *source.Expr) bool {
 		anyValue(given, func(v cty.Value) bool { return isEmptyText(v) || isNumber && v.Type() == cty.String })
 }
 
-// without returns an expression that is null where the given one is the empty value, which is 0 or "".
+// without returns an expression that is null where the given one is the empty value, which is 0, false or "".
 func without(given *source.Expr, empty string) string {
 	text, isLiteral := given.Literal()
 	_, isTemplate := given.Node.(*hclsyntax.TemplateExpr)

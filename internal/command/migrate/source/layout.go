@@ -31,11 +31,12 @@ func indentHeredocs(text string) string {
 	var out strings.Builder
 	at, depth, opening := 0, 0, hclsyntax.Token{}
 	for _, token := range lex(text) {
-		if token.Type == hclsyntax.TokenOHeredoc {
+		switch token.Type {
+		case hclsyntax.TokenOHeredoc:
 			if depth++; depth == 1 {
 				opening = token
 			}
-		} else if token.Type == hclsyntax.TokenCHeredoc {
+		case hclsyntax.TokenCHeredoc:
 			if depth--; depth == 0 && bytes.HasPrefix(opening.Bytes, []byte("<<-")) {
 				start, end := opening.Range.End.Byte, token.Range.End.Byte
 				out.WriteString(text[at:start] + shifted(text[start:end], len(indentAt(text, opening.Range.Start.Byte))-len(indentAt(text, end))))

@@ -55,9 +55,10 @@ func readStep(tokens hclsyntax.Tokens) (Step, int) {
 func readIndex(tokens hclsyntax.Tokens) (Step, int) {
 	length := 1
 	for depth := 1; depth > 0; length++ {
-		if tokens[length].Type == hclsyntax.TokenOBrack {
+		switch tokens[length].Type {
+		case hclsyntax.TokenOBrack:
 			depth++
-		} else if tokens[length].Type == hclsyntax.TokenCBrack {
+		case hclsyntax.TokenCBrack:
 			depth--
 		}
 	}
