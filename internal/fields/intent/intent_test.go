@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-kubernetes/internal/fields/ownership"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/test/kindtest"
 	"terraform-provider-kubernetes/internal/test/proptest"
 	"terraform-provider-kubernetes/internal/test/schematest"
