@@ -85,7 +85,7 @@ func (m marker) kept(ctx context.Context, kept []*change.Object) (marked []strin
 	return marked
 }
 
-// markKept records the objects of a stage that have stayed. In a destroy, it also frees them for the next bundle of this name.
+// markKept records the objects of a stage that have stayed, and frees them for any instance of the bundle.
 func (x *Executor) markKept(ctx context.Context, operations []operation.Operation) {
 	m := marker{steps: x.steps, set: x.set}
 	var kept []*change.Object
@@ -94,9 +94,7 @@ func (x *Executor) markKept(ctx context.Context, operations []operation.Operatio
 			kept = append(kept, o)
 		}
 	}
-	if x.tally.NoteKept(m.kept(ctx, kept)...); !x.set.IsDestroy {
-		return
-	}
+	x.tally.NoteKept(m.kept(ctx, kept)...)
 	_ = batch.ForEach(kept, func(o *change.Object) error {
 		m.write(ctx, mark{
 			ref: o.Ref, key: kinds.StampAnnotation, value: func(tree.Object) any { return string(x.set.Stamp.Ended()) }, manager: intent.DefaultManager,

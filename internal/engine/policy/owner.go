@@ -22,7 +22,7 @@ const (
 	// Unclaimed objects bear no stamp.
 	Unclaimed Relation = iota
 	Own
-	// Left objects wait for the create of a replacement, or were kept in the destroy of a bundle of the owner's name.
+	// Left objects wait for the create of a replacement, or were kept when they left a bundle of the owner's name.
 	Left
 	// Inherited objects are those of an instance whose place the owner takes.
 	Inherited

@@ -35,6 +35,8 @@ type Successor struct {
 type Handovers struct {
 	mu               sync.Mutex
 	planned, created census
+	// counted has, by shape, the patterns whose creates a plan has counted for good, each by its digest.
+	counted map[string]map[string]Pattern
 	// groups has the handovers by the digest of their successors' pattern, and open by their objects.
 	groups map[string]*handoverGroup
 	open   map[kinds.Identity]Handover
@@ -43,17 +45,41 @@ type Handovers struct {
 // A handoverGroup counts the handovers whose successors share a pattern, and the creates that the plan had of it.
 type handoverGroup struct{ added, alike int }
 
-// Plan records a planned create. Its manifest is nil if it is unknown.
-func (h *Handovers) Plan(manifest tree.Object) {
+// Plan records a planned create. Its manifest is nil if it is unknown. It reports whether the create comes
+// too late for the count of a pattern that it matches, so that it could be mistaken for a successor.
+func (h *Handovers) Plan(manifest tree.Object) (isLate bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.planned.add(manifest)
+	if manifest == nil {
+		return false
+	}
+	for _, patterns := range h.counted {
+		// Any pattern of a shape gives the same digest.
+		for _, pattern := range patterns {
+			_, matches := patterns[pattern.digest(manifest)]
+			isLate = isLate || matches
+			break
+		}
+	}
+	return isLate
 }
 
-// Alike counts the creates that have been planned so far and match a pattern.
-func (h *Handovers) Alike(pattern Pattern) int {
+// Alike counts the creates that have been planned so far and match a pattern. If the count isFinal,
+// [Handovers.Plan] reports any that comes later.
+func (h *Handovers) Alike(pattern Pattern, isFinal bool) int {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if !isFinal {
+		return h.planned.count(pattern)
+	}
+	if h.counted == nil {
+		h.counted = map[string]map[string]Pattern{}
+	}
+	if h.counted[pattern.shape()] == nil {
+		h.counted[pattern.shape()] = map[string]Pattern{}
+	}
+	h.counted[pattern.shape()][pattern.Digest] = pattern
 	return h.planned.count(pattern)
 }
 

@@ -85,7 +85,7 @@ func TestExactlyTheRenamedObjectsAreUnwanted(t *testing.T) {
 		}
 		for _, r := range rapid.Permutation(steps).Draw(t, "order") {
 			if pattern := PatternOf(r.planned); r.old != "" {
-				apply.Add(Handover{Object: kinds.RefOf(secretNamed(r.old, 0)), Successor: Successor{Pattern: pattern, Alike: plan.Alike(pattern)}})
+				apply.Add(Handover{Object: kinds.RefOf(secretNamed(r.old, 0)), Successor: Successor{Pattern: pattern, Alike: plan.Alike(pattern, true)}})
 				r.old = ""
 				continue
 			}
@@ -105,5 +105,16 @@ func TestFailedCreateLeavesItsHandoverOpen(t *testing.T) {
 	handovers.Add(Handover{Object: kinds.RefOf(secretNamed("old", 1)), Successor: Successor{Pattern: PatternOf(secretNamed(tree.Unknown{}, 1))}})
 	if len(handovers.Awaiting(secretNamed("new", 1))) != 1 || len(handovers.Awaiting(secretNamed("new", 2))) != 0 || handovers.AnyUnwanted() {
 		t.Error("the object must await its own successor, and no other")
+	}
+}
+
+func TestALookalikeThatMissesTheCountIsTold(t *testing.T) {
+	var h Handovers
+	successor := secretNamed(tree.Unknown{}, 1)
+	if h.Plan(successor) || h.Plan(secretNamed("early", 1)) || h.Alike(PatternOf(successor), true) != 2 {
+		t.Fatal("what is planned before the count is counted, and is not late")
+	}
+	if !h.Plan(secretNamed("late", 1)) || h.Plan(secretNamed("other", 2)) || h.Plan(nil) {
+		t.Error("only a create that matches is late")
 	}
 }

@@ -53,6 +53,9 @@ func (p Pattern) Matches(manifest tree.Object) bool {
 	return p.Digest == "" || manifest != nil && hasName && p.digest(manifest) == p.Digest
 }
 
+// shape is the same for patterns with the same unknown places.
+func (p Pattern) shape() string { return fmt.Sprintf("%q", p.Unknown) }
+
 func (p Pattern) digest(manifest tree.Object) string {
 	masked := tree.Copy(manifest)
 	for _, keys := range p.Unknown {
@@ -85,7 +88,7 @@ func (c *census) count(p Pattern) int {
 	if c.shapes == nil {
 		c.shapes = map[string]*digests{}
 	}
-	shape := fmt.Sprintf("%q", p.Unknown)
+	shape := p.shape()
 	d := cmp.Or(c.shapes[shape], &digests{counts: map[string]int{}})
 	for c.shapes[shape] = d; d.read < len(c.manifests); d.read++ {
 		if manifest := c.manifests[d.read]; manifest != nil {

@@ -98,7 +98,7 @@ func BenchmarkCreatesOfUnknownNames(b *testing.B) {
 				for i := range creates {
 					manifest := secretNamed(tree.Unknown{}, i)
 					h.Plan(manifest)
-					h.Alike(PatternOf(manifest))
+					h.Alike(PatternOf(manifest), true)
 				}
 			}
 			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*creates), "µs/create")

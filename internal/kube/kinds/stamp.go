@@ -64,7 +64,7 @@ func (s Stamp) parts() (namespace, name, instance string) {
 	return namespace, name, instance
 }
 
-// Ended returns the stamp that a bundle's destroy gives the objects which it keeps. No instance has it.
+// Ended returns the stamp that a bundle gives the objects which it lets go of and keeps. No instance has it.
 func (s Stamp) Ended() Stamp { return s[:strings.LastIndex(string(s), "/")+1] + "kept" }
 
 // Bundle returns the name of the stamp's bundle, or "".

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -20,8 +21,12 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 	e.addDefaults(&config)
 	config.conceal(ctx)
 	p := createPlanner{engine: e, config: &config, replaces: config.Memory.Replaces, memory: config.Memory, successor: successorOf(&config)}
-	e.steps.Run.Handovers.Plan(config.manifest())
+	isLate := e.steps.Run.Handovers.Plan(config.manifest())
 	plan, err := p.plan(ctx)
+	if isLate && p.memory.Format == 0 {
+		// A late replacement counts all that came before it, and so needs no such error.
+		err = cmp.Or(err, errLookalike)
+	}
 	if err != nil {
 		// This may be the second plan, which follows the delete.
 		e.steps.AfterCreate(ctx, config.manifest(), nil)
@@ -31,7 +36,7 @@ func (e *Engine) PlanCreate(ctx context.Context, config Resource) (Plan, error) 
 	}
 	p.successor.Untried, p.successor.Uninformed = !plan.Tried, p.memory.Format == 0
 	p.successor.MayBeSame = p.replaces != nil && p.replaces.MayDo
-	p.successor.Create.Alike = e.countAlike(ctx, p.successor)
+	p.successor.Create.Alike = p.countAlike(ctx)
 	p.memory.Format, p.memory.Replaces, p.memory.Successor, p.memory.Step = memoryFormat, nil, p.successor, step.Step{}
 	return Plan{Outputs: p.outputs(plan.Change), Defaults: config.Defaults, Memory: p.memory}, err
 }

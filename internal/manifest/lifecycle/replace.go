@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -77,20 +78,25 @@ func (s *successor) isOtherThan(ref kinds.Ref) bool {
 	return s.ref().Scoped(ref.Namespace != "").Identity() != ref.Identity()
 }
 
-// countAlike returns how many of the planned creates could be mistaken for a successor, itself
-// included.
-func (e *Engine) countAlike(ctx context.Context, next *successor) int {
+var errLookalike = errors.New("it differs only in unknown values from an object that this plan replaces, and was planned too late to be told apart from that one's successor. " +
+	"The apply could then delete the old object although its name stays. Add this resource in an apply of its own")
+
+// countAlike returns how many of the planned creates could be mistaken for the successor of a precious
+// object, itself included.
+func (p *createPlanner) countAlike(ctx context.Context) int {
+	e, next := p.engine, p.successor
 	switch {
 	case !next.Unknown:
 		return 1
+	case next.Create.Pattern.Digest == "":
+		// The whole manifest is unknown, so any create could be the successor. This count makes sure that the old object is never deleted.
+		return math.MaxInt
 	case !next.Uninformed:
 		e.awaitCreates.Do(func() { e.steps.Run.Await(ctx, nil) })
-	case next.Create.Pattern.Digest == "":
-		// The whole manifest is unknown, so any create could be the successor. The tainted resource's object
-		// may hold data from long before its failure, so this count makes sure that it is never deleted.
-		return math.MaxInt
+		return e.steps.Run.Handovers.Alike(next.Create.Pattern, policy.IsPrecious(next.ref(), p.config.manifest()))
 	}
-	return e.steps.Run.Handovers.Alike(next.Create.Pattern)
+	// This is a new resource or a tainted one. Terraform does not say which.
+	return e.steps.Run.Handovers.Alike(next.Create.Pattern, false)
 }
 
 // handsOver reports whether the delete of a replacement leaves its object in place for the create. It
