@@ -55,8 +55,9 @@ func TestReadStream(t *testing.T) {
 	for name, test := range streams {
 		for saving, save := range savings {
 			t.Run(name+"/"+saving, func(t *testing.T) {
-				text, err := save(test.text), error(nil)
+				text := save(test.text)
 				if strings.HasPrefix(saving, "UTF-16") {
+					var err error
 					if text, err = stream.ReadText(strings.NewReader(text)); err != nil {
 						t.Fatal(err)
 					}
