@@ -53,7 +53,7 @@ var targets = []target{
 
 	{planTime, "chart/helm", "chart/bundle", atLeast(4)},
 	{planDownloads, "chart/bundle", "", atMost(0)},
-	{applyTime, "chart/bundle", "chart/helm", atMost(1.5)},
+	{applyTime, "chart/bundle", "chart/helm", atMost(1.2)},
 	{size, "chart/bundle", "", atMost(3)},
 	{memory, "chart/bundle", "", atMost(400)},
 
