@@ -36,6 +36,7 @@ type scene struct {
 type files = map[string]string
 
 func newScene(tb testing.TB, chart files) *scene {
+	tb.Helper()
 	s := &scene{t: tb, release: Release{Name: "shop", Namespace: "ns", Source: source.Source{Name: tb.TempDir()}}}
 	s.write(files{"Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}"})
 	s.write(chart)
