@@ -42,6 +42,7 @@ var typedDefaults = map[string][]any{
 	"pathType":                      {"ImplementationSpecific"},
 	"periodSeconds":                 {int64(10)},
 	"phase":                         {"Pending"},
+	"policies":                      {[]any{scalingPolicy("Percent", 100)}, []any{scalingPolicy("Pods", 4), scalingPolicy("Percent", 100)}},
 	"progressDeadlineSeconds":       {int64(600)},
 	"protocol":                      {"TCP"},
 	"resources":                     {tree.Object{}},
@@ -51,6 +52,7 @@ var typedDefaults = map[string][]any{
 	"scheme":                        {"HTTP"},
 	"scope":                         {"*"},
 	"securityContext":               {tree.Object{}},
+	"selectPolicy":                  {"Max"},
 	"sessionAffinity":               {"None"},
 	"sizeLimit":                     {"0"},
 	"successThreshold":              {int64(1)},
@@ -62,6 +64,11 @@ var typedDefaults = map[string][]any{
 	"volumeMode":                    {"Filesystem"},
 	"whenDeleted":                   {"Retain"},
 	"whenScaled":                    {"Retain"},
+}
+
+// scalingPolicy returns one of those that the server gives an autoscaler whose behavior is empty.
+func scalingPolicy(kind string, value int64) tree.Object {
+	return tree.Object{"type": kind, "value": value, "periodSeconds": int64(15)}
 }
 
 // typedComputed are the fields that keep whatever value the server once gave them.
