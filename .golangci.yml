@@ -84,7 +84,7 @@ linters:
             - "!$test"
             - "**/{morph,payload}/**"
             - "**/internal/{fields,lazy,report,tree}/**"
-            - "**/internal/*/{contents,forecast,hook,kinds,lint,operation,outline,overlay,policy,review,stages,view}/*.go"
+            - "**/internal/*/{forecast,hook,kinds,lint,operation,outline,overlay,policy,review,stages,view}/*.go"
           deny:
             - pkg: k8s.io/client-go
               desc: this package decides, and never talks to a cluster

@@ -24,7 +24,8 @@ func (s *Set) WhenDeleted(o *Object) policy.When {
 	if o.Settings.HeedsKeep {
 		if k.Asks = policy.AsksOf(o.Manifest()); o.Held != nil && !s.IsCreate {
 			// What someone else has annotated stays.
-			k.Asks = k.Asks.With(o.Held.Asks.Without(policy.AsksOf(o.Held.Manifest)))
+			seen := o.Held.Asks
+			k.Asks = k.Asks.With(seen.Without(policy.AsksOf(o.Held.Manifest)))
 		}
 	}
 	return policy.WhenDeleted(k)

@@ -3,8 +3,8 @@ package convert
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
@@ -37,10 +37,7 @@ func statusIsData(crd tree.Object, version string) bool {
 // asksToBeKept reports whether an annotation tells Helm or Argo CD not to delete the object.
 // A manifest has no pruning apart from its destroy, so either of Argo CD's options counts.
 func (r *resource) asksToBeKept() bool {
-	options := strings.Split(tree.Text(r.Object, "metadata", "annotations", "argocd.argoproj.io/sync-options"), ",")
-	return kinds.HasKeepAnnotation(r.Object) || slices.ContainsFunc(options, func(option string) bool {
-		return slices.Contains([]string{"Prune=false", "Delete=false"}, strings.TrimSpace(option))
-	})
+	return policy.AsksOf(r.Object) != policy.Asks{}
 }
 
 // warnings names what converts faithfully but may not do what its author expects.

@@ -183,7 +183,7 @@ func (o Object) Keeping() policy.Keeping {
 		k.Departure = policy.Replacement
 	}
 	if o.Settings.HeedsKeep {
-		k.Asks = h.Asks.With(policy.AsksOf(h.Manifest))
+		k.Asks = policy.AsksOf(h.Manifest).With(h.Asks)
 	}
 	return k
 }

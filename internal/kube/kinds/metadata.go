@@ -1,10 +1,6 @@
 package kinds
 
-import (
-	"strings"
-
-	"terraform-provider-kubernetes/internal/tree"
-)
+import "terraform-provider-kubernetes/internal/tree"
 
 // Places in the metadata of any kind.
 var (
@@ -49,11 +45,6 @@ func DropEmptyAnnotations(object tree.Object) {
 	if tree.IsZero(Annotations.Get(object)) {
 		tree.Paths{Annotations}.Delete(object)
 	}
-}
-
-// HasKeepAnnotation reports whether an object asks Helm never to delete it.
-func HasKeepAnnotation(object tree.Object) bool {
-	return strings.EqualFold(strings.TrimSpace(tree.Text(object, "metadata", "annotations", "helm.sh/resource-policy")), "keep")
 }
 
 // Helm marks the objects of a release with these annotations.
