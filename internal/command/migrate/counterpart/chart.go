@@ -12,13 +12,13 @@ import (
 	"terraform-provider-kubernetes/internal/command/migrate/source"
 )
 
-// chart returns the arguments of a bundle's chart block, in the order of the release's.
-func (d *draft) chart(own *source.Body) (items []hcltext.Item) {
+// chartItems returns the arguments of a bundle's chart block, in the order of the release's.
+func chartItems(d *draft, own *source.Body) (items []hcltext.Item) {
 	if own.Value("chart") == nil {
 		d.fail(d.block.Range, "it has no chart")
 		return nil
 	}
-	name, repository := d.locate(own.Value("chart"), own.Value("repository"))
+	name, repository := locate(d, own.Value("chart"), own.Value("repository"))
 	sets := own.All(setArguments...)
 	for _, entry := range own.All(chartArguments...) {
 		switch {
@@ -33,7 +33,7 @@ func (d *draft) chart(own *source.Body) (items []hcltext.Item) {
 		case entry.Name == "version" || entry.Name == "values":
 			items = append(items, entry.Item())
 		case len(sets) > 0 && entry == sets[0]:
-			items = append(items, d.set(own))
+			items = append(items, joinSets(d, own))
 		}
 	}
 	return items
@@ -43,7 +43,7 @@ func isURL(text string) bool { return strings.Contains(text, "://") }
 
 // locate returns the chart's name and repository, which is empty for a local chart.
 // Helm has more ways to name a chart than a bundle, and some depend on what "helm repo add" has stored.
-func (d *draft) locate(chart, repository *source.Expr) (name, url string) {
+func locate(d *draft, chart, repository *source.Expr) (name, url string) {
 	isLocal := func(path string) bool {
 		_, err := os.Stat(d.block.File.Module.Resolve(path))
 		return err == nil || strings.HasPrefix(path, ".") || filepath.IsAbs(path)
@@ -73,8 +73,8 @@ func (d *draft) locate(chart, repository *source.Expr) (name, url string) {
 	return chart.Text(), ""
 }
 
-// set joins the three ways to set a value. They are blocks in hashicorp/helm 2, and lists in 3.
-func (d *draft) set(own *source.Body) hcltext.Item {
+// joinSets joins the three ways to set a value. They are blocks in hashicorp/helm 2, and lists in 3.
+func joinSets(d *draft, own *source.Body) hcltext.Item {
 	var entries []*source.Entry
 	for _, name := range setArguments {
 		entries = append(entries, own.All(name)...)

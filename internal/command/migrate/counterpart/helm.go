@@ -92,12 +92,12 @@ func writeRelease(d *draft, own *source.Body) {
 		d.add(hcltext.Item{}.Spaced())
 		d.add(comments...)
 	}
-	d.addBlock("chart", d.chart(own)...)
-	d.releaseWait(own)
+	d.addBlock("chart", chartItems(d, own)...)
+	releaseWait(d, own)
 }
 
 // releaseWait waits for what Helm waits for, and as long. Under atomic, Helm waits even without wait.
-func (d *draft) releaseWait(own *source.Body) {
+func releaseWait(d *draft, own *source.Body) {
 	waits := orDefault(own.Value("wait"), "true")
 	if atomic := orDefault(own.Value("atomic"), "false"); atomic != "false" {
 		waits = choose(waits, "true", atomic)

@@ -50,7 +50,7 @@ func writeKubectl(d *draft, own *source.Body) {
 	for _, entry := range own.Entries {
 		switch entry.Name {
 		case "yaml_body":
-			d.add(entry.Set("manifest", d.kubectlText(own, possible)))
+			d.add(entry.Set("manifest", kubectlText(d, own, possible)))
 		case "ignore_fields":
 			d.add(entry.Set("computed_fields", dottedPaths(entry.Value)))
 		case "sensitive_fields":
@@ -66,7 +66,7 @@ func writeKubectl(d *draft, own *source.Body) {
 	}
 	d.add(setUnless(`"background"`, "deletion_policy", choose(orDefault(own.Value("apply_only"), "false"), `"keep"`, policy))...)
 	d.addBlock("field_manager", setUnless("false", "force_conflicts", orDefault(own.Value("force_conflicts"), "false"))...)
-	d.addBlock("wait", slices.Concat(d.kubectlRollout(own, possible), d.kubectlWaitFor(own.Get("wait_for")))...)
+	d.addBlock("wait", slices.Concat(kubectlRollout(d, own, possible), kubectlWaitFor(d, own.Get("wait_for")))...)
 	d.timeouts(own)
 }
 
@@ -79,7 +79,7 @@ func (d *draft) dropOrFail(entry *source.Entry, reasons map[string]string) hclte
 }
 
 // kubectlText marks a text that is a Secret's, or may be, since kubectl_manifest hid the values in it.
-func (d *draft) kubectlText(own *source.Body, possible []string) string {
+func kubectlText(d *draft, own *source.Body, possible []string) string {
 	text := own.Value("yaml_body").Text()
 	if namespace := own.Value("override_namespace"); namespace != nil {
 		placed := namespace.Text()
@@ -98,7 +98,7 @@ func (d *draft) kubectlText(own *source.Body, possible []string) string {
 // rolledOut are the kinds that wait_for_rollout acts on. Here, rollout would wait for any other to be ready.
 var rolledOut = []string{"APIService", "DaemonSet", "Deployment", "StatefulSet"}
 
-func (d *draft) kubectlRollout(own *source.Body, possible []string) []hcltext.Item {
+func kubectlRollout(d *draft, own *source.Body, possible []string) []hcltext.Item {
 	applies := hcltext.Call("contains", hcltext.Strings(rolledOut...), d.function("manifest_decode", own.Value("yaml_body").Text())+".kind")
 	if len(possible) == 1 {
 		applies = strconv.FormatBool(slices.Contains(rolledOut, possible[0]))
@@ -106,7 +106,7 @@ func (d *draft) kubectlRollout(own *source.Body, possible []string) []hcltext.It
 	return setUnless("false", "rollout", choose(orDefault(own.Value("wait_for_rollout"), "true"), applies, "false"))
 }
 
-func (d *draft) kubectlWaitFor(block *source.Entry) (items []hcltext.Item) {
+func kubectlWaitFor(d *draft, block *source.Entry) (items []hcltext.Item) {
 	if block == nil {
 		return nil
 	}

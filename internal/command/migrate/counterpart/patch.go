@@ -32,7 +32,7 @@ func patchOf(fields patcher) func(*source.Block) *Counterpart {
 			own.Get("metadata").Set("metadata", hcltext.Object(append(metadata.Items(), inMetadata...)...)),
 		}
 		d.add(hcltext.Set("manifest", hcltext.Object(append(members, others...)...)))
-		d.patchOwnership(own)
+		patchOwnership(d, own)
 	}
 	return func(*source.Block) *Counterpart {
 		return &Counterpart{Type: manifestType, write: write, read: readName}
@@ -45,7 +45,7 @@ func readName(steps []source.Step) (reading, bool) {
 }
 
 // patchOwnership gives the patch a manager of its own. The old default, "Terraform", is that of whole manifests here.
-func (d *draft) patchOwnership(own *source.Body) {
+func patchOwnership(d *draft, own *source.Body) {
 	name := hcltext.Quote("terraform-" + d.Name)
 	if given := own.Value("field_manager"); given != nil && !given.Is(`"Terraform"`) {
 		name = orDefault(given, name)
@@ -68,7 +68,7 @@ func labels(_ *draft, own *source.Body) (metadata, others []hcltext.Item) {
 
 func annotations(d *draft, own *source.Body) (metadata, others []hcltext.Item) {
 	if inTemplate := asMember(own, "template_annotations", "annotations"); inTemplate != nil {
-		others = d.inPodTemplate(own, nest(inTemplate, "metadata"))
+		others = inPodTemplate(d, own, nest(inTemplate, "metadata"))
 	}
 	return asMember(own, "annotations", "annotations"), others
 }
@@ -81,7 +81,7 @@ func environment(d *draft, own *source.Body) (metadata, others []hcltext.Item) {
 		list, argument = "initContainers", "init_container"
 	}
 	container := place{body: &source.Body{Entries: own.All("env")}, goType: reflect.TypeFor[core.Container](), kind: "container"}
-	return nil, d.inPodTemplate(own, nest([]hcltext.Item{hcltext.Set(list, "["+d.object(container, asMember(own, argument, "name")...)+"]")}, "spec"))
+	return nil, inPodTemplate(d, own, nest([]hcltext.Item{hcltext.Set(list, "["+d.object(container, asMember(own, argument, "name")...)+"]")}, "spec"))
 }
 
 func taints(d *draft, own *source.Body) (metadata, others []hcltext.Item) {
@@ -90,7 +90,7 @@ func taints(d *draft, own *source.Body) (metadata, others []hcltext.Item) {
 }
 
 // inPodTemplate returns the member that holds those of a workload's pod template.
-func (d *draft) inPodTemplate(own *source.Body, members []hcltext.Item) []hcltext.Item {
+func inPodTemplate(d *draft, own *source.Body, members []hcltext.Item) []hcltext.Item {
 	inWorkload := hcltext.Object(nest(members, "template")...)
 	inCronJob := hcltext.Object(nest(members, "jobTemplate", "spec", "template")...)
 	spec := choose(equals(own.Value("kind"), "CronJob"), inCronJob, inWorkload)
@@ -122,7 +122,7 @@ func typedPatch(block *source.Block, kind string) *Counterpart {
 		top := t.top(own.Without(patchArguments...))
 		top.isDefaultAccount = kind == "ServiceAccount"
 		d.manifest(top, t.ref)
-		d.patchOwnership(own)
+		patchOwnership(d, own)
 		d.timeouts(own)
 	}}
 }
