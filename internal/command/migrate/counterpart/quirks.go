@@ -95,7 +95,6 @@ var leftOutIf = map[argument]string{
 	of[autoscalingv1.HorizontalPodAutoscalerSpec]("target_cpu_utilization_percentage"): "0",
 	of[batch.CronJobSpec]("starting_deadline_seconds"):                                 "0",
 	of[batch.JobSpec]("active_deadline_seconds"):                                       "0",
-	of[batch.JobSpec]("completions"):                                                   "0",
 	of[core.PodSpec]("active_deadline_seconds"):                                        "0",
 	of[core.TopologySpreadConstraint]("min_domains"):                                   "0",
 	of[networking.NetworkPolicyPort]("end_port"):                                       "0",

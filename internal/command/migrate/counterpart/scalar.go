@@ -21,7 +21,7 @@ func (d *draft) scalar(p place, f field, entry *source.Entry) hcltext.Item {
 	switch at := slices.IndexFunc(applying, func(f fallback) bool { return f.argument == arg }); {
 	case at >= 0 && key == "namespace" && !p.isTopMetadata() && mayBeNull(given): // coalesce would replace an empty text too.
 		value = hcltext.If(hcltext.Operand(value)+" != null", value, applying[at].value)
-	case at >= 0 && leftOutIf[arg] == "":
+	case at >= 0:
 		value = orDefault(given, applying[at].value)
 	case given.Is("null"):
 	case f.isMode():
