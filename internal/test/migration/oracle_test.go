@@ -114,12 +114,12 @@ var (
 	// assigned are the fields that a cluster chooses anew for each object.
 	assigned = []string{"batch.kubernetes.io/controller-uid", "clusterIP", "clusterIPs", "controller-uid", "creationTimestamp", "generation", "uid"}
 	// idle are the values that the old provider writes by itself, and that Kubernetes treats like an absent field.
-	// A kind in front limits one to the objects that have that kind.
+	// A kind or a key in front says where. A claim template's namespace is overwritten, and an object's own is in its key.
 	idle = []string{
 		"allowPrivilegeEscalation=true", "divisor=0", "divisor=1", "enableServiceLinks=true", "hostProcess=false", "immutable=false", "manualSelector=false",
 		"mountPropagation=None", "operator=Equal", "optional=false", "privileged=false", "readOnly=false", "readOnlyRootFilesystem=false",
 		"runAsNonRoot=false", "shareProcessNamespace=false", "terminating=false",
-		"Group:namespace=default", "ServiceAccount:automountServiceAccountToken=true",
+		"Group:namespace=default", "metadata:namespace=default", "ServiceAccount:automountServiceAccountToken=true",
 	}
 	// sets are the lists that it sends in an order of its own.
 	sets = []string{
@@ -133,10 +133,11 @@ func behaviour(key string, value any) any {
 	switch value := value.(type) {
 	case tree.Object:
 		kept := tree.Object{}
-		for key, inner := range value {
-			setting := fmt.Sprint(key, "=", inner)
-			if !slices.Contains(assigned, key) && !slices.Contains(idle, setting) && !slices.Contains(idle, tree.Text(value, "kind")+":"+setting) {
-				kept[key] = behaviour(key, inner)
+		for field, inner := range value {
+			setting := fmt.Sprint(field, "=", inner)
+			isIdle := func(prefix string) bool { return slices.Contains(idle, prefix+setting) }
+			if !slices.Contains(assigned, field) && !slices.ContainsFunc([]string{"", key + ":", tree.Text(value, "kind") + ":"}, isIdle) {
+				kept[field] = behaviour(field, inner)
 			}
 		}
 		return kept
