@@ -139,7 +139,7 @@ func (e *Engine) PlanDelete(ctx context.Context, prior *state.Resource) (_ state
 	if e.instances.IsRefreshed(prior) {
 		// An apply that stops after deposing it leaves the create to a later plan, which may be this one. If that
 		// comes too late, the two clash, and nothing is deleted.
-		e.steps.Run.Await(ctx, func() bool { return e.instances.SuccessorOf(prior) != nil })
+		e.steps.Run.AwaitBriefly(ctx, func() bool { return e.instances.SuccessorOf(prior) != nil })
 	}
 	prior.Memory.Plan, err = e.planner.Destroy(ctx, e.destroyOf(prior))
 	return prior.Memory, err

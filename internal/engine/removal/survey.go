@@ -109,7 +109,7 @@ func (s *Survey) add(object tree.Object, isBystander bool) {
 // awaitPlans gives the resources that may hold the objects the time to be planned.
 func (s *Survey) awaitPlans(ctx context.Context) {
 	undecided := slices.Clone(s.objects)
-	s.run.Await(ctx, func() bool {
+	s.run.AwaitBriefly(ctx, func() bool {
 		undecided = slices.DeleteFunc(undecided, func(object content) bool { return s.riskTo(object) != doubtful })
 		return len(undecided) == 0
 	})

@@ -61,7 +61,14 @@ func (r *Run) count(c *call, waiting int) {
 
 // Await returns true as soon as the steps of other resources make a condition hold, and false once none is
 // at work and Terraform has stopped bringing any. With a nil condition it waits only for a lull in the news.
-func (r *Run) Await(ctx context.Context, holds func() bool) bool {
+func (r *Run) Await(ctx context.Context, holds func() bool) bool { return r.await(ctx, holds, lull) }
+
+// AwaitBriefly is for a resource whose own steps others may be waiting for. It gives up before they do.
+func (r *Run) AwaitBriefly(ctx context.Context, holds func() bool) bool {
+	return r.await(ctx, holds, lull/2)
+}
+
+func (r *Run) await(ctx context.Context, holds func() bool, lull time.Duration) bool {
 	if holds != nil && holds() {
 		return true
 	}
@@ -70,7 +77,7 @@ func (r *Run) Await(ctx context.Context, holds func() bool) bool {
 		defer r.count(c, -1)
 	}
 	for {
-		changed, quietAt := r.next(holds != nil)
+		changed, quietAt := r.next(holds != nil, lull)
 		if holds != nil && holds() {
 			return true
 		}
@@ -85,7 +92,7 @@ func (r *Run) Await(ctx context.Context, holds func() bool) bool {
 	}
 }
 
-func (r *Run) next(heedsWork bool) (changed <-chan struct{}, quietAt time.Time) {
+func (r *Run) next(heedsWork bool, lull time.Duration) (changed <-chan struct{}, quietAt time.Time) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	a := &r.activity
