@@ -14,7 +14,7 @@ import (
 const kubectlManifest = "kubectl_manifest"
 
 var errNotMovable = errors.New("only kubectl_manifest and the resources of hashicorp/kubernetes that stand for " +
-	"a lasting object or a part of one can be moved. Take this one out of state with a removed block, and import the object")
+	"an object in the cluster, or a part of one, can be moved. Take this one out of state with a removed block, and import the object")
 
 // sourceMetadata is a block, and so a list of one, in most typed resources. The newest have an object.
 type sourceMetadata []identity

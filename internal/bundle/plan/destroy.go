@@ -94,8 +94,8 @@ func (p *planning) warnOfSpared(ctx context.Context) {
 	}
 	if spared.Count > 0 {
 		report.Warn(ctx, report.Warning{
-			Summary: "The old instance of the bundle " + p.set.Prior.Name + " leaves what may hold data",
-			Detail: fmt.Sprintf("A later instance has taken its place, and this run cannot tell whether that one's arguments keep these: %s. "+
+			Summary: "The replaced bundle " + p.set.Prior.Name + " leaves what may hold data",
+			Detail: fmt.Sprintf("This run cannot tell whether the bundle that has replaced it would keep these: %s. "+
 				"They stay in the cluster. Delete them with kubectl once you no longer need them.", &spared),
 		})
 	}
@@ -155,7 +155,7 @@ func (p *planning) surveyUninstall(ctx context.Context, hooks []*change.Object) 
 func (p *planning) obstacleInState(ctx context.Context, hooks []*change.Object) string {
 	switch {
 	case p.set.IsReplaced:
-		return "a later instance has taken this one's place"
+		return "the bundle has been replaced"
 	case p.set.Prior.Memory.Shared:
 		return "another resource has taken over some of the bundle's objects"
 	case slices.ContainsFunc(hooks, func(o *change.Object) bool { return p.steps.IsElsewhere(ctx, o.Left.Record) }):

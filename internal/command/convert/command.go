@@ -83,7 +83,7 @@ func (c *command) flags() *pflag.FlagSet {
 	flags.SortFlags = false
 	flags.StringVarP(&c.Namespace, "namespace", "n", "", "put objects that name no namespace into `NS`")
 	flags.BoolVar(&c.Import, "import", false, "add an import block for each object")
-	flags.BoolVar(&c.Tidy, "tidy", false, "write references and variables where a person would")
+	flags.BoolVar(&c.Tidy, "tidy", false, "write other objects' names as references, and a Secret's values as variables")
 	flags.StringVar(&c.varFile, "var-file", "", "with --tidy, write the values of the variables to `FILE`")
 	flags.BoolVar(&c.Split, "split", false, "write one .tf for each input file, into the folder that -o names")
 	flags.StringVarP(&c.output, "output", "o", "", "write to `FILE` instead of standard output")

@@ -101,5 +101,5 @@ func (o Owner) Disowns(f Finding) string {
 	case f.Stamp.Bundle() != "":
 		return fmt.Sprintf("The bundle %q has taken it over.", f.Stamp.Bundle())
 	}
-	return "Another resource, or a later instance of this one, has taken it over."
+	return "Another resource, or the replacement of this one, has taken it over."
 }

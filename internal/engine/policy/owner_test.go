@@ -46,7 +46,7 @@ func TestDisowns(t *testing.T) {
 		"an import that another has adopted":  {Owner{}, Finding{NeverWritten: true, Written: true}, "taken it over"},
 		"a patch of another's object":         {Owner{}, Finding{Patch: true, Stamp: "shop/b"}, ""},
 		"handed over":                         {Owner{Stamp: "a"}, Finding{Stamp: kinds.HandedOver}, ""},
-		"a later instance's stamp":            {Owner{Stamp: "a"}, Finding{Stamp: "b"}, "later instance"},
+		"a later instance's stamp":            {Owner{Stamp: "a"}, Finding{Stamp: "b"}, "the replacement of this one"},
 		"a bundle's stamp":                    {Owner{}, Finding{Stamp: "prod:shop/b"}, `bundle "shop"`},
 		"a second state's stamp":              {Owner{Stamp: "shop/a"}, Finding{Stamp: "shop/b", Unconfirmed: true}, `bundle "shop"`},
 		"a predecessor's, never written":      {heir, Finding{Stamp: "shop/b", Unconfirmed: true}, ""},
