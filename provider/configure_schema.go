@@ -58,7 +58,7 @@ func orVariable(description, variable string) string {
 }
 
 var providerSchema = tf.NewSchema(0,
-	"Manages Kubernetes objects of any kind by server-side apply, with the schema, the defaults and the validation of the cluster itself.",
+	"Manages Kubernetes objects of any kind, and Helm charts, by server-side apply. Schemas, defaults and validation come from your cluster.",
 	providerMembers()...)
 
 func providerMembers() []tf.Member {
@@ -70,9 +70,9 @@ func providerMembers() []tf.Member {
 		tf.Optional("cluster_id", tftypes.String, "The uid of the cluster's Namespace `kube-system`. If it is set, the provider refuses any other cluster, and accepts state that was written for another one, as after a restore from a backup."),
 		tf.Optional("ignore_annotations", tf.StringList, "Regular expressions for the keys of annotations whose drift is ignored, in every object."),
 		tf.Optional("ignore_labels", tf.StringList, "Regular expressions for the keys of labels whose drift is ignored, in every object."),
-		tf.Optional("allow_data_loss", tftypes.Bool, "The default for the resources' argument of this name. Unlike the resources' argument, it takes effect in a destroy without an apply before it."),
-		tf.Optional("object_fields", tf.StringList, "The default for the argument of this name of `kubernetes_manifest`. `[]` is recommended: plans are then shorter and faster, and repeat no sensitive value."),
-		tf.Optional("outline", tftypes.Bool, outlineHelp+" It is the default for the bundles' argument of this name. The default is true."),
+		tf.Optional("allow_data_loss", tftypes.Bool, "The default for `allow_data_loss` of every resource. Here it counts in a destroy at once, while a resource's own must be applied first. The default is false."),
+		tf.Optional("object_fields", tf.StringList, "The default for `object_fields` of every `kubernetes_manifest`. With `[]`, state is smaller and plans are faster."),
+		tf.Optional("outline", tftypes.Bool, outlineHelp+" A bundle's own `outline` overrules this. The default is true."),
 		tf.Optional("default_labels", tf.StringMap, "Labels for the `metadata` of every object that is not just patched. They go into no selector or pod template, and a manifest's own value wins."),
 		tf.Optional("default_annotations", tf.StringMap, "Annotations for every object, like `default_labels`."),
 		tf.Optional("strict_plans", tftypes.Bool, "Whether to fail the plan where it would otherwise warn that the apply will fail. A cause that another resource of the same plan removes does not count. Use it in pipelines that approve plans."),

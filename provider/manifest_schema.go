@@ -19,20 +19,20 @@ const (
 var manifestSchema = tf.NewSchema(stateVersion,
 	"One Kubernetes object of any kind, built-in or custom, written by server-side apply.",
 	tf.Required("manifest", tf.Dynamic,
-		"The object: an HCL object, or the YAML or JSON text of one. A null is an omitted field."),
+		"The object: an HCL object, or the YAML or JSON text of one. In an HCL object, a null means that the field is not set."),
 	tf.Optional("manifest_wo", tf.Dynamic,
 		"Fields that are merged over `manifest` and kept out of plans and state. They are sent on create and when `manifest_wo_version` changes.").WriteOnly(),
 	tf.Optional("manifest_wo_version", tftypes.Number,
 		"Change this number to send `manifest_wo` again."),
 	tf.Optional("computed_fields", tf.StringList, computedFieldsHelp),
 	tf.Optional("sensitive_fields", tf.StringList,
-		"Paths that move from `object` to `sensitive_object` and are hidden in drift and errors. A Secret's data is sensitive unless this is `[]` or names the keys that are."),
+		"Paths that move from `object` to `sensitive_object` and are hidden in drift and errors. All of a Secret's data is sensitive, unless this is `[]` or names some of its keys."),
 	tf.Optional("ownership", tftypes.String,
 		"`create` (the default) fails if the object exists. `adopt` takes it over, or creates it. `patch` owns only the declared fields of an object that exists, and needs `field_manager.name`."),
 	tf.Optional("deletion_policy", tftypes.String, deletionPolicyHelp),
 	tf.Optional("replace_on_immutable", tftypes.Bool, replaceOnImmutableHelp),
 	tf.Optional("allow_data_loss", tftypes.Bool,
-		"Whether a change may destroy data that others made: the claims in a deleted Namespace, the objects of a deleted CRD, or values that a CRD's new schema drops. "+
+		"Whether a change may destroy data that others made: the volume claims and custom objects in a deleted Namespace, the objects of a deleted CRD, or values that a CRD's new schema drops. "+
 			"Without it, such a change is an error. If this is not set, the provider's argument applies, whose default is false."),
 	tf.Optional("run_once", tftypes.Bool,
 		"Whether the resource stays in state when its object is gone, as a Job that deletes itself is. The object is then created again only when the manifest changes."),
@@ -42,7 +42,7 @@ var manifestSchema = tf.NewSchema(stateVersion,
 	tf.Optional("wait_for", tftypes.Object{AttributeTypes: map[string]tftypes.Type{"fields": tf.StringMap}},
 		"The older form of `wait { fields = ... }`.").Deprecated(),
 	tf.Computed("object", tf.Dynamic,
-		"The object as the cluster has it, defaults included, without bookkeeping, sensitive fields and a CRD's schemas. "+
+		"The object as the cluster has it, defaults included, without metadata such as `managedFields`, sensitive fields and a CRD's schemas. "+
 			"It has free text, such as annotations or a ConfigMap's data, only if `object_fields` names it. It has `status` only then, or if there is a `wait` block."),
 	tf.Computed("sensitive_object", tf.Dynamic,
 		"The fields that `sensitive_fields` takes out of `object`, at the same paths.").Sensitive(),
@@ -59,8 +59,8 @@ var manifestSchema = tf.NewSchema(stateVersion,
 // What follows is shared with kubernetes_bundle.
 
 const (
-	computedFieldsHelp     = "Paths, such as `spec.replicas` or `webhooks[*].clientConfig.caBundle`, that are sent on create and when their configured value changes, and are otherwise left to others."
-	deletionPolicyHelp     = "What a destroy does: `background` (the default) deletes the object and then its dependents, `foreground` waits for the dependents first, `orphan` leaves them, and `keep` leaves the object."
+	computedFieldsHelp     = "Paths that are left to others, such as `spec.replicas` or `webhooks[*].clientConfig.caBundle`. Your value is sent only on create, and when you change it."
+	deletionPolicyHelp     = "How the object is deleted. `background` (the default) deletes it and then its dependents, `foreground` deletes the dependents first, and `orphan` leaves them. With `keep`, the object stays in the cluster."
 	replaceOnImmutableHelp = "Whether a change to an immutable field replaces the object, or is an error. The default is true, except for what may hold data: " +
 		"a PersistentVolumeClaim, PersistentVolume, Namespace, CRD, custom resource, or StatefulSet with claim templates."
 )
