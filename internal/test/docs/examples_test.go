@@ -22,6 +22,7 @@ type example struct {
 var examples = map[string]example{
 	"autoscaled-deployment": {after: scalingIsNoDrift},
 	"bundle":                {after: bundleIsUpgraded},
+	"chart":                 {after: upgradeIsReviewedAsQuoted},
 	"crd-upgrade":           {after: definitionLivesOn},
 	"hcl":                   {needs: []acceptance.Feature{acceptance.TestCommand}, before: func(w *acceptance.Workspace) { w.Succeed("test") }},
 	"token-secret":          {after: tokenLogsIn},
@@ -78,17 +79,20 @@ func scalingIsNoDrift(_ *testing.T, w *acceptance.Workspace, _ string) {
 	w.NoChanges()
 }
 
-// definitionLivesOn has another team's object live through all releases. The CRD guide quotes the warnings.
+// definitionLivesOn has another team's object live through all releases. The CRD guide quotes the error.
 func definitionLivesOn(t *testing.T, w *acceptance.Workspace, _ string) {
 	w.Write("theirs.yaml", "{apiVersion: example.com/v1alpha1, kind: Snapshot, metadata: {name: orders}, spec: {schedule: hourly, compression: zstd}}")
 	uid := w.Kubectl("create", "--filename=theirs.yaml", "--output=jsonpath={.metadata.uid}")
 	w.Var("release", "2")
 	w.Converge()
 	w.Var("release", "3")
-	wantQuoted(t, "docs/guides/crds.md", strings.ReplaceAll(w.Converge().Printed(), w.Namespace, "shop"))
+	wantQuoted(t, "docs/guides/crds.md", strings.ReplaceAll(w.Fail("plan").Printed(), w.Namespace, "shop"))
+	w.Kubectl("patch", "snapshots.v1.example.com/orders", "--type=merge", `--patch={"spec":{"compression":null}}`)
+	w.Converge()
 	if got := w.Live("snapshots.v1.example.com/orders", ".metadata.uid"); got != uid {
 		t.Errorf("the object's uid went from %s to %s", uid, got)
 	}
+	w.Kubectl("delete", "snapshots.v1.example.com/orders")
 }
 
 var quotedOutput = regexp.MustCompile("(?ms)^```text\n(.*?)^```$")
