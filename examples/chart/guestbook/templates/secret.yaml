@@ -1,4 +1,4 @@
-# Helm would draw another password in every upgrade. A bundle keeps the first.
+# Helm would generate another password in every upgrade. In a bundle, the first one stays.
 apiVersion: v1
 kind: Secret
 metadata:
