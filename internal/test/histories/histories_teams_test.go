@@ -162,6 +162,7 @@ func (s *teamScene) refuse() {
 // kill ends the CLI and the provider at once, just after some write has taken effect.
 func (s *teamScene) kill() {
 	plan, before := s.plan("killed", s.change()...), s.Read(acceptance.StateFileName)
+	earlier := s.snapshot(s.Admin())
 	var struck atomic.Bool
 	strike := faultproxy.Afterwards(faultproxy.Doing(func() { struck.Store(true) }, faultproxy.Stall))
 	s.proxy.Inject(faultproxy.Rule{When: faultproxy.IsWrite, Skip: s.random.IntN(3 * len(s.teams)), Fault: strike})
@@ -172,9 +173,32 @@ func (s *teamScene) kill() {
 	}
 	s.sweepOrphans()
 	// Unlike a bundle, a single manifest cannot recognise what a killed create has made.
-	s.ownership = "adopt"
+	s.ownership, s.lost = "adopt", s.createdSince(earlier)
 	s.resume()
-	s.ownership = "create"
+	s.ownership, s.lost = "create", nil
+}
+
+// createdSince returns the bundles whose create has ended since a snapshot. If the CLI was killed before it stored
+// that, their objects look like those of another state.
+func (s *teamScene) createdSince(earlier acceptance.Snapshot) (addresses []string) {
+	known, isCreated, isUnfinished := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, object := range earlier {
+		known[object.GetAnnotations()[kinds.StampAnnotation]] = true
+	}
+	for _, object := range s.snapshot(s.Admin()) {
+		stamp := object.GetAnnotations()[kinds.StampAnnotation]
+		name := kinds.Stamp(stamp).Bundle()
+		isCreated[name] = isCreated[name] || !known[stamp]
+		isUnfinished[name] = isUnfinished[name] || object.GetAnnotations()[kinds.UnfinishedAnnotation] != ""
+	}
+	for _, m := range s.teams {
+		for _, h := range []holder{bundleA, bundleB} {
+			if name := m.bundleName(h); m.present[h] && isCreated[name] && !isUnfinished[name] {
+				addresses = append(addresses, m.address(h))
+			}
+		}
+	}
+	return addresses
 }
 
 // sweepOrphans deletes what nobody will prune: between the delete and the create of a replacement,
