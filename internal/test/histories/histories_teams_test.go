@@ -39,10 +39,13 @@ func TestTeamHistories(t *testing.T) {
 	other := sync.OnceValue(func() *testcluster.Cluster { return acceptance.FreshCluster(t) })
 	forEachModule(t, *teamHistories, teamsPerModule, func(t *testing.T, cli acceptance.CLI, seed uint64, count int) {
 		s := newTeamScene(t, cli, seed, count)
-		rounds := []func(){s.trade, s.tradeInAPipeline, s.refuse, s.kill, s.loseState, func() { s.strayTo(other()) }}
+		rounds := []func(){s.trade, s.refuse, s.kill, s.loseState, func() { s.strayTo(other()) }}
 		s.random.Shuffle(len(rounds), func(i, j int) { rounds[i], rounds[j] = rounds[j], rounds[i] })
+		// Even the shortest history has a pipeline.
+		rounds = rounds[:min(*teamRounds-1, len(rounds))]
+		rounds = slices.Insert(rounds, s.random.IntN(len(rounds)+1), s.tradeInAPipeline)
 		s.converge(s.plan("install"))
-		for _, round := range rounds[:min(*teamRounds, len(rounds))] {
+		for _, round := range rounds {
 			round()
 		}
 		s.destroy()
