@@ -31,7 +31,7 @@ Options:
 %s
 Example:
   terraform-provider-kubernetes migrate .
-  terraform init -upgrade && terraform apply
+  terraform init -upgrade && terraform plan
 `
 
 type command struct {
@@ -109,7 +109,7 @@ func (c *command) report(out io.Writer, result Result) {
 	printList(out, "\nThese stay with their old provider, and go on working:", result.Stays)
 	printList(out, "\nGood to know:", result.Notices)
 	if len(paths) > 0 && !c.diff {
-		fmt.Fprintln(out, "\nNext, run \"terraform init -upgrade\" and \"terraform apply\". The plan should add and destroy nothing.\n"+
+		fmt.Fprintln(out, "\nNext, run \"terraform init -upgrade\" and \"terraform plan\". The plan should add and destroy nothing.\n"+
 			"If other folders call these modules, migrate those too.")
 	}
 }
