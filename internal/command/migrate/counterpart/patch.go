@@ -90,7 +90,7 @@ func taints(d *draft, own *source.Body) (metadata, others []hcltext.Item) {
 }
 
 // inPodTemplate returns the member that holds those of a workload's pod template.
-func inPodTemplate(d *draft, own *source.Body, members []hcltext.Item) []hcltext.Item {
+func inPodTemplate(_ *draft, own *source.Body, members []hcltext.Item) []hcltext.Item {
 	inWorkload := hcltext.Object(nest(members, "template")...)
 	inCronJob := hcltext.Object(nest(members, "jobTemplate", "spec", "template")...)
 	spec := choose(equals(own.Value("kind"), "CronJob"), inCronJob, inWorkload)
