@@ -68,7 +68,7 @@ func labels(_ *draft, own *source.Body) (metadata, others []hcltext.Item) {
 
 func annotations(d *draft, own *source.Body) (metadata, others []hcltext.Item) {
 	if inTemplate := asMember(own, "template_annotations", "annotations"); inTemplate != nil {
-		others = inPodTemplate(d, own, nest(inTemplate, "metadata"))
+		others = inPodTemplate(own, nest(inTemplate, "metadata"))
 	}
 	return asMember(own, "annotations", "annotations"), others
 }
@@ -81,7 +81,7 @@ func environment(d *draft, own *source.Body) (metadata, others []hcltext.Item) {
 		list, argument = "initContainers", "init_container"
 	}
 	container := place{body: &source.Body{Entries: own.All("env")}, goType: reflect.TypeFor[core.Container](), kind: "container"}
-	return nil, inPodTemplate(d, own, nest([]hcltext.Item{hcltext.Set(list, "["+d.object(container, asMember(own, argument, "name")...)+"]")}, "spec"))
+	return nil, inPodTemplate(own, nest([]hcltext.Item{hcltext.Set(list, "["+d.object(container, asMember(own, argument, "name")...)+"]")}, "spec"))
 }
 
 func taints(d *draft, own *source.Body) (metadata, others []hcltext.Item) {
@@ -90,7 +90,7 @@ func taints(d *draft, own *source.Body) (metadata, others []hcltext.Item) {
 }
 
 // inPodTemplate returns the member that holds those of a workload's pod template.
-func inPodTemplate(_ *draft, own *source.Body, members []hcltext.Item) []hcltext.Item {
+func inPodTemplate(own *source.Body, members []hcltext.Item) []hcltext.Item {
 	inWorkload := hcltext.Object(nest(members, "template")...)
 	inCronJob := hcltext.Object(nest(members, "jobTemplate", "spec", "template")...)
 	spec := choose(equals(own.Value("kind"), "CronJob"), inCronJob, inWorkload)
