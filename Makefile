@@ -118,10 +118,10 @@ test: $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run the unit tests and about a hundred 
 test-all: UNIT_FLAGS := -race
 test-all: SAMPLE := yes
 test-all: SUITE := $(ALL_SUITES)
-test-all: unit acceptance-all acceptance-oldest ## Run the unit tests with -race, all other tests on both CLIs, and a sample of test-whole
+test-all: unit acceptance-all acceptance-oldest ## Run the unit tests with -race, all other tests, and a sample of test-whole
 
-test-whole: ## Run every story with lost answers, and on the oldest versions
-	@$(MAKE) --no-print-directory acceptance-all RUN=TestLostAnswers
+test-whole: ## Run every story on OpenTofu, with lost answers, and on the oldest versions
+	@$(MAKE) --no-print-directory acceptance-all RUN='TestStories/tofu|TestLostAnswers'
 	@$(MAKE) --no-print-directory acceptance-oldest
 
 # More packages run at once than a small machine has cores, because several wait for a cluster.
@@ -132,11 +132,11 @@ acceptance: build $(TERRAFORM) $(TOFU) $(CLUSTER) ## Run tests that drive a CLI 
 	$(ACCEPTANCE) -run='$(RUN)' $(FLAGS)
 
 acceptance-all: build $(TERRAFORM) $(TOFU) $(CLUSTER) $(VAULT) $(HELM) $(PROVIDERS) ## The same, with the slow ones, and those that need Vault or other providers
-	$(ACCEPTANCE) -run='$(RUN)' -slow $(if $(SAMPLE),-sample=TestLostAnswers) -peers="$(call search_path,$(PROVIDERS),plugins)" $(FLAGS)
+	$(ACCEPTANCE) -run='$(RUN)' -slow $(if $(SAMPLE),-sample=TestLostAnswers$(comma)TestStories/tofu) -peers="$(call search_path,$(PROVIDERS),plugins)" $(FLAGS)
 
 acceptance-oldest: SUITE := acceptance
 acceptance-oldest: build $(CLUSTER) $(OLDEST) ## Run the stories on Terraform 1.5.7 and Kubernetes 1.29.4
-	PATH="$(call search_path,$(OLDEST),bin):$$PATH" $(ACCEPTANCE) -run='$(or $(RUN),TestStories/terraform)' $(if $(SAMPLE),-sample=TestStories)
+	PATH="$(call search_path,$(OLDEST),bin):$$PATH" $(ACCEPTANCE) -run='$(or $(RUN),TestStories/terraform)' $(if $(SAMPLE),-sample=TestStories/terraform)
 
 .PHONY: oracle
 oracle: ## Hold migrate against hashicorp/kubernetes, for every typed resource and argument

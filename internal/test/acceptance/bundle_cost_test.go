@@ -37,11 +37,13 @@ var bundleLife = []struct {
 	version  int
 	args     []string
 	released int
+	// unmarks are the read and the write that remove the mark of an unfinished create.
+	unmarks int
 }{
-	{"install", 1, []string{"apply", "-auto-approve"}, 84},
-	{"empty plan", 1, []string{"plan", "-detailed-exitcode"}, 12},
-	{"upgrade", 2, []string{"apply", "-auto-approve"}, 100},
-	{"destroy", 2, []string{"destroy", "-auto-approve"}, 90},
+	{"install", 1, []string{"apply", "-auto-approve"}, 84, 2},
+	{"empty plan", 1, []string{"plan", "-detailed-exitcode"}, 12, 0},
+	{"upgrade", 2, []string{"apply", "-auto-approve"}, 100, 0},
+	{"destroy", 2, []string{"destroy", "-auto-approve"}, 90, 0},
 }
 
 // TestBundleCost requires that hooks and waves cost nothing to a bundle that has none. Beyond what
@@ -58,7 +60,7 @@ func TestBundleCost(t *testing.T) {
 			command.released = len(baseline[i])
 		}
 		forID := faultproxy.Path(clusterIDPath)
-		allowed := command.released + len(requests.Where(forID, faultproxy.FirstFew(1)))
+		allowed := command.released + command.unmarks + len(requests.Where(forID, faultproxy.FirstFew(1)))
 		t.Logf("%s: %d requests, %d for the id; released: %d", command.name, len(requests), len(requests.Where(forID)), command.released)
 		if len(requests) > allowed {
 			t.Errorf("%s: want at most %d requests, got %v", command.name, allowed, requests)

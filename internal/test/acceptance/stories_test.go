@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,17 +43,22 @@ func TestLostAnswers(t *testing.T) {
 	}})
 }
 
-// everyThird begins with the first, so that it leaves no topic out.
-func everyThird(files []string) (picked []string) {
-	for three := range slices.Chunk(files, 3) {
-		picked = append(picked, three[0])
+// samplePick takes every third story, beginning with the first so that it leaves no topic out. For OpenTofu it adds those in which the CLIs differ.
+func samplePick(t *testing.T) func([]string) []string {
+	return func(files []string) (picked []string) {
+		for i, file := range files {
+			story, err := os.ReadFile(file)
+			if check(t, err); i%3 == 0 || strings.HasSuffix(t.Name(), "/tofu") && clisDiffer.Match(story) {
+				picked = append(picked, file)
+			}
+		}
+		return picked
 	}
-	return picked
 }
 
 func runAllStories(t *testing.T, stage Stage) {
-	if test, _, _ := strings.Cut(t.Name(), "/"); test == *sample {
-		stage.Pick = everyThird
+	if slices.Contains(strings.Split(*sample, ","), t.Name()) {
+		stage.Pick = samplePick(t)
 	}
 	if *quick {
 		stage.Pick = quickPick(t, stage.CLI)

@@ -18,7 +18,7 @@ var slow = flag.Bool("slow", false, "turns on the tests that sit through long ti
 
 var built = flag.String("built", "", "the absolute path of the provider, so that packages share one build")
 
-var sample = flag.String("sample", "", "the name of a test that is to run only a third of each topic's stories")
+var sample = flag.String("sample", "", "tests, with commas between them, that are to run only a third of each topic's stories")
 
 // frugal makes each command of a CLI cheaper, in ways that change nothing but
 // its cost. A benchmark leaves it off.

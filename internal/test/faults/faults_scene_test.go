@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
@@ -60,15 +61,16 @@ func (s *faultScene) inject(fault, phase string, rule faultproxy.Rule) *faultpro
 }
 
 // write applies data to a ConfigMap behind Terraform's back, from any goroutine.
-func (s *faultScene) write(name, manager string, data map[string]string) {
+func (s *faultScene) write(name, manager string, data map[string]string) (written *unstructured.Unstructured) {
 	body, err := json.Marshal(map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]string{"name": name}, "data": data})
 	if err == nil {
-		_, err = s.configMaps.Patch(context.WithoutCancel(s.t.Context()), name, types.ApplyPatchType, body,
+		written, err = s.configMaps.Patch(context.WithoutCancel(s.t.Context()), name, types.ApplyPatchType, body,
 			metav1.PatchOptions{FieldManager: manager, Force: new(true)})
 	}
 	if err != nil {
 		s.t.Errorf("writing %s as %s: %v", name, manager, err)
 	}
+	return written
 }
 
 // uids returns the ConfigMaps in the cluster by name.

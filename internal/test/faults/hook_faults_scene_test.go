@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -117,6 +118,9 @@ type hookScene struct {
 	kubelet *acceptance.Kubelet
 	// strikes has the injection of each bundle, by its name and point.
 	strikes map[string]*faultproxy.Injection
+	// paid has, by a first wave's name and version, the revision at which it became ready.
+	// The object's own revision does not tell, since the end of a create writes to it again.
+	paid sync.Map
 }
 
 func newHookScene(t *testing.T) *hookScene {
@@ -179,7 +183,11 @@ func (s *hookScene) strike(e bundleEvent, fault, sequel faultproxy.Fault) {
 func (s *hookScene) payWaits(e bundleEvent) {
 	for i := range hookBundles {
 		name := fmt.Sprintf("b%d-first", i)
-		pay := func() { s.write(name, "cashier", map[string]string{"receipt": e.version}) }
+		pay := func() {
+			if written := s.write(name, "cashier", map[string]string{"receipt": e.version}); written != nil {
+				s.paid.LoadOrStore(name+e.version, revisionOf(written))
+			}
+		}
 		if e.leaves != nil {
 			s.proxy.Inject(faultproxy.Rule{When: faultproxy.All(faultproxy.IsWatch, faultproxy.Named(name)), Fault: faultproxy.Doing(pay, faultproxy.Pass)})
 		}
@@ -224,6 +232,7 @@ func (s *hookScene) faultIn(e bundleEvent, prefix string, ran []string) string {
 		versions[name] = acceptance.DataOf(object, "v")
 	}
 	jobs := s.objectsOf(schema.GroupVersionResource{Group: "batch", Version: "v1", Resource: "jobs"}, prefix)
+	readyAt, isPaid := s.paid.Load(prefix + "first" + e.version)
 	switch {
 	case !maps.Equal(versions, e.leaves):
 		return fmt.Sprintf("the ConfigMaps are %v, want %v", versions, e.leaves)
@@ -231,7 +240,7 @@ func (s *hookScene) faultIn(e bundleEvent, prefix string, ran []string) string {
 		return "the hook that has succeeded is still there"
 	case e.leaves == nil && len(jobs) > 0:
 		return "the Job is still there"
-	case e.leaves != nil && (acceptance.DataOf(configMaps["first"], "receipt") != e.version || revisionIn(configMaps, "second") < revisionIn(configMaps, "first")):
+	case e.leaves != nil && (!isPaid || revisionOf(configMaps["second"]) < readyAt.(int)):
 		return "the second wave was written before the first was ready"
 	}
 	return ""
@@ -250,8 +259,8 @@ func (s *hookScene) objectsOf(resource schema.GroupVersionResource, prefix strin
 	return objects
 }
 
-// revisionIn is etcd's, and so tells which of two objects was written last.
-func revisionIn(s acceptance.Snapshot, key string) int {
-	revision, _ := strconv.Atoi(s[key].GetResourceVersion())
+// revisionOf is etcd's, and so tells which of two objects was written last.
+func revisionOf(object metav1.Object) int {
+	revision, _ := strconv.Atoi(object.GetResourceVersion())
 	return revision
 }
