@@ -90,6 +90,6 @@
 //
 // A story that needs what not every run has begins with a line such as
 // "[!functions] skip". The conditions are terraform, tofu, the [Feature] names,
-// admission-policies, which Kubernetes has from 1.30, and peers, for Vault and
-// other providers, which "make test-all" supplies.
+// admission-policies, which Kubernetes has from 1.30, lost-answers, and peers, for
+// Vault and other providers, which "make test-all" supplies.
 package acceptance

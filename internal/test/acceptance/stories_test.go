@@ -38,7 +38,7 @@ func TestLostAnswers(t *testing.T) {
 			t.Error("no story went through the proxy")
 		}
 	})
-	runAllStories(t, Stage{CLI: Terraform, Peers: HavePeers(), Prepare: func(w *Workspace) {
+	runAllStories(t, Stage{CLI: Terraform, Peers: HavePeers(), LosesAnswers: true, Prepare: func(w *Workspace) {
 		w.Proxy().Inject(faultproxy.Rule{When: faultproxy.All(canLose, faultproxy.FirstFew(2*lossesPerRequest), faultproxy.EveryOther()), Fault: lose})
 	}})
 }

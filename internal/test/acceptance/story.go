@@ -41,6 +41,8 @@ type Stage struct {
 	Prepare func(*Workspace)
 	// Pick, unless nil, chooses among the files of a folder's stories.
 	Pick func(files []string) []string
+	// LosesAnswers means that Prepare has the answers to requests get lost.
+	LosesAnswers bool
 }
 
 // RunStories runs the stories of a folder as parallel subtests.
@@ -107,6 +109,8 @@ func (stage Stage) holds(condition string) (bool, error) {
 		return condition == string(stage.CLI), nil
 	case "peers":
 		return stage.Peers, nil
+	case "lost-answers":
+		return stage.LosesAnswers, nil
 	case "admission-policies":
 		return hasAdmissionPolicies()
 	default:
