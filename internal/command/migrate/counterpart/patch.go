@@ -66,7 +66,7 @@ func labels(_ *draft, own *source.Body) (metadata, others []hcltext.Item) {
 	return asMember(own, "labels", "labels"), nil
 }
 
-func annotations(d *draft, own *source.Body) (metadata, others []hcltext.Item) {
+func annotations(_ *draft, own *source.Body) (metadata, others []hcltext.Item) {
 	if inTemplate := asMember(own, "template_annotations", "annotations"); inTemplate != nil {
 		others = inPodTemplate(own, nest(inTemplate, "metadata"))
 	}
