@@ -16,7 +16,7 @@ const (
 )
 
 // operatorRules has the widely used kinds that the general rules get wrong. A row
-// without a kind is for the rest of its group, and "*." stands for any subdomain.
+// without a kind is for the rest of its group, and "*" stands for any subdomain or any group.
 var operatorRules = map[schema.GroupKind]rules{
 	// Their first conditions are good news, but come before the work is done.
 	{Group: gatewayAPI, Kind: "Gateway"}:                   {needs: []string{"Accepted", "Programmed"}, besides: listenersWork},
@@ -54,6 +54,7 @@ var operatorRules = map[schema.GroupKind]rules{
 	{Group: "argoproj.io", Kind: "Rollout"}: {
 		ready: argoRolloutHealthy, failed: argoRolloutDegraded, namesGeneration: true, runsPods: true,
 	},
+	{Group: "route.openshift.io", Kind: "Route"}:                          {ready: routeAdmitted},
 	{Group: "operators.coreos.com", Kind: "Subscription"}:                 {ready: subscriptionInstalled},
 	{Group: "postgres-operator.crunchydata.com", Kind: "PostgresCluster"}: {ready: postgresInstancesReady},
 
@@ -62,39 +63,23 @@ var operatorRules = map[schema.GroupKind]rules{
 	{Group: "source.toolkit.fluxcd.io", Kind: "HelmRepository"}:    {needs: []string{"Ready"}, static: isOCIOrSuspended},
 	{Group: "notification.toolkit.fluxcd.io", Kind: "Alert"}:       {static: isSilentOrSuspended},
 	{Group: "notification.toolkit.fluxcd.io", Kind: "Provider"}:    {static: isSilentOrSuspended},
-	{Group: "*.istio.io"}:                                          {static: always},
-	{Group: "install.istio.io"}:                                    {}, // An IstioOperator does report.
-	{Group: "*.crossplane.io", Kind: "ProviderConfig"}:             {static: isSilent},
-	{Group: "*.crossplane.io", Kind: "ClusterProviderConfig"}:      {static: isSilent},
-	{Group: "*.upbound.io", Kind: "ProviderConfig"}:                {static: isSilent},
-	{Group: "*.upbound.io", Kind: "ClusterProviderConfig"}:         {static: isSilent},
+	{Group: "*.istio.io"}:                                          {static: hasNoBadNews},
+	{Group: "install.istio.io"}:                                    {},                 // An IstioOperator does report.
+	{Group: "*", Kind: "ProviderConfig"}:                           {static: isSilent}, // Each provider of Crossplane has a group of its own.
+	{Group: "*", Kind: "ClusterProviderConfig"}:                    {static: isSilent},
+	{Group: "*", Kind: "StoreConfig"}:                              {static: isSilent},
 	{Group: "argoproj.io", Kind: "CronWorkflow"}:                   {static: isSilent},
+	{Group: "cilium.io", Kind: "CiliumL2AnnouncementPolicy"}:       {static: isSilent},
+	{Group: "gateway.envoyproxy.io", Kind: "EnvoyProxy"}:           {static: hasNoAncestors},
 	{Group: "kafka.strimzi.io", Kind: "KafkaNodePool"}:             {static: isSilent},
 	{Group: "k8s.mariadb.com"}:                                     {static: isScheduled},
 	{Group: "configuration.konghq.com", Kind: "KongPlugin"}:        {static: isSilent},
 	{Group: "configuration.konghq.com", Kind: "KongClusterPlugin"}: {static: isSilent},
 	{Group: "kyverno.io", Kind: "CleanupPolicy"}:                   {static: isSilent},
 	{Group: "kyverno.io", Kind: "ClusterCleanupPolicy"}:            {static: isSilent},
-	{Group: "velero.io", Kind: "VolumeSnapshotLocation"}:           {static: always},
+	{Group: "projectcontour.io", Kind: "TLSCertificateDelegation"}: {static: isSilent},
+	{Group: "velero.io", Kind: "VolumeSnapshotLocation"}:           {static: isSilent},
 }
-
-func always(tree.Object) bool { return true }
-
-func isSilent(live tree.Object) bool { return len(listAt(live, conditionsPath)) == 0 }
-
-// isSuspended holds for an object that Flux has been told to leave as it is.
-func isSuspended(live tree.Object) bool { return tree.At("spec", "suspend").Get(live) == true }
-
-// isSilentOrSuspended suits the kinds on which Flux reported only before 2.2.
-func isSilentOrSuspended(live tree.Object) bool { return isSilent(live) || isSuspended(live) }
-
-// isOCIOrSuspended heeds a report on an OCI repository, which Flux made only before 2.2.
-func isOCIOrSuspended(repository tree.Object) bool {
-	return tree.Text(repository, "spec", "type") == "oci" && isSilent(repository) || isSuspended(repository)
-}
-
-// isScheduled holds for a job of MariaDB's that is not complete until its hour has come.
-func isScheduled(live tree.Object) bool { return tree.At("spec", "schedule").Get(live) != nil }
 
 // says is the rule that a field of status, such as "health.status", has one of some values.
 func says(field string, values ...string) rule {
@@ -177,6 +162,19 @@ func subscriptionInstalled(subscription tree.Object) string {
 	seen := cmp.Or(unless("ResolutionFailed")(subscription), unless("InstallPlanFailed")(subscription))
 	if seen == "" && tree.Text(subscription, "status", "installedCSV") == "" {
 		return "status.installedCSV is not set"
+	}
+	return seen
+}
+
+// routeAdmitted is content with one of OpenShift's routers, since a route serves as soon as one has admitted it.
+func routeAdmitted(route tree.Object) string {
+	seen := "no router has reported on it"
+	for _, router := range listAt(route, tree.At("status", "ingress")) {
+		refusal := Condition{"Admitted", "True"}.mismatch(tree.Object{"status": router})
+		if refusal == "" {
+			return ""
+		}
+		seen = "for the router " + tree.Text(router, "routerName") + ", " + refusal
 	}
 	return seen
 }

@@ -2,7 +2,6 @@ package wait
 
 import (
 	"context"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -68,14 +67,23 @@ func rulesOf(live tree.Object) rules {
 	if kinds.BuiltIn(kind.Group) {
 		return builtInRules[kind]
 	}
-	for group, more := kind.Group, true; more; {
+	for _, group := range patternsOf(kind.Group) {
 		for _, name := range []string{kind.Kind, ""} {
 			if found, listed := operatorRules[schema.GroupKind{Group: group, Kind: name}]; listed {
 				return found
 			}
 		}
-		_, group, more = strings.Cut(strings.TrimPrefix(group, "*."), ".")
-		group = "*." + group
 	}
 	return rules{}
+}
+
+// patternsOf gives a.b.io, *.b.io, *.io and * for a.b.io.
+func patternsOf(group string) []string {
+	patterns := []string{group}
+	for i, letter := range group {
+		if letter == '.' {
+			patterns = append(patterns, "*"+group[i:])
+		}
+	}
+	return append(patterns, "*")
 }

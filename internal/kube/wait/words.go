@@ -20,7 +20,7 @@ const (
 		rebalancing migrating importing cloning downloading uploading restoring recovering remediating restarting
 		resuming retrying draining pausing suspending finalizing finalising stopping deleting terminating`
 	failureWords = `err error errors errored failed failure failures failing fatal aborted exceeded timeout`
-	brokenWords  = failureWords + ` invalid rejected denied forbidden unauthorized unable cannot conflict conflicted
+	brokenWords  = failureWords + ` bad invalid rejected denied forbidden unauthorized unable cannot conflict conflicted
 		degraded unhealthy unavailable unreachable unready notready unrecoverable unschedulable misconfigured broken
 		crash crashed faulted critical terminal stalled blocked expired canceled cancelled missing lost offline
 		disconnected partially warning`

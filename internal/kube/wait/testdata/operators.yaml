@@ -79,6 +79,9 @@ refused policy of an implementation:
   kind: SecurityPolicy
   status: {ancestors: [{ancestorRef: {name: edge}, conditions: [*refused]}]}
   seen: "for Gateway edge, Accepted is False: NotAllowed"
+envoy proxy that no gateway uses: &proxy {apiVersion: gateway.envoyproxy.io/v1alpha1, kind: EnvoyProxy, schema: ancestors}
+refused envoy proxy:
+  {<<: *proxy, status: {ancestors: [{ancestorRef: {name: edge}, conditions: [*refused]}]}, seen: "for Gateway edge, Accepted is False: NotAllowed"}
 
 # Flux
 
@@ -110,6 +113,15 @@ new receiver:
 reconciling istio operator:
   {apiVersion: install.istio.io/v1alpha1, kind: IstioOperator, status: {status: RECONCILING}, seen: "status.status is `RECONCILING`"}
 istio gateway: {apiVersion: networking.istio.io/v1, kind: Gateway}
+istio policy that ztunnel has accepted: &authorization
+  apiVersion: security.istio.io/v1
+  kind: AuthorizationPolicy
+  metadata: *metadata
+  status: {observedGeneration: "1", conditions: [{type: ZtunnelAccepted, status: "True", observedGeneration: 2}]}
+istio policy without its waypoint:
+  <<: *authorization
+  status: {conditions: [{type: WaypointAccepted, status: "False", reason: AncestorNotBound}]}
+  seen: "WaypointAccepted is False: AncestorNotBound"
 kind of a group that only resembles istio's: {apiVersion: notistio.io/v1, kind: Gateway, seen: it reports no conditions}
 
 # cert-manager
@@ -164,8 +176,10 @@ established definition:
   {<<: *definition, status: {conditions: [{type: Established, status: "True", reason: WatchingCompositeResource}]}, seen: ""}
 provider config: {apiVersion: aws.upbound.io/v1beta1, kind: ProviderConfig, status: {users: 1}}
 cluster provider config: {apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig}
-provider config for helm: {apiVersion: helm.crossplane.io/v1beta1, kind: ProviderConfig}
-cluster provider config for helm: {apiVersion: helm.m.crossplane.io/v1beta1, kind: ClusterProviderConfig}
+provider config in a vendor's own group: {apiVersion: cloud.example.com/v1beta1, kind: ProviderConfig}
+provider config that reports:
+  {apiVersion: cloud.example.com/v1beta1, kind: ProviderConfig, status: {conditions: [{type: Ready, status: "False"}]}, seen: Ready is False}
+store config: {apiVersion: grafana.crossplane.io/v1alpha1, kind: StoreConfig}
 
 # Argo
 
@@ -338,6 +352,20 @@ subscription that awaits approval: &subscription
   seen: status.installedCSV is not set
 subscription whose upgrade awaits approval:
   {<<: *subscription, status: {state: UpgradePending, installedCSV: shop.v1, conditions: *planPending}, seen: ""}
+new openshift route: &openshift {apiVersion: route.openshift.io/v1, kind: Route, schema: ingress, seen: no router has reported on it}
+refused openshift route:
+  <<: *openshift
+  status: {ingress: [&claimed {routerName: default, conditions: [{type: Admitted, status: "False", reason: HostAlreadyClaimed}]}]}
+  seen: "for the router default, Admitted is False: HostAlreadyClaimed"
+openshift route that one router has admitted:
+  {<<: *openshift, status: {ingress: [*claimed, {routerName: inner, conditions: [{type: Admitted, status: "True"}]}]}, seen: ""}
+announcement policy: &announcement {apiVersion: cilium.io/v2alpha1, kind: CiliumL2AnnouncementPolicy}
+announcement policy with a bad selector:
+  <<: *announcement
+  status: {conditions: [&badSelector {type: io.cilium/bad-node-selector, status: "True", reason: error}]}
+  seen: "io.cilium/bad-node-selector is True: error"
+announcement policy that has been mended: {<<: *announcement, status: {conditions: [{<<: *badSelector, status: "False"}]}}
+certificate delegation: {apiVersion: projectcontour.io/v1, kind: TLSCertificateDelegation}
 kong plugin: {apiVersion: configuration.konghq.com/v1, kind: KongPlugin}
 kong cluster plugin: {apiVersion: configuration.konghq.com/v1, kind: KongClusterPlugin}
 cleanup policy: {apiVersion: kyverno.io/v2, kind: CleanupPolicy}
