@@ -19,7 +19,7 @@ type Catalog struct {
 
 // NewCatalog returns a catalog that fetches each document once, on first use.
 func NewCatalog(fetch Fetch) *Catalog {
-	return &Catalog{documents: lazy.New(func(ctx context.Context, gv schema.GroupVersion) (*Document, error) {
+	return &Catalog{documents: lazy.New("the cluster's OpenAPI document", func(ctx context.Context, gv schema.GroupVersion) (*Document, error) {
 		data, err := fetch(ctx, gv)
 		if err != nil {
 			return nil, err

@@ -3,6 +3,7 @@ package lazy
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 )
@@ -13,6 +14,7 @@ const failureLife = 10 * time.Second
 
 // A Cache holds one lazily loaded value per key. The zero value serves [Cache.Remember].
 type Cache[K comparable, V any] struct {
+	what    string
 	load    func(context.Context, K) (V, error)
 	mu      sync.Mutex
 	entries map[K]*entry[V]
@@ -27,9 +29,9 @@ type entry[V any] struct {
 	abandoned bool
 }
 
-// New returns a cache that fills itself with load.
-func New[K comparable, V any](load func(context.Context, K) (V, error)) *Cache[K, V] {
-	return &Cache[K, V]{load: load}
+// New returns a cache that fills itself with load. What names its values to a caller whose time runs out.
+func New[K comparable, V any](what string, load func(context.Context, K) (V, error)) *Cache[K, V] {
+	return &Cache[K, V]{what: what, load: load}
 }
 
 // Get returns the value of key, and loads it unless another caller has or does.
@@ -52,7 +54,7 @@ func (c *Cache[K, V]) get(ctx context.Context, key K, load func() (V, error)) (V
 		select {
 		case <-ctx.Done():
 			var none V
-			return none, context.Cause(ctx)
+			return none, fmt.Errorf("stopped while waiting for %s: %w", c.what, context.Cause(ctx))
 		case <-e.done:
 			if !e.abandoned {
 				return e.value, e.err

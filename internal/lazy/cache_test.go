@@ -15,7 +15,7 @@ var errLoad = errors.New("the load failed")
 // counting returns a cache whose loads take a second, and whose values number them.
 func counting(outcome error) *Cache[string, int] {
 	var loads atomic.Int32
-	return New(func(ctx context.Context, _ string) (int, error) {
+	return New("a number", func(ctx context.Context, _ string) (int, error) {
 		number := int(loads.Add(1))
 		select {
 		case <-ctx.Done():
@@ -108,7 +108,7 @@ func TestCallerThatLeavesTakesNoOtherWithIt(t *testing.T) {
 
 func TestLoadThatPanicsIsTriedAgain(t *testing.T) {
 	loads := 0
-	cache := New(func(context.Context, string) (int, error) {
+	cache := New("a number", func(context.Context, string) (int, error) {
 		if loads++; loads == 1 {
 			panic(errLoad)
 		}
@@ -121,4 +121,19 @@ func TestLoadThatPanicsIsTriedAgain(t *testing.T) {
 		wantLoad(t, cache, "a", 2, nil)
 	}()
 	_, _ = cache.Get(t.Context(), "a")
+}
+
+func TestCallerThatLeavesIsToldWhatItWaitedFor(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cache := counting(nil)
+		var first sync.WaitGroup
+		first.Go(func() { wantLoad(t, cache, "a", 1, nil) })
+		synctest.Wait()
+		ctx, cancel := context.WithTimeoutCause(t.Context(), time.Millisecond, errors.New("time is up"))
+		defer cancel()
+		if _, err := cache.Get(ctx, "a"); err == nil || err.Error() != "stopped while waiting for a number: time is up" {
+			t.Errorf("got %v", err)
+		}
+		first.Wait()
+	})
 }

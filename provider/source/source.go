@@ -85,7 +85,7 @@ func (s Source) Read(ctx context.Context, connect target.Cluster, config tf.Reco
 	if timeout > 0 {
 		ctx = cluster.WithPatience(ctx, timeout)
 	}
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(timeout, s.timeout, readTimeout))
+	ctx, cancel := cluster.WithTimeout(ctx, cmp.Or(timeout, s.timeout, readTimeout))
 	defer cancel()
 	return s.read(ctx, client, config)
 }

@@ -69,7 +69,7 @@ type writer struct {
 }
 
 func (p *planning) writer(outer context.Context) writer {
-	return writer{planning: p, reserved: lazy.New(func(_ context.Context, kind schema.GroupKind) (map[*change.Object]tree.Object, error) {
+	return writer{planning: p, reserved: lazy.New("the objects to prune", func(_ context.Context, kind schema.GroupKind) (map[*change.Object]tree.Object, error) {
 		ctx, leaving, live := report.Muted(outer), p.deletionsOf(kind), map[*change.Object]tree.Object{}
 		listing := batch.List(ctx, p.steps.Cluster, change.Refs(leaving))
 		for _, old := range leaving {

@@ -22,7 +22,7 @@ const (
 
 // WithTimeout bounds one operation of an apply by its configured timeout, which is zero if none is set.
 func WithTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(cluster.WithPatience(ctx, cmp.Or(timeout, outagePatience)), cmp.Or(timeout, defaultTimeout))
+	return cluster.WithTimeout(cluster.WithPatience(ctx, cmp.Or(timeout, outagePatience)), cmp.Or(timeout, defaultTimeout))
 }
 
 // A Prerequisite is something that a write lacks, and that the same apply may yet provide.

@@ -76,9 +76,9 @@ func Connect(connection Connection) (*Client, error) {
 		dynamic:    dynamic.New(singleTry{restClient}),
 	}
 	c.health = newHealth(c.ping)
-	c.pin, c.id = connection.ClusterID, lazy.New(c.readID)
-	c.kinds = lazy.New(c.discover)
-	c.minor = lazy.New(c.fetchMinor)
+	c.pin, c.id = connection.ClusterID, lazy.New("the cluster's ID", c.readID)
+	c.kinds = lazy.New("the cluster's list of kinds", c.discover)
+	c.minor = lazy.New("the cluster's version", c.fetchMinor)
 	c.schemas = openapi.NewCatalog(c.fetchOpenAPI)
 	return c, nil
 }

@@ -58,7 +58,7 @@ type doubt struct {
 
 // newHealth takes a request that any running server answers.
 func newHealth(ping func(context.Context) (struct{}, error)) *health {
-	return &health{pulse: lazy.New(func(ctx context.Context, _ struct{}) (none struct{}, err error) {
+	return &health{pulse: lazy.New("a sign of life from the API server", func(ctx context.Context, _ struct{}) (none struct{}, err error) {
 		if _, err = attempt(ctx, shortestTry, ping); isAnswer(err) {
 			return none, nil
 		}

@@ -139,6 +139,9 @@ func attempt[T any](ctx context.Context, limit time.Duration, request func(conte
 	result, err := request(bounded)
 	_, isStatus := statusOf(err)
 	switch reason := Reason(err); {
+	case reason == Interrupted && ctx.Err() != nil:
+		// The HTTP client does not tell which limit has passed.
+		err = context.Cause(ctx)
 	case err == nil || ctx.Err() != nil || reason == Unreachable:
 	case bounded.Err() != nil:
 		err = errStalled

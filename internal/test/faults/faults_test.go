@@ -27,6 +27,7 @@ func TestFaults(t *testing.T) {
 		"namesake without refresh":   namesakeWithoutRefresh,
 		"create under admission":     lostCreateUnderAdmission,
 		"update cut short":           updateCutShort,
+		"update out of time":         updateOutOfTime,
 		"moved secret cut short":     movedSecretCutShort,
 		"write-only cut short":       writeOnlyCutShort,
 		"lost transfer":              lostTransfer,

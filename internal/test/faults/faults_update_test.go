@@ -53,6 +53,19 @@ func updateCutShort(t *testing.T, table *faultTable) {
 	s.wantData("secret", "word", "private-one")
 }
 
+// updateOutOfTime has the timeout end in the middle of a request.
+func updateOutOfTime(t *testing.T, table *faultTable) {
+	s := table.scene(t, acceptance.Terraform, acceptance.SharedCluster(t))
+	s.Config(acceptance.ConfigMapHCL("it", "one"))
+	s.Apply()
+	s.Config(acceptance.ConfigMapHCL("it", "two", `timeouts { update = "1s" }`))
+	s.inject("timeout during a request", "update", writeOf("it", faultproxy.Stall))
+	acceptance.WantError(t, s.suffer(), "it", `stopped while .* the limit of 1s has passed. .* timeouts block`)
+	s.proxy.Reset()
+	s.Config(acceptance.ConfigMapHCL("it", "two"))
+	s.survive()
+}
+
 // writeOnlyCutShort loses the one update that was to send a value, which no refresh can miss.
 func writeOnlyCutShort(t *testing.T, table *faultTable) {
 	s := table.scene(t, acceptance.Terraform, acceptance.SharedCluster(t))
