@@ -1,10 +1,10 @@
 package acceptance
 
 import (
+	"bytes"
 	"flag"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +19,12 @@ const (
 )
 
 // clisDiffer finds the comment that marks a story as worth a run on each CLI.
-var clisDiffer = regexp.MustCompile(`(?m)^# The CLIs differ`)
+func clisDiffer(t *testing.T, file string) bool {
+	t.Helper()
+	story, err := os.ReadFile(file)
+	check(t, err)
+	return bytes.Contains(story, []byte("# The CLIs differ"))
+}
 
 func TestQuickListCoversEveryTopic(t *testing.T) {
 	t.Parallel()
@@ -55,9 +60,7 @@ func quickStories(t *testing.T) (files []string) {
 func quickPick(t *testing.T, cli CLI) func([]string) []string {
 	wanted := map[string]bool{}
 	for _, file := range quickStories(t) {
-		story, err := os.ReadFile(file)
-		check(t, err)
-		wanted[file] = cli == Terraform || clisDiffer.Match(story)
+		wanted[file] = cli == Terraform || clisDiffer(t, file)
 	}
 	return func(files []string) []string {
 		return slices.DeleteFunc(files, func(file string) bool { return !wanted[file] })

@@ -1,7 +1,6 @@
 package acceptance
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,11 +43,10 @@ func TestLostAnswers(t *testing.T) {
 }
 
 // samplePick takes every third story, beginning with the first so that it leaves no topic out. For OpenTofu it adds those in which the CLIs differ.
-func samplePick(t *testing.T) func([]string) []string {
+func samplePick(t *testing.T, cli CLI) func([]string) []string {
 	return func(files []string) (picked []string) {
 		for i, file := range files {
-			story, err := os.ReadFile(file)
-			if check(t, err); i%3 == 0 || strings.HasSuffix(t.Name(), "/tofu") && clisDiffer.Match(story) {
+			if i%3 == 0 || cli != Terraform && clisDiffer(t, file) {
 				picked = append(picked, file)
 			}
 		}
@@ -58,7 +56,7 @@ func samplePick(t *testing.T) func([]string) []string {
 
 func runAllStories(t *testing.T, stage Stage) {
 	if slices.Contains(strings.Split(*sample, ","), t.Name()) {
-		stage.Pick = samplePick(t)
+		stage.Pick = samplePick(t, stage.CLI)
 	}
 	if *quick {
 		stage.Pick = quickPick(t, stage.CLI)
