@@ -27,7 +27,7 @@ func (b builder) holdings() holdings {
 	if b.Prior == nil {
 		return held
 	}
-	waves := wavesOf(b.applied)
+	waves, cluster := wavesOf(b.applied), ""
 	for key, r := range inventoryOf(b.Prior) {
 		if r.Foreign {
 			continue
@@ -40,8 +40,12 @@ func (b builder) holdings() holdings {
 		if o.IsHook {
 			held.hooks[key], o.Left = o, r
 		} else {
-			held.lasting[o.Held.Ref.Identity()] = o
+			held.lasting[o.Held.Ref.Identity()], cluster = o, max(cluster, r.Cluster)
 		}
+	}
+	// No refresh reads a hook, so it follows the other objects when state moves to another cluster.
+	for _, o := range held.hooks {
+		o.Left.Cluster = cmp.Or(cluster, o.Left.Cluster)
 	}
 	return held
 }

@@ -13,6 +13,7 @@ variable "upgrade" { default = false }
 provider "kubernetes" { cluster_id = var.pin }
 locals {
   hook = "{apiVersion: v1, kind: ConfigMap, metadata: {name: migrate, namespace: ${var.ns}, annotations: {helm.sh/hook: pre-upgrade}}}"
+  farewell = "{apiVersion: v1, kind: ConfigMap, metadata: {name: farewell, namespace: ${var.ns}, annotations: {helm.sh/hook: pre-delete}}}"
   objects = { for name in ["alone", "bundled"] :
     name => { apiVersion = "v1", kind = "ConfigMap", metadata = { name = name, namespace = var.ns }, data = { from = "state" } }
   }
@@ -23,7 +24,7 @@ resource "kubernetes_manifest" "it" {
 }
 resource "kubernetes_bundle" "it" {
   name      = var.ns
-  manifests = [local.objects.bundled, [for hook in [local.hook] : hook if var.upgrade]]
+  manifests = [local.objects.bundled, local.farewell, [for hook in [local.hook] : hook if var.upgrade]]
   hooks     = "run"
   ownership = var.ownership
 }`
@@ -65,7 +66,8 @@ func TestStateStaysWithItsCluster(t *testing.T) {
 	w.Apply()
 	wantNamesakes("state state")
 	w.NoChanges()
-	other.Kubectl("delete", "configmap", "alone", "bundled")
+	// State has followed, with the hook that has not run here.
+	w.Succeed("destroy", "-auto-approve")
 	w.Write(StateFileName, state)
 	for _, name := range []string{"alone", "bundled"} {
 		other.Kubectl("create", "configmap", name, "--from-literal=from=them")
