@@ -65,9 +65,10 @@ func (s *Set) IsKin(live tree.Object) bool {
 }
 
 // ShowsInstall reports whether a live object that a create finds means that its software is installed. An
-// adopted account may be the cluster's own. Live may be nil.
+// adopted account may be the cluster's own, and a destroy leaves what asks to stay. Live may be nil.
 func (s *Set) ShowsInstall(o *Object, live tree.Object) bool {
-	return live != nil && !o.OutlivesUninstall() && (s.IsKin(live) || o.Phase == kinds.Workloads)
+	asksToStay := policy.WhyStays(policy.Keeping{Departure: policy.Destroy, Asks: policy.AsksOf(live)}) != ""
+	return live != nil && !o.OutlivesUninstall() && !asksToStay && (s.IsKin(live) || o.Phase == kinds.Workloads)
 }
 
 // WasForeign reports whether state has the object as a chart's CRD that someone else has installed.
