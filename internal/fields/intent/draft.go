@@ -118,8 +118,8 @@ func (d drafter) isUnchanged(path tree.Path) bool {
 		return false
 	}
 	if c.Prior == nil {
-		// An adoption does not create the object, so it leaves a computed field to whoever has it.
-		return c.Policy.Ownership == Adopt && c.computed().isLeft(path)
+		// A create that adopts an object, or goes on with one, leaves a computed field to whoever has it.
+		return c.Policy.Ownership != Patch && c.computed().isLeft(path)
 	}
 	return tree.Equal(path.Get(c.After), d.before.Lookup(path)) && !c.WriteOnly.sends(path)
 }
