@@ -69,14 +69,23 @@ func ConcealEchoes(ctx context.Context) {
 	conceal(ctx, func(c *concealment) { c.discreet = true })
 }
 
-var echoed = regexp.MustCompile(`((?:Invalid|Unsupported|Duplicate) value: |Not found: )("(?:[^"\\]|\\.)*")`)
+var (
+	quotation = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	echoed    = regexp.MustCompile(`((?:Invalid|Unsupported|Duplicate) value: |Not found: )` + quotation.String())
+)
 
-// quotedParts returns where the server's validation quotes a part of a text, such as the query of a URL.
+// quotedParts returns where a message quotes a part of a text, such as the query of a URL. That is after the
+// server's verdict on a value, or anywhere once a text is repeated whole, since a parser then says where it stopped.
 func (s spelled) quotedParts(message string) (spans []spelling.Span) {
-	for _, match := range echoed.FindAllStringSubmatchIndex(message, -1) {
-		part, _ := strconv.Unquote(message[match[4]:match[5]])
+	pattern := echoed
+	if s.finder.Finds(message) {
+		pattern = quotation
+	}
+	for _, match := range pattern.FindAllStringIndex(message, -1) {
+		start, end := match[0]+strings.IndexByte(message[match[0]:], '"'), match[1]
+		part, _ := strconv.Unquote(message[start:end])
 		if !s.spares(part) && slices.ContainsFunc(s.texts, func(text string) bool { return strings.Contains(text, part) }) {
-			spans = append(spans, spelling.Span{Start: match[4] + 1, End: match[5] - 1})
+			spans = append(spans, spelling.Span{Start: start + 1, End: end - 1})
 		}
 	}
 	return spans

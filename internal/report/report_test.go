@@ -42,11 +42,13 @@ func TestTextsAreHiddenUnlessShortOrPublic(t *testing.T) {
 		return []string{"seven77", "eight888", "Web-Shop", "https://host/?token=abcdef", "first line\nsecond line"}, "web-shop-db"
 	})
 	for said, want := range map[string]string{
-		`"seven77" and eight888 and ZWlnaHQ4ODg=`: `"seven77" and # and #`,
-		"web-shop-db is missing":                  "web-shop-db is missing",
-		`Invalid value: "token=abcdef": no query`: `Invalid value: "#": no query`,
-		`Invalid value: "other value": no`:        `Invalid value: "other value": no`,
-		"near second line":                        "near #",
+		`"seven77" and eight888 and ZWlnaHQ4ODg=`:                                      `"seven77" and # and #`,
+		"web-shop-db is missing":                                                       "web-shop-db is missing",
+		`Invalid value: "token=abcdef": no query`:                                      `Invalid value: "#": no query`,
+		`Invalid value: "other value": no`:                                             `Invalid value: "other value": no`,
+		`parse "https://host/?token=abcdef": invalid port "n=abcdef" or "other value"`: `parse "#": invalid port "#" or "other value"`,
+		`set "https://" first`:                                                         `set "https://" first`,
+		"near second line":                                                             "near #",
 	} {
 		report.Progress(ctx, said)
 		if got := strings.ReplaceAll(logged, report.Hidden, "#"); got != want {
