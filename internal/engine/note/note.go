@@ -7,6 +7,7 @@ package note
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"net/url"
 	"os"
@@ -37,12 +38,23 @@ type Note struct {
 // About returns the note on an id. There is never one on the empty id.
 func (t Topic) About(id string) Note { return Note{topic: t, id: id} }
 
-func (n Note) path() string {
-	return filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), string(n.topic), url.QueryEscape(n.id))
+func inDataDirectory(name string) string {
+	return filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), name)
 }
 
-// preamble keeps a note from being empty, since some CI systems drop empty files.
-const preamble = "A plan of the Kubernetes provider has left this for its apply.\n"
+func (n Note) path() string {
+	return filepath.Join(inDataDirectory(string(n.topic)), url.QueryEscape(n.id))
+}
+
+// preamble names the workspace and the backend. One folder may serve several states, and a plan that was never
+// applied must not speak for another. It also keeps a note from being empty, since some CI systems drop empty files.
+func preamble() string {
+	// The default workspace and the local backend need no file.
+	selected, _ := os.ReadFile(inDataDirectory("environment"))
+	backend, _ := os.ReadFile(inDataDirectory("terraform.tfstate"))
+	workspace := cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
+	return fmt.Sprintf("A plan of the Kubernetes provider has left this for its apply, in the workspace %s of the backend %x.\n", workspace, sha256.Sum256(backend))
+}
 
 // Leave writes the note with a word in it, which may be empty. A plan may run in a folder that is read-only,
 // so a failure is only a warning.
@@ -52,7 +64,7 @@ func (n Note) Leave(ctx context.Context, word string) {
 	}
 	err := os.MkdirAll(filepath.Dir(n.path()), 0o750)
 	if err == nil {
-		err = os.WriteFile(n.path(), []byte(preamble+word), 0o600)
+		err = os.WriteFile(n.path(), []byte(preamble()+word), 0o600)
 	}
 	if err != nil {
 		report.Warn(ctx, report.Warning{
@@ -65,7 +77,13 @@ func (n Note) Leave(ctx context.Context, word string) {
 // Read returns what the note says.
 func (n Note) Read() (word string, exists bool) {
 	text, err := os.ReadFile(n.path())
-	return strings.TrimPrefix(string(text), preamble), err == nil
+	if err != nil {
+		return "", false
+	}
+	if word, exists = strings.CutPrefix(string(text), preamble()); !exists {
+		return "", false
+	}
+	return word, true
 }
 
 // Exists reports whether the note was left.

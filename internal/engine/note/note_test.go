@@ -25,6 +25,20 @@ func TestNoteIsAFileThatIsNotEmpty(t *testing.T) {
 	}
 }
 
+func TestNoteIsForOneState(t *testing.T) {
+	for name, file := range map[string]string{"workspace": "environment", "backend": "terraform.tfstate"} {
+		t.Setenv("TF_DATA_DIR", t.TempDir())
+		n := Replaced.About("shop/a")
+		n.Leave(t.Context(), "upgrade")
+		if err := os.WriteFile(inDataDirectory(file), []byte("staging"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if word, exists := n.Read(); exists || word != "" {
+			t.Errorf("in another %s it says %q, %t", name, word, exists)
+		}
+	}
+}
+
 func TestAFailedWriteIsTold(t *testing.T) {
 	t.Setenv("TF_DATA_DIR", os.DevNull)
 	ctx, said := report.Start(t.Context(), func(string) {})
