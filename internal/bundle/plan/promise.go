@@ -119,7 +119,7 @@ func (r *Result) Successor() *state.Successor {
 func (r *Result) Predecessors() []kinds.Stamp {
 	stamps := map[kinds.Stamp]bool{r.set.Prior.Memory.Stamp: true}
 	for _, v := range r.verdicts {
-		if stamp := ownership.StampOf(v.found); r.List.Inherits && stamp.NamesTheSame(r.set.Stamp) && stamp != stamp.Ended() {
+		if stamp := ownership.StampOf(v.found); r.List.Inherits && stamp.NamesTheSame(r.set.Stamp) && !stamp.IsEnded() {
 			stamps[stamp] = true
 		}
 	}

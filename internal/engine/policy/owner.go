@@ -36,7 +36,7 @@ func (o Owner) RelationTo(found kinds.Stamp) Relation {
 	switch {
 	case found == "":
 		return Unclaimed
-	case found == kinds.HandedOver || found == found.Ended() && found.NamesTheSame(o.Stamp):
+	case found == kinds.HandedOver || found.IsEnded() && found.NamesTheSame(o.Stamp):
 		return Left
 	case found.Admits(o.Stamp):
 		return Own

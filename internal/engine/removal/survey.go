@@ -10,6 +10,7 @@ import (
 	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/run"
 	"terraform-provider-kubernetes/internal/fields/intent"
+	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/kube/target"
@@ -42,8 +43,8 @@ type content struct {
 	identity kinds.Identity
 	// byTerraform means that a resource of some configuration may have written it.
 	byTerraform bool
-	// isBystander means that it holds no data, so that it is only named.
-	isBystander bool
+	// isBystander means that it holds no data, so that it is only named, unless an earlier apply has kept it.
+	isBystander, wasKept bool
 }
 
 func (g Gate) survey(ctx context.Context, t target.Target, request Request, live tree.Object, planning bool) (*Survey, error) {
@@ -102,6 +103,7 @@ func (s *Survey) add(object tree.Object, isBystander bool) {
 	if !kinds.IsTerminating(object) {
 		s.objects = append(s.objects, content{
 			identity: kinds.RefOf(object).Identity(), byTerraform: intent.WrittenByTerraform(object, s.request.Writing.Manager), isBystander: isBystander,
+			wasKept: ownership.StampOf(object).IsEnded(),
 		})
 	}
 }

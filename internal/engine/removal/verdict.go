@@ -13,7 +13,7 @@ import (
 // findings are the objects of a survey, apart from those that the run deletes itself.
 type findings struct {
 	// data are those of the kind that is sure to hold some, and custom the other custom objects.
-	data, custom, doubtful, bystanders report.Names
+	data, custom, kept, doubtful, bystanders report.Names
 }
 
 func (s *Survey) findings() *findings {
@@ -21,6 +21,8 @@ func (s *Survey) findings() *findings {
 	for _, object := range s.objects {
 		switch risk, identity := s.riskTo(object), object.identity; {
 		case risk == none:
+		case object.isBystander && object.wasKept && !s.request.AllowsLoss:
+			found.kept.Add(identity.String())
 		case object.isBystander:
 			found.bystanders.Add(identity.String())
 		case risk == doubtful:
@@ -77,6 +79,9 @@ func (s *Survey) loss(found *findings) Loss {
 	}
 	if found.custom.Count > 0 {
 		what = append(what, fmt.Sprintf("Deleting %s also deletes custom objects that have no owner: %s.", ref, &found.custom))
+	}
+	if found.kept.Count > 0 {
+		what = append(what, fmt.Sprintf("Deleting %s also deletes objects that a bundle has kept: %s.", ref, &found.kept))
 	}
 	return Loss{What: strings.Join(what, " "), Destroy: true}
 }

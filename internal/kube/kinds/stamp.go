@@ -67,6 +67,9 @@ func (s Stamp) parts() (namespace, name, instance string) {
 // Ended returns the stamp that a bundle gives the objects which it lets go of and keeps. No instance has it.
 func (s Stamp) Ended() Stamp { return s[:strings.LastIndex(string(s), "/")+1] + "kept" }
 
+// IsEnded reports whether a bundle has kept the object, and no resource has written it since.
+func (s Stamp) IsEnded() bool { return s == s.Ended() }
+
 // Bundle returns the name of the stamp's bundle, or "".
 func (s Stamp) Bundle() string {
 	_, name, _ := s.parts()
