@@ -68,6 +68,16 @@ func TestADeposedBundleOnlyPrunes(t *testing.T) {
 	}
 }
 
+func TestWhatAnotherResourceLeavesIsAdopted(t *testing.T) {
+	taker := aBundle + `actions: [create], after: {objects: {a: {}, b: {}}, uids: {a: "?", b: "?"}}`
+	for verb, want := range map[string]string{"forget": "leave a, adopt a, create b", "delete": "delete a, create a, create b"} {
+		giver := "type: kubernetes_bundle, address: kubernetes_bundle.old, actions: [" + verb + "], before: {objects: {a: {}}}"
+		if got := actionsIn(t, planOf(t, giver, taker)); got != want {
+			t.Errorf("after a %s: got %q, want %q", verb, got, want)
+		}
+	}
+}
+
 func TestOnlyANewPodTemplateRestarts(t *testing.T) {
 	web := func(kind, spec string) string {
 		return "{apiVersion: apps/v1, kind: " + kind + ", metadata: {name: web}, spec: {" + spec + "}}"

@@ -53,6 +53,7 @@ func reviewOf(p *plan) review {
 		}
 	}
 	r.addMoves(moved)
+	r.findAdoptions()
 	for _, deferred := range p.DeferredChanges {
 		if resource := deferred.ResourceChange; resource.hasOurType() {
 			r.add(resource, &change{Action: unknown, note: "deferred to a later plan"})
@@ -62,6 +63,20 @@ func reviewOf(p *plan) review {
 		return cmp.Or(a.Action.rank()-b.Action.rank(), cmp.Compare(a.Key, b.Key))
 	})
 	return r
+}
+
+// findAdoptions corrects the create of an object that another resource leaves in the cluster. A bundle plans
+// no uid for that, since it cannot know that the other does not delete it.
+func (r *review) findAdoptions() {
+	left := map[string]bool{}
+	for _, c := range r.changes {
+		left[c.Key] = left[c.Key] || c.Action == leave && c.Key != "" && !strings.Contains(c.Key, hiddenText)
+	}
+	for _, c := range r.changes {
+		if c.Action == create && left[c.Key] {
+			c.Action = adopt
+		}
+	}
 }
 
 // addMoves tells all moves in one row, since a migration has one for each resource.

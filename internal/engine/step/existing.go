@@ -96,7 +96,7 @@ func (p *planner) meet(ctx context.Context, live tree.Object) {
 }
 
 // outlasts reports whether an object that a create has found will still be there for its write. Another
-// resource that holds it may delete it first, unless it is precious.
+// resource that holds it may delete it first, unless it is precious. None holds what a bundle has kept.
 func (p *planner) outlasts(live tree.Object) bool {
 	ref, may := kinds.RefOf(live), p.object.RightsTo(live)
 	isDeleted := func(identity kinds.Identity) bool { return p.engine.Run.Steps(identity).Plans(policy.Delete) }
@@ -106,7 +106,8 @@ func (p *planner) outlasts(live tree.Object) bool {
 	case may.Kin || may.Resume:
 		return true
 	}
-	return !p.object.Settings.RunOnce && (policy.IsPrecious(ref, live) || !intent.WrittenByTerraform(live, p.object.Settings.Policy.Manager))
+	mayBeHeld := intent.WrittenByTerraform(live, p.object.Settings.Policy.Manager) && !ownership.StampOf(live).IsEnded()
+	return !p.object.Settings.RunOnce && (policy.IsPrecious(ref, live) || !mayBeHeld)
 }
 
 // holding returns the object as if state had a live one that a create has found.
