@@ -15,6 +15,7 @@ import (
 	"terraform-provider-kubernetes/internal/bundle/operation"
 	"terraform-provider-kubernetes/internal/bundle/state"
 	"terraform-provider-kubernetes/internal/bundle/view"
+	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/engine/removal"
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/report"
@@ -83,7 +84,12 @@ func (x *Executor) each(ctx context.Context, operations []operation.Operation, d
 		if o == nil {
 			return fmt.Errorf("the plan has an operation for %s, which the bundle does not have. Plan again", op.Key)
 		}
-		return o.Within(ctx, op.Action, func(ctx context.Context) error { return do(ctx, o, op) })
+		action := op.Action
+		if o.IsHook && action == policy.Replace {
+			// Messages call each run a create, since there may be nothing to replace.
+			action = policy.Create
+		}
+		return o.Within(ctx, action, func(ctx context.Context) error { return do(ctx, o, op) })
 	})
 }
 
