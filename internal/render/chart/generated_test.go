@@ -125,6 +125,9 @@ func TestWhatStaysAndWhatIsLost(t *testing.T) {
 	}{
 		"other text in a line": {secret("a", `url: "db://{{ randAlpha 9 }}@HOST"`), "HOST", "b", "!a.url", "!a.url"},
 		"another line":         {secret("a", `ini: "HOST\nkey={{ randAlpha 9 | lower }}"`), "HOST", "b", "a.ini", "!a.ini"},
+		"a user is named":      {secret("a", `ini: "HOST\npassword={{ randAlpha 9 }}"`), "HOST", "user=b", "a.ini", "!a.ini"},
+		"another user":         {secret("a", `ini: "user=NAME\npassword={{ randAlpha 9 }}"`), "NAME", "b", "!a.ini", "!a.ini"},
+		"a key of no user":     {secret("a", `ini: "user=NAME\ncookie_key={{ randAlpha 9 }}"`), "NAME", "b", "a.ini", "!a.ini"},
 		"a file that is looked up grows": {`{{ $f := dig "data" "file" "" (lookup "v1" "Secret" "ns" "a") | b64dec }}{{ range list "a" }}` +
 			`{{ if not (contains (print . ":") $f) }}{{ $f = printf "%s%s:%s\n" $f . (randAlpha 9 | lower) }}{{ end }}{{ end }}` +
 			secret("a", "file: {{ quote $f }}"), `list "a"`, `list "a" "b"`, "a.file", "a.file"},

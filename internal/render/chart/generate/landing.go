@@ -16,6 +16,8 @@ type landing struct {
 	draw.Place
 	field *field
 	line  int
+	// unowned are the keys that it would have without an owner. They find a draw that was stored without one.
+	unowned []string
 	// call draws, and outer is the call whose result stands in the line. They differ if one is an argument of the other.
 	call, outer draw.Call
 	// isSummary means that the line holds a checksum, which tells of a change and is no value of its own.
@@ -29,12 +31,13 @@ const anyNumber = 1 << 20
 type tracer struct {
 	*prober
 	arguments []*text
-	// seen has the landings with each finest key.
-	seen map[string][]*landing
+	// seen has the landings with each finest key, and counts says how often such a key has been given out.
+	seen   map[string][]*landing
+	counts map[string]int
 }
 
 func (s *survey) findLandings() error {
-	t := tracer{prober: s.newProber(), seen: map[string][]*landing{}}
+	t := tracer{prober: s.newProber(), seen: map[string][]*landing{}, counts: map[string]int{}}
 	texts := make([]*text, len(s.fields))
 	for i, f := range s.fields {
 		texts[i] = t.watch(f.textIn)
@@ -55,9 +58,8 @@ func (s *survey) findLandings() error {
 		for _, l := range alike {
 			calls[l.call] = true
 		}
-		for n, l := range alike {
-			// Only their order tells such lines apart.
-			l.Keys, l.Rivals = append(l.Keys, fmt.Sprint(l.Keys[len(l.Keys)-1], "#", n)), l.Rivals+len(calls)-1
+		for _, l := range alike {
+			l.Rivals += len(calls) - 1
 		}
 	}
 	return nil
@@ -66,19 +68,35 @@ func (s *survey) findLandings() error {
 func (t tracer) traceField(f *field, text *text) {
 	blank, twin := place.Lines(strings.Split(text.samples[0], "\n")), strings.Split(text.samples[1], "\n")
 	for _, line := range slices.Sorted(maps.Keys(text.sources)) {
-		hasLookalike := blank.HasLookalike(line, twin)
+		hasLookalike, owner := blank.HasLookalike(line, twin), f.Owner(blank, line)
+		keysOf := func(of string) []string {
+			keys := f.Keys(blank, line, of)
+			if hasLookalike {
+				keys = keys[1:]
+			}
+			return t.numbered(keys)
+		}
 		for position, number := range text.sources[line] {
 			l := landing{field: f, line: line, outer: t.calls[number], Place: draw.Place{Field: f.id, Rivals: len(text.sources[line]) - 1}}
 			for n, found := range t.trace(l, number, map[int]bool{}) {
-				if found.Keys = f.Keys(blank, line, fmt.Sprint(f.id.Object, found.call.Function, position, n)); hasLookalike {
-					found.Keys = found.Keys[1:]
+				of := fmt.Sprint(f.id.Object, found.call.Function, position, n)
+				found.unowned = keysOf(of)
+				if found.Keys = found.unowned; owner != "" {
+					found.Keys = keysOf(of + owner)
 				}
-				finest := found.Keys[len(found.Keys)-1]
+				finest := found.Keys[len(found.Keys)-2]
 				f.landings, t.landings[found.call] = append(f.landings, found), append(t.landings[found.call], found)
 				t.seen[finest] = append(t.seen[finest], found)
 			}
 		}
 	}
+}
+
+// numbered adds a last key, for lines that only their order tells apart.
+func (t tracer) numbered(keys []string) []string {
+	finest := keys[len(keys)-1]
+	t.counts[finest]++
+	return append(keys, fmt.Sprint(finest, "#", t.counts[finest]-1))
 }
 
 // trace returns a landing for a call if it draws, and for each call that its arguments depend on.

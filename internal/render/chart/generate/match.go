@@ -19,14 +19,14 @@ func (s *survey) match(earlier []draw.Draw) map[draw.Call]int {
 	}
 	for _, f := range s.fields {
 		for _, l := range f.landings {
-			calls.add(l.Keys, l.call)
+			calls.add(slices.Concat(l.Keys, l.unowned), l.call)
 			all = append(all, l)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *landing) int { return cmp.Compare(a.rank(), b.rank()) })
 	matched, isTaken := map[draw.Call]int{}, map[int]bool{}
 	for _, l := range all {
-		for _, key := range l.Keys {
+		for _, key := range slices.Concat(l.Keys, l.unowned) {
 			_, isMatched := matched[l.call]
 			if isMatched || s.erratic[l.call.Series] || len(calls[key]) != 1 || len(draws[key]) != 1 || isTaken[draws[key][0]] {
 				continue

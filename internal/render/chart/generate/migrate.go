@@ -129,7 +129,7 @@ func repeatsLine(l *landing, r *run) bool {
 		return false
 	}
 	at := slices.IndexFunc(former, func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(lines[l.line]) })
-	hasLike := slices.ContainsFunc(f.landings, func(other *landing) bool { return other.line != l.line && other.Keys[0] == l.Keys[0] })
+	hasLike := slices.ContainsFunc(f.landings, func(other *landing) bool { return other.line != l.line && other.unowned[0] == l.unowned[0] })
 	if at < 0 {
 		return false
 	}

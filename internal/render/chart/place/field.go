@@ -140,6 +140,9 @@ func (f *Field) In(former tree.Object) (path tree.Path) {
 
 // itemAmong prefers the index that the item has now, if several fit.
 func (f *Field) itemAmong(items []any, item tree.Path) tree.Step {
+	if len(item) == len(f.At) && f.flag() != "" {
+		return f.valueOfFlag(items)
+	}
 	index, _ := item[len(item)-1].(tree.Index)
 	var fitting []tree.Step
 	for i, other := range items {

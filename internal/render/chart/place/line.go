@@ -81,19 +81,15 @@ func (l Lines) headings(at int) (headings []string) {
 // block returns the lines that share a line's heading, paragraph or item of a list. Where the line is repeated
 // among them, each has those before it.
 func (l Lines) block(at int) (block []string) {
-	const reach = 30
 	depth := l.indent(at)
 	if l.isItem(at) {
 		depth++
 	}
-	belongs := func(i int) bool {
-		return i >= max(0, at-reach) && i < min(len(l), at+reach) && !l.isEmpty(i) && !l.isSection(i) && l.indent(i) >= depth
-	}
 	start, end := at, at+1
-	for !l.isItem(at) && belongs(start-1) && l[start-1] != l[at] {
+	for !l.isItem(at) && l.isNear(start-1, at, depth) && l[start-1] != l[at] {
 		start--
 	}
-	for belongs(end) {
+	for l.isNear(end, at, depth) {
 		end++
 	}
 	if slices.Contains(l[at+1:end], l[at]) {
@@ -103,4 +99,10 @@ func (l Lines) block(at int) (block []string) {
 		block = append(block, strings.TrimSpace(line))
 	}
 	return block
+}
+
+// isNear reports whether line i can be in the block of another, whose lines are indented to a depth or more.
+func (l Lines) isNear(i, at, depth int) bool {
+	const reach = 30
+	return i >= max(0, at-reach) && i < min(len(l), at+reach) && !l.isEmpty(i) && !l.isSection(i) && l.indent(i) >= depth
 }
