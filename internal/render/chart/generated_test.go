@@ -103,6 +103,8 @@ func TestSecretsAndChecksumsAreMarked(t *testing.T) {
 		"must-be-this":                          read + `{{ if ne $w "must-be-this" }}{{ fail "no" }}{{ end }}` + configMap("a", `x: "db://{{ $w }}", plain: abc`),
 		`{"user":"app","pass":"correct-horse"}`: read + configMap("a", `x: "db://{{ (fromJson $w).pass | required "none" }}", plain: abc`),
 		"no time":                               configMap("a", `x: "{{ date "2006" .Release.Time }}", plain: "{{ date "2006" 0 }}"`),
+		"derived":                               configMap("a", `x: {{ derivePassword 1 "pin" "master" "me" "site" | quote }}, plain: abc`),
+		"decrypted":                             configMap("a", `x: {{ decryptAES "secretkey" "30tEfhuJSVRhpG97XCuWgz2okj7L8vQ1s6V9zVUPeDQ=" }}, plain: abc`),
 		"unread":                                configMap("a", `x: "{{ sha256sum "password" | trunc 20 }}", plain: abc`) + configMap(`a-{{ sha1sum "x" }}`, ""),
 	} {
 		s := newScene(t, files{"templates/a.yaml": template})

@@ -17,11 +17,14 @@ func (j *job) marked(result *generate.Result) (objects []Object) {
 	if result.Unmarked {
 		telltales = append(telltales, j.partsOf(telltales)...)
 	}
-	for _, sum := range result.Checksums {
-		// Charts often cut a checksum short.
-		telltales = append(telltales, sum[:min(len(sum), spelling.Distinctive)])
+	telltales = slices.DeleteFunc(telltales, func(text string) bool { return len(text) < spelling.Distinctive })
+	for _, derived := range result.Derived {
+		if len(derived) >= spelling.Shortest {
+			// Charts often cut a checksum short.
+			telltales = append(telltales, derived[:min(len(derived), spelling.Distinctive)])
+		}
 	}
-	finder := spelling.NewFinder(slices.DeleteFunc(telltales, func(text string) bool { return len(text) < spelling.Distinctive }))
+	finder := spelling.NewFinder(telltales)
 	for _, o := range result.Objects {
 		marks := Marks{Generated: Paths(o.Generated), Timed: Paths(o.Timed), Revealing: placesOf(o.Manifest, finder)}
 		objects = append(objects, Object{File: o.File, Manifest: o.Manifest, Marks: marks})

@@ -93,7 +93,7 @@ type Marks struct {
 	Generated Paths `json:"generated,omitempty"`
 	// Timed are those among them that depend on the time.
 	Timed Paths `json:"timed,omitempty"`
-	// Revealing places hold a checksum, or the text of such a Secret.
+	// Revealing places hold a checksum, a password that is derived or decrypted, or the text of such a Secret.
 	Revealing Paths `json:"revealing,omitempty"`
 }
 

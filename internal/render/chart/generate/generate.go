@@ -62,8 +62,8 @@ type Result struct {
 	Output
 	Draws  []draw.Draw
 	Losses []Loss
-	// Checksums are the results of the checksum functions.
-	Checksums []string
+	// Derived are the checksums and passwords that the templates have worked out. They reveal their inputs, or are secrets.
+	Derived []string
 	// Unmarked means that Generated may lack places, because the templates failed with other secrets or at another time.
 	Unmarked bool
 	// Unnamed means that another render of the same inputs may give the objects other names.
@@ -106,10 +106,11 @@ func (k *keeper) finish() {
 		k.mark(o, k.fieldsOf[at], place.Differences(o.Manifest, blank))
 	}
 	for _, u := range k.final.Uses {
-		if u.IsChecksum() {
-			r.Checksums = append(r.Checksums, u.Result.Value)
-		} else if !u.IsDerived() {
+		if !u.IsDerived() {
 			k.store(u)
+		} else if u.Result.Key == "" {
+			// A certificate is only decoded, and so is found as its input is.
+			r.Derived = append(r.Derived, u.Result.Value)
 		}
 	}
 }
