@@ -1,7 +1,10 @@
 package chart
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -218,6 +221,29 @@ func TestRecordStandsIfTheChartRendersItsObjects(t *testing.T) {
 		s.last, s.release.Values = record, values
 		if render := s.render(Takeover); render.Stands != want || s.value("a", "stringData.word") != "rotated12" || render.Unnamed && want {
 			t.Errorf("%q: got %+v", values, render)
+		}
+	}
+}
+
+// Helm 3 cuts the white space off the end of each document, and records a hook with no line break at all.
+func TestRecordOfHelm3Stands(t *testing.T) {
+	const (
+		head     = "apiVersion: v1\nkind: ConfigMap\n"
+		settings = head + "metadata: {name: a}\ndata:\n  file: |+\n    mode"
+		hook     = head + "metadata: {name: b, annotations: {helm.sh/hook: pre-upgrade}}\ndata:\n  script: |\n    run"
+	)
+	var packed bytes.Buffer
+	compressor := gzip.NewWriter(&packed)
+	must(0, json.NewEncoder(compressor).Encode(tree.Object{
+		"version": 2, "chart": tree.Object{"metadata": tree.Object{"name": "shop"}},
+		"manifest": "---\n" + settings + "\n", "hooks": []any{tree.Object{"path": "b.yaml", "manifest": hook}},
+	}))
+	must(0, compressor.Close())
+	for edit, want := range map[string]bool{"": true, " two": false} {
+		s := newScene(t, files{"templates/a.yaml": settings + edit + "\n\n", "templates/b.yaml": hook + "\n"})
+		s.last = must(Records{Namespace: "ns"}.decode(base64.StdEncoding.EncodeToString(packed.Bytes())))
+		if render := s.render(Takeover); render.Stands != want || want && s.value("a", "data.file") != "mode\n" {
+			t.Errorf("%q: got %+v", edit, render)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"sort"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -43,7 +44,11 @@ func (j *job) objectsOf(files map[string]string) ([]Object, error) {
 }
 
 // A reader parses each text once, since most are the same in every run of the templates.
-type reader struct{ files, documents sync.Map }
+type reader struct {
+	files, documents sync.Map
+	// trims drops the white space at the end of each document, as Helm 3 does. It counts in a text that ends one.
+	trims bool
+}
 
 // file reads as Helm does, which is more lenient than we are with manifests: many charts repeat a label.
 // Helm ends each document that it has rendered with one more line break, which counts in a text that begins with |+.
@@ -53,7 +58,11 @@ func (r *reader) file(name, text, ending string) ([]Object, error) {
 		keys := slices.Collect(maps.Keys(documents))
 		sort.Sort(releaseutil.BySplitManifestsOrder(keys))
 		for i, key := range keys {
-			manifests, err := once(&r.documents, documents[key], func() ([]stream.Document, error) { return readDocument(documents[key] + ending) })
+			document := documents[key]
+			if r.trims {
+				document = strings.TrimSpace(document)
+			}
+			manifests, err := once(&r.documents, document+ending, func() ([]stream.Document, error) { return readDocument(document + ending) })
 			if err != nil {
 				return nil, fmt.Errorf("document %d that %s renders is not a manifest: %w", i+1, name, err)
 			}

@@ -107,7 +107,8 @@ func (r Records) decode(encoded string) (*Render, error) {
 	}
 	add("Helm's record", stored.Manifest)
 	for _, hook := range stored.Hooks {
-		add(hook.Path, hook.Manifest)
+		// A hook is recorded without the line break that ends each document of the manifest.
+		add(hook.Path, hook.Manifest+"\n")
 	}
 	render.Objects = distinct(r.Namespace, render.Objects)
 	return render, err

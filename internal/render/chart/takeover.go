@@ -14,16 +14,21 @@ func (j *job) repeatRecord() error {
 		return err
 	}
 	recorded := j.withRotatedKeys(j.previous.Objects)
-	if j.next.Stands = j.repeats(recorded); j.next.Stands || j.next.Revision > 1 || len(j.lookups.answers) == 0 {
+	if j.next.Stands = j.repeats(recorded); j.next.Stands {
 		return nil
 	}
 	// When Helm installed the release, the chart's lookups found none of its objects.
-	seeing := *j.next
-	j.lookups.hidesOwn = true
-	if j.generate(recorded) == nil && j.repeats(recorded) {
-		j.next.Stands = true
-	} else {
-		*j.next = seeing
+	sawNone := j.next.Revision == 1 && len(j.lookups.answers) > 0
+	for _, then := range []struct{ hidesOwn, isHelm3 bool }{{true, false}, {false, true}, {true, true}} {
+		if then.hidesOwn && !sawNone {
+			continue
+		}
+		first := *j.next
+		j.lookups.hidesOwn, j.reader = then.hidesOwn, reader{trims: then.isHelm3}
+		if j.next.Stands = j.generate(recorded) == nil && j.repeats(recorded); j.next.Stands {
+			break
+		}
+		*j.next = first
 	}
 	return nil
 }
