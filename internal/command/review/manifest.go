@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"terraform-provider-kubernetes/internal/bundle/outline"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -88,9 +89,15 @@ func createOf(r resourceChange, is side) *change {
 
 func updateOf(r resourceChange, was, is side) *change {
 	c := &change{Key: r.shownKey(was), Action: update}
-	if tree.IsUnknown(is.manifest) {
+	switch {
+	case tree.IsUnknown(is.manifest):
 		c.Action, c.note = unknown, lateManifest
-	} else {
+	case r.changesProvider() && tree.Equal(r.before("object_fields"), r.after("object_fields")) && !tree.IsUnknown(is.object):
+		// The manifest in state is only a guess at the old code, but object shows what changes.
+		before, after := withoutStatus(was.object), withoutStatus(is.object)
+		c.noteRestart(before, after)
+		c.note, c.fields = takenOver, fieldsOf(r.hidden("object", before), r.hidden("object", after))
+	default:
 		// That hides values in the manifests, so it comes last.
 		c.noteRestart(was.manifest, is.manifest)
 		c.fields = manifestFields(r, was, is)
@@ -104,6 +111,17 @@ func updateOf(r resourceChange, was, is side) *change {
 		c.Action, c.note, c.restarts = replace, "the update may delete it and create it again", false
 	}
 	return c
+}
+
+const takenOver = "it is taken over from another provider, and the plan has a warning if free text or a Secret's data changes"
+
+// changesProvider reports whether a manifest was a resource of another type.
+func (r resourceChange) changesProvider() bool {
+	return r.PreviousAddress != "" && !strings.Contains("."+r.PreviousAddress, "."+manifestType+".")
+}
+
+func withoutStatus(object any) tree.Object {
+	return tree.Edited(as[tree.Object](object), []tree.Edit{{Path: kinds.Status}})
 }
 
 // shownKey hides a name that is sensitive. Where all of the manifest is, the plan's object still shows it.

@@ -45,6 +45,24 @@ func TestManifestActions(t *testing.T) {
 	}
 }
 
+func TestAMoveFromAnotherProviderGoesByTheObject(t *testing.T) {
+	side := func(argument, image string) string {
+		const head = "apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {template: {spec: "
+		return "{manifest: {" + head + "{args: [" + argument + "]}}}}, object: {" + head + "{image: " + image + "}}}}}"
+	}
+	for _, test := range []struct{ from, image, want, hides string }{
+		{"kubernetes_deployment.it", "one", "taken over", "restarts"},
+		{"module.a.kubectl_manifest.it", `"?"`, "restarts its pods", "args"},
+		{"module.a.kubernetes_manifest.it", "one", "args", "taken over"},
+	} {
+		got, _, _ := reviewed(planOf(t,
+			aManifest+"previous_address: "+test.from+", actions: [update], before: "+side("guess", "one")+", after: "+side("real", test.image)))
+		if !strings.Contains(got, test.want) || strings.Contains(got, test.hides) {
+			t.Errorf("from %s: got\n%s", test.from, got)
+		}
+	}
+}
+
 func TestADeposedManifestSparesItsSuccessorsObject(t *testing.T) {
 	plan := planOf(t,
 		aManifest+"actions: [no-op], before: {"+configMap("a")+"}, after: {"+configMap("a")+"}",
