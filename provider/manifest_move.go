@@ -27,10 +27,13 @@ func (r manifestResource) move(req *tfprotov6.MoveResourceStateRequest, resp *tf
 	}
 	ref, err := movedObject(req.SourceTypeName, req.SourceState.JSON)
 	state := stateOf(lifecycle.Resource{Outputs: forecast.Outputs{Object: ref.Stub()}})
-	if req.SourceTypeName != kubectlManifest {
+	isTyped := req.SourceTypeName != kubectlManifest
+	if isTyped {
 		state.Set("field_manager", []any{tree.Object{"name": ownership.OldProviders}})
+	} else if err == nil {
+		err = state.takeKubectl(req.SourceState.JSON)
 	}
-	resp.TargetState, resp.TargetIdentity = state.Encode(), identityOf(ref)
+	resp.TargetState, resp.TargetPrivate, resp.TargetIdentity = state.Encode(), lifecycle.MemoryOfMove(isTyped).Encode(), identityOf(ref)
 	return err
 }
 

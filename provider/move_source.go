@@ -11,8 +11,6 @@ import (
 	"terraform-provider-kubernetes/provider/tf"
 )
 
-const kubectlManifest = "kubectl_manifest"
-
 var errNotMovable = errors.New("only kubectl_manifest and the resources of hashicorp/kubernetes that stand for " +
 	"an object in the cluster, or a part of one, can be moved. Take this one out of state with a removed block, and import the object")
 

@@ -197,3 +197,11 @@ func Edited(root Object, edits []Edit) Object {
 	removed.Delete(edited)
 	return edited
 }
+
+// Replacing returns the edits that turn one object into another, key by key.
+func Replacing(old, with Object) (edits []Edit) {
+	for _, key := range append(Keys(old), Keys(with)...) {
+		edits = append(edits, Edit{Path: At(key), Value: with[key]})
+	}
+	return edits
+}

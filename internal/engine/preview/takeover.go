@@ -22,13 +22,13 @@ func WarnOfTakeover(ctx context.Context, ref kinds.Ref, fields []string) {
 // warnOfMove names the live fields that a move from another provider changes. Terraform's diff cannot,
 // since the manifest in state is only a guess at the old configuration.
 func warnOfMove(ctx context.Context, w *apply.Writer, dryRun apply.Result) {
-	if !w.Change.IsMove() {
+	if !w.Change.StartsFromGuess() {
 		return
 	}
 	if fields := ChangedFields(w.Change, dryRun.Before, dryRun.After); len(fields) > 0 {
 		report.Warn(ctx, report.Warning{
 			Summary: w.Target.Ref.String() + " differs from its new manifest",
-			Detail:  "The apply does more than move it. It changes these fields of the live object:\n" + listOf(fields),
+			Detail:  "The apply does more than take it over. It changes these fields of the live object:\n" + listOf(fields),
 		})
 	}
 }

@@ -92,6 +92,9 @@ func (c *Change) compareWithPrior() {
 		c.Before = tree.Edited(c.Before, append(computed.dropped(), computed.added()...))
 	}
 	c.Changes = drift.Changes(c.Before, c.After, schema)
+	if c.IsMove() && c.TakesOver() {
+		c.Changes = slices.DeleteFunc(c.Changes, c.isMadeAlready)
+	}
 }
 
 // Writes reports whether an update has anything to send.

@@ -10,11 +10,12 @@ import (
 
 // Imported returns the manifest and the baseline for an object that others have
 // written so far. The manifest has a placeholder for each sensitive value.
-func Imported(kind morph.Kind, live tree.Object, policy Policy) (tree.Object, Baseline) {
-	manifest, isTyped := Document(kind, live).Written(kind.Rules.Alias), policy.Manager == ownership.OldProviders
-	if isTyped {
-		manifest = typedManifest(kind, live)
-	}
+func Imported(kind morph.Kind, live tree.Object) (tree.Object, Baseline) {
+	return asLive(kind, live, Document(kind, live).Written(kind.Rules.Alias))
+}
+
+// asLive makes a guess at an object's manifest agree with the object.
+func asLive(kind morph.Kind, live, manifest tree.Object) (tree.Object, Baseline) {
 	kind.DropUnwritable(manifest)
 	if !kind.Namespaced {
 		tree.Paths{kinds.NamespacePath}.Delete(manifest)
@@ -28,7 +29,7 @@ func Imported(kind morph.Kind, live tree.Object, policy Policy) (tree.Object, Ba
 			edits = append(edits, kind.AsWritten(difference.Edit(), manifest)...)
 		}
 	}
-	baseline := Baseline{TakeOver: true, Moved: isTyped, Authors: ownership.Authors(live), Accepted: drift.Record{}.With(accepted...)}
+	baseline := Baseline{TakeOver: true, Authors: ownership.Authors(live), Accepted: drift.Record{}.With(accepted...)}
 	return masked(tree.Edited(manifest, edits), kind.Rules.Sensitive), baseline
 }
 

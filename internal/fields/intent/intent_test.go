@@ -51,7 +51,7 @@ func TestMoveRemovesOnlyWhatTheUserWrote(t *testing.T) {
 	ledger[0]["manager"] = ownership.OldProviders
 	kinds.ManagedFields.Set(live, ledger.Entries())
 	old := Policy{Manager: ownership.OldProviders, Ownership: Create}
-	manifest, baseline := Imported(kind, live, old)
+	manifest, baseline := Moved(kind, live, old)
 
 	const declared = `{apiVersion: v1, kind: Pod, metadata: {name: it, namespace: ns}, spec: {securityContext: {supplementalGroups: [1, 2]}, tolerations: [{key: a}]}}`
 	config := Config{Policy: Policy{Manager: DefaultManager, Ownership: Create}, Manifest: schematest.Object(t, declared)}

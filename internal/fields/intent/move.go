@@ -22,17 +22,54 @@ func (c *Change) IsMove() bool {
 	return c.Prior != nil && c.Prior.Baseline.Moved && c.Prior.Baseline.TakeOver
 }
 
+// Moved is [Imported] for a resource that has come from another provider.
+func Moved(kind morph.Kind, live tree.Object, policy Policy) (tree.Object, Baseline) {
+	guess, isTyped := Document(kind, live).Written(kind.Rules.Alias), policy.Manager == ownership.OldProviders
+	if isTyped {
+		guess = typedManifest(kind, live)
+	}
+	// A value that is masked from the start matches whatever the object has.
+	manifest, baseline := asLive(kind, live, MaskedForMove(guess, nil))
+	baseline.Moved = isTyped
+	return MaskedForMove(manifest, policy.Sensitive(kind)), baseline
+}
+
+// MaskedForMove returns a manifest with placeholders for its free text and at the sensitive paths. State
+// has no sensitivity marks between a move and the first apply, so a plan may print all that it holds.
+func MaskedForMove(manifest tree.Object, sensitive tree.Paths) tree.Object {
+	return masked(manifest, append(kinds.FreeText(kinds.RefOf(manifest).GroupKind(), manifest), sensitive...))
+}
+
+// StartsFromGuess reports whether Terraform's diff cannot show what a takeover changes, because the manifest in
+// state is a guess at a typed resource or has placeholders.
+func (c *Change) StartsFromGuess() bool {
+	return c.IsMove() || c.Prior != nil && c.TakesOver() && len(morph.Placeholders(c.Prior.Manifest)) > 0
+}
+
+// isMadeAlready reports whether the object has a value that the manifest seems to change in a move. That is
+// so where the old configuration spelled a default out, had a set in another order, or left replicas out.
+func (c *Change) isMadeAlready(change drift.Change) bool {
+	schema, path := c.Kind.Schema.At(change.Path), change.Path
+	before, declared, live := path.Get(c.Before), path.Get(c.After), c.Kind.Schema.Translator(c.After, c.Prior.Seen).Lookup(path)
+	switch {
+	case change.Removed:
+		return c.Document(c.Before).Field(path).Equals(replicas)
+	case tree.IsScalar(declared):
+		return drift.SameScalar(declared, live, schema)
+	}
+	return schema.IsAtomic(declared) && isUnitWrittenAs(c.Kind, path, declared, live) && (before == nil || isUnitWrittenAs(c.Kind, path, before, declared))
+}
+
 // typedManifest returns the manifest that stands for a typed resource's configuration. It has what
 // others have set outside metadata too, since ignore_changes keeps only the values that state has.
 func typedManifest(kind morph.Kind, live tree.Object) tree.Object {
-	document, ledger, ref := Document(kind, live), ownership.LedgerOf(live), kinds.RefOf(live)
+	document, ledger := Document(kind, live), ownership.LedgerOf(live)
 	own := ledger.Held(ownership.Inherited)
 	others := ledger.Held(ownership.Configures).RecursiveDifference(fieldpath.NewSet(fieldpath.MakePathOrDie("metadata")))
 	manifest := document.Extract(own.Union(others).Union(fieldpath.NewSet(replicas)))
 	kinds.DropNotes(manifest)
 	dropTypedDefaults(manifest, kind.Schema)
-	// State has no sensitivity marks until the first apply, and a plan prints it as a change outside of Terraform.
-	return morph.Merge(masked(manifest, kinds.FreeText(ref.GroupKind(), manifest)), ref.Stub(), kind.Schema)
+	return morph.Merge(manifest, kinds.RefOf(live).Stub(), kind.Schema)
 }
 
 // takenAlong returns the fields that a moved patch takes from its old manager. Other resources may write

@@ -74,7 +74,7 @@ func scalingPolicy(kind string, value int64) tree.Object {
 // typedComputed are the fields that keep whatever value the server once gave them.
 var typedComputed = []string{
 	"completionMode", "externalTrafficPolicy", "imagePullPolicy", "internalTrafficPolicy", "ipFamilyPolicy",
-	"podManagementPolicy", "serviceAccount", "targetPort", "terminationMessagePolicy",
+	"podManagementPolicy", "podReplacementPolicy", "serviceAccount", "targetPort", "terminationMessagePolicy",
 }
 
 // typedSets are the lists whose items a typed resource sends in an order of its own.
@@ -129,7 +129,8 @@ func isWrittenAs(declared, live any, name string, schema *openapi.Schema) bool {
 		}
 		return areWrittenAs(declared, items, slices.Contains(typedSets, name), schema.Child(tree.Every{}))
 	}
-	return live == nil && tree.IsZero(declared) || declared == morph.Placeholder && live != nil || drift.SameScalar(declared, live, schema)
+	isUnset := live == nil && tree.IsZero(declared) || declared == "" && isTypedDefault(name, live)
+	return isUnset || declared == morph.Placeholder && live != nil || drift.SameScalar(declared, live, schema)
 }
 
 // isAdmitted recognises the tolerations that admission gives a Pod, and that no update may take away.

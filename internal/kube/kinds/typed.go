@@ -1,6 +1,13 @@
 package kinds
 
-import "regexp"
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"terraform-provider-kubernetes/internal/tree"
+)
 
 type typedKind struct{ apiVersion, kind string }
 
@@ -57,4 +64,20 @@ func Typed(resourceType string) (Ref, bool) {
 		typed, found = typedKinds[versionSuffix.ReplaceAllString(resourceType, "")]
 	}
 	return Ref{APIVersion: typed.apiVersion, Kind: typed.kind}, found
+}
+
+// dottedKeys are the maps whose keys may hold dots.
+var dottedKeys = []string{"annotations", "data", "labels", "matchLabels", "stringData"}
+
+// KubectlPath reads a path of kubectl_manifest, such as spec.ports.0.port. It does not set off a key that holds dots.
+func KubectlPath(text string) (path tree.Path) {
+	steps := strings.Split(text, ".")
+	for i, step := range steps {
+		if index, err := strconv.Atoi(step); err == nil {
+			path = path.Child(tree.Index(index))
+		} else if path = path.Child(tree.Key(step)); i+1 < len(steps) && slices.Contains(dottedKeys, step) {
+			return path.Child(tree.Key(strings.Join(steps[i+1:], ".")))
+		}
+	}
+	return path
 }

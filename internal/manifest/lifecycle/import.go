@@ -61,7 +61,12 @@ func (e *Engine) Upgraded(state Resource) forecast.Outputs {
 
 // imported returns the state of an object that others have written so far.
 func imported(settings Settings, kind morph.Kind, live tree.Object) Resource {
-	manifest, baseline := intent.Imported(kind, live, settings.Policy)
+	manifest, baseline := intent.Imported(kind, live)
+	return unwritten(settings, kind, live, manifest, baseline)
+}
+
+// unwritten returns a state that no write of ours has led to.
+func unwritten(settings Settings, kind morph.Kind, live, manifest tree.Object, baseline intent.Baseline) Resource {
 	state := Resource{Settings: settings, Manifest: manifest, Memory: Memory{
 		Format: memoryFormat, Stamp: ownership.StampOf(live), Applied: intent.Fingerprint(manifest),
 		Record: step.Record{Baseline: baseline, NeverWritten: !intent.WrittenByTerraform(live, settings.Policy.Manager)},

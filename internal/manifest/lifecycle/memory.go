@@ -31,6 +31,9 @@ type Memory struct {
 	// ObjectFields is the selection that object holds. Nil means all but free text.
 	ObjectFields *[]string `json:"object_fields,omitempty"`
 
+	// JustMoved means that no refresh has followed a move from another provider. The format is still zero.
+	JustMoved bool `json:"just_moved,omitempty"`
+
 	// The rest passes from a plan to the steps that follow it, and never reaches state.
 
 	// Replaces tells the plan of a new object about the one that it replaces.
@@ -74,9 +77,14 @@ func (m Memory) stored() Memory {
 // DecodeMemory reads private state. That of another provider reads as empty.
 func DecodeMemory(private []byte) (Memory, error) {
 	var header struct {
-		Format int `json:"format"`
+		Format    int  `json:"format"`
+		JustMoved bool `json:"just_moved"`
+		Moved     bool `json:"moved"`
 	}
-	if json.Unmarshal(private, &header) != nil || header.Format == 0 {
+	switch err := json.Unmarshal(private, &header); {
+	case header.JustMoved:
+		return MemoryOfMove(header.Moved), nil
+	case err != nil || header.Format == 0:
 		return Memory{}, nil //nolint:nilerr // hashicorp/kubernetes keeps MessagePack there.
 	}
 	if header.Format > memoryFormat {

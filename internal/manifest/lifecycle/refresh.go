@@ -57,10 +57,10 @@ func (r *refresh) result() (*Refreshed, error) {
 	case r.live == nil:
 		state.Memory.Record = h.Record
 		return &Refreshed{State: *state}, nil
-	case state.Manifest == nil:
-		moved := imported(state.Settings, kind, r.live)
-		moved.Memory.Cluster = h.Cluster
-		return &Refreshed{State: moved}, nil
+	case state.Manifest == nil || state.Memory.JustMoved:
+		moved := afterMove(state, kind, r.live)
+		moved.State.Memory.Cluster = h.Cluster
+		return moved, nil
 	case state.Memory.Format == 0 && h.IsComparable(r.target):
 		prior := h.Prior()
 		prior.Seen = kind.WithFreeText(prior.Seen, kind.Content(r.live, false), nil)
