@@ -205,5 +205,10 @@ func (m *migration) notices() (notices []string) {
 	if slices.ContainsFunc(m.moves, func(move *move) bool { return len(move.block.Body.All("data_wo", "binary_data_wo")) > 0 }) {
 		notices = append(notices, "The apply sends a Secret's write-only values once more. Give it the ones that the cluster has.")
 	}
+	for _, move := range m.moves {
+		if tests := move.block.File.Module.Tests; tests != nil {
+			return append(notices, "Tests such as "+tests[0]+" are not rewritten. Give them the new addresses and providers.")
+		}
+	}
 	return notices
 }

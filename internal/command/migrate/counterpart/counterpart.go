@@ -63,7 +63,7 @@ func lookUp(block *source.Block) *Counterpart {
 	case block.Name == "resource":
 		return typedResource(block, ref)
 	case block.Name == "data":
-		return typedData(ref)
+		return typedData(block, ref)
 	}
 	return nil
 }

@@ -14,9 +14,18 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-func typedData(ref kinds.Ref) *Counterpart {
-	return &Counterpart{Type: resourceType, read: typed{ref: ref}.read, write: func(d *draft, own *source.Body) {
-		metadata := own.Block("metadata")
+var nameArguments = []string{"name", "namespace"}
+
+func typedData(block *source.Block, ref kinds.Ref) *Counterpart {
+	metadata := block.Body.Block("metadata")
+	// A name is still read from the argument. That is known if the read has to wait for the apply, and if it finds no object.
+	read := func(steps []source.Step) (reading, bool) {
+		if len(steps) > 2 && steps[0].Name == "metadata" && slices.Contains(nameArguments, steps[2].Name) && metadata.Get(steps[2].Name) != nil {
+			return reading{}, true
+		}
+		return typed{ref: ref}.read(steps)
+	}
+	return &Counterpart{Type: resourceType, read: read, write: func(d *draft, own *source.Body) {
 		if metadata.Value("name") == nil {
 			d.fail(d.block.Range, "its metadata is not a plain block with a name")
 			return
@@ -24,7 +33,7 @@ func typedData(ref kinds.Ref) *Counterpart {
 		const why = "it has no say in which object is read"
 		items := metadata.Items()
 		for i, entry := range metadata.Entries {
-			if entry.Name != "name" && entry.Name != "namespace" {
+			if !slices.Contains(nameArguments, entry.Name) {
 				items[i] = dropped(entry, why)
 			}
 		}
@@ -68,7 +77,7 @@ func nodes(*source.Block) *Counterpart {
 			return reading{}, false
 		}
 		r.steps[0] = ".objects"
-		return readField(r), true
+		return readField(r, false), true
 	}}
 }
 

@@ -7,26 +7,36 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"terraform-provider-kubernetes/internal/command/migrate/source"
 )
 
-var kindLine = regexp.MustCompile(`(?m)^"?kind"?:[ \t]*(.*?)\s*$`)
+// keyLine matches a line of YAML or JSON that begins with a key, and gives its indentation, the key and the value.
+var keyLine = regexp.MustCompile(`(?m)^( *)"?(\w+)"?:[ \t]*(.*?),?(?:[ \t]+#.*)?\r?$`)
+
+// kindValues returns those of the least indented keys named kind. A whole text may be indented.
+func kindValues(text string) (values []string) {
+	least := len(text)
+	for _, line := range keyLine.FindAllStringSubmatch(text, -1) {
+		if indent := len(line[1]); indent < least {
+			least, values = indent, nil
+		}
+		if len(line[1]) == least && line[2] == "kind" {
+			values = append(values, strings.Trim(line[3], `"' `))
+		}
+	}
+	return values
+}
 
 // kindsIn returns the kinds that a manifest may have, or nil if the files do not tell them all.
 func kindsIn(manifest *source.Expr) (possible []string) {
 	for _, text := range outlinesOf(manifest) {
-		lines := kindLine.FindAllStringSubmatch(text, -1)
-		if lines == nil {
+		values := kindValues(text)
+		if values == nil || slices.ContainsFunc(values, func(kind string) bool { return !hclsyntax.ValidIdentifier(kind) }) {
 			return nil
 		}
-		for _, line := range lines {
-			kind := strings.Trim(line[1], `"'`)
-			if !hclsyntax.ValidIdentifier(kind) {
-				return nil
-			}
-			possible = append(possible, kind)
-		}
+		possible = append(possible, values...)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(possible)))
 }
@@ -36,6 +46,7 @@ func outlinesOf(manifest *source.Expr) (texts []string) {
 	if manifest == nil {
 		return nil
 	}
+	manifest = manifest.Resolved()
 	switch node := manifest.Node.(type) {
 	case *hclsyntax.TemplateExpr:
 		var outline strings.Builder
@@ -57,7 +68,7 @@ func outlinesOf(manifest *source.Expr) (texts []string) {
 			return filesAt(manifest.Part(node.Args[0]))
 		}
 	}
-	for _, value := range manifest.Values() {
+	for _, value := range fixedValues(manifest) {
 		text, _ := source.TextOf(value)
 		if value.IsKnown() && !value.IsNull() && value.Type().IsObjectType() && value.Type().HasAttribute("kind") {
 			text, _ = source.TextOf(value.GetAttr("kind"))
@@ -68,9 +79,17 @@ func outlinesOf(manifest *source.Expr) (texts []string) {
 	return texts
 }
 
+// fixedValues returns none for an expression that reads a variable, since any plan may name a Secret in that.
+func fixedValues(e *source.Expr) []cty.Value {
+	if forEach := e.Block.Body.Value("for_each"); e.Mentions("var") || forEach != nil && e.Mentions("each") && forEach.Mentions("var") {
+		return nil
+	}
+	return e.Values()
+}
+
 // filesAt returns the text of each file that a path comes to. It is empty for one that cannot be read.
 func filesAt(path *source.Expr) (texts []string) {
-	for _, value := range path.Values() {
+	for _, value := range fixedValues(path) {
 		name, _ := source.TextOf(value)
 		text, _ := os.ReadFile(path.Block.File.Module.Resolve(name))
 		texts = append(texts, string(text))

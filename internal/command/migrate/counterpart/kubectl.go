@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/command/hcltext"
 	"terraform-provider-kubernetes/internal/command/migrate/source"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -100,8 +101,9 @@ var rolledOut = []string{"APIService", "DaemonSet", "Deployment", "StatefulSet"}
 
 func kubectlRollout(d *draft, own *source.Body, possible []string) []hcltext.Item {
 	applies := hcltext.Call("contains", hcltext.Strings(rolledOut...), d.function("manifest_decode", own.Value("yaml_body").Text())+".kind")
-	if len(possible) == 1 {
-		applies = strconv.FormatBool(slices.Contains(rolledOut, possible[0]))
+	others := slices.DeleteFunc(slices.Clone(possible), func(kind string) bool { return slices.Contains(rolledOut, kind) })
+	if possible != nil && (len(others) == 0 || len(others) == len(possible)) {
+		applies = strconv.FormatBool(len(others) == 0)
 	}
 	return setUnless("false", "rollout", choose(orDefault(own.Value("wait_for_rollout"), "true"), applies, "false"))
 }
@@ -136,9 +138,6 @@ func kubectlWaitFor(d *draft, block *source.Entry) (items []hcltext.Item) {
 	return items
 }
 
-// dottedKeys are the maps whose keys may hold dots, which kubectl_manifest's paths do not set off.
-var dottedKeys = []string{"annotations", "data", "labels", "matchLabels", "stringData"}
-
 // dottedPaths rewrites paths such as spec.ports.0.port. One that is not spelled out is left for the provider to check.
 func dottedPaths(list *source.Expr) string {
 	given, isList := list.Items()
@@ -148,15 +147,8 @@ func dottedPaths(list *source.Expr) string {
 	items := make([]hcltext.Item, len(given))
 	for i, item := range given {
 		items[i].Text = item.Text()
-		text, isLiteral := item.Literal()
-		var path tree.Path
-		for steps := strings.Split(text, "."); isLiteral && len(steps) > 0; steps = steps[1:] {
-			if index, err := strconv.Atoi(steps[0]); err == nil {
-				path = path.Child(tree.Index(index))
-			} else if path = path.Child(tree.Key(steps[0])); len(steps) > 1 && slices.Contains(dottedKeys, steps[0]) {
-				path, steps = path.Child(tree.Key(strings.Join(steps[1:], "."))), steps[:1]
-			}
-			items[i].Text = hcltext.Quote(path.String())
+		if text, isLiteral := item.Literal(); isLiteral {
+			items[i].Text = hcltext.Quote(kinds.KubectlPath(text).String())
 		}
 	}
 	return hcltext.List(items...)

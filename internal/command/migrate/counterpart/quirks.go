@@ -81,6 +81,8 @@ var leftOutIf = map[argument]string{
 	of[core.AzureFilePersistentVolumeSource]("secret_namespace"):                       `""`,
 	of[core.EmptyDirVolumeSource]("size_limit"):                                        `""`,
 	of[core.PersistentVolumeClaimSpec]("storage_class_name"):                           `""`,
+	of[core.PersistentVolumeClaimSpec]("volume_name"):                                  `""`,
+	of[core.PodSpec]("node_name"):                                                      `""`,
 	of[core.PodSpec]("runtime_class_name"):                                             `""`,
 	of[core.ServicePort]("app_protocol"):                                               `""`,
 	of[core.ServiceSpec]("load_balancer_class"):                                        `""`,

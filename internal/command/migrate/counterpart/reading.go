@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
 	core "k8s.io/api/core/v1"
 
 	"terraform-provider-kubernetes/internal/command/hcltext"
@@ -96,14 +97,12 @@ func (t typed) read(steps []source.Step) (reading, bool) {
 	case r.given != nil && !t.ignores(r.path) && (kinds.IsFreeText(t.ref.GroupKind(), r.path) || r.last.key == "labels"):
 		return readConfigured(r), true
 	}
-	read := readField(r)
-	read.steps = append([]string{".object"}, read.steps...)
-	read.isHidden = kinds.Status.Covers(r.path) || kinds.IsFreeText(t.ref.GroupKind(), r.path)
-	if !read.isHidden || kinds.Status.Covers(r.path) {
-		return read, true
-	}
-	// To list more than the one field would print free text that nothing reads.
-	return reading{used: r.used, steps: append([]string{".object"}, r.steps...), field: r.path, isHidden: true}, true
+	// To list more than the one field may print free text that nothing reads. These two kinds have none in their spec.
+	mayListMore := t.ref.Kind == "Service" || t.ref.Kind == "Ingress"
+	isListed := isResource && (kinds.IsFreeText(t.ref.GroupKind(), r.path) || r.mayLackKey() && !mayListMore)
+	read := readField(r, isListed)
+	read.steps, read.isHidden = append([]string{".object"}, read.steps...), isListed || kinds.Status.Covers(r.path)
+	return read, true
 }
 
 // ignores reports whether ignore_changes covers a part of a field. The manifest then has no sure value for it.
@@ -127,27 +126,6 @@ func (t typed) readID() (reading, bool) {
 	}}, true
 }
 
-// zeros are what the old provider gave for a field that an object lacks.
-var zeros = map[reflect.Kind]string{reflect.String: `""`, reflect.Bool: "false", reflect.Int32: "0", reflect.Int64: "0"}
-
-// readField reads a field of the live object, with the type that the old provider gave it.
-func readField(r route) reading {
-	read := reading{used: r.used, steps: r.steps, field: r.path}
-	switch zero := zeros[r.last.element().Kind()]; {
-	case r.last.goType == bytesType:
-		read.wrap = around("base64decode(", ")")
-	case r.last.element() == intOrStringType || slices.Contains(numbersAsText, r.argument):
-		read.wrap = around("tostring(", ")")
-	case r.last.isOptional && !r.last.isList() && zero != "" && len(r.path) > 2 && r.given == nil && r.argument.owner != metadataType:
-		read.steps, read.field = r.steps[:len(r.steps)-1], r.path[:len(r.path)-1]
-		read.wrap = around("lookup(", ", "+hcltext.Quote(r.last.key)+", "+zero+")")
-		if _, isKey := read.field[len(read.field)-1].(tree.Key); !isKey {
-			read.field = read.field[:len(read.field)-1]
-		}
-	}
-	return read
-}
-
 // readAddresses reads the list of a load balancer's addresses. No other block can be read whole, since its keys would change.
 func readAddresses(r route) (reading, bool) {
 	_, isWholeList := r.path[len(r.path)-1].(tree.Key)
@@ -162,7 +140,7 @@ func readAddresses(r route) (reading, bool) {
 func readConfigured(r route) reading {
 	read := reading{used: r.used, steps: append([]string{".manifest"}, r.steps...)}
 	switch {
-	case r.last.isList() || surely(r.given, isText):
+	case r.last.isList() || surely(r.given, isText) && !r.given.Spells(cty.Value.IsNull):
 	case r.hasKey || r.last.goType.Kind() != reflect.Map:
 		read.wrap = around("tostring(", ")")
 	case mayBeNull(r.given):

@@ -39,9 +39,11 @@ func isUnset(v cty.Value) bool {
 	return v.IsNull() || isText && (text == "" || text == "false") || v.IsKnown() && v.CanIterateElements() && v.LengthInt() == 0
 }
 
-// isText reports whether a value is a string, or holds nothing but strings.
+// isText reports whether a value is a string, or holds nothing but strings and no null.
 func isText(v cty.Value) bool {
 	switch t := v.Type(); {
+	case v.IsKnown() && !v.IsNull() && v.CanIterateElements() && slices.ContainsFunc(v.AsValueSlice(), cty.Value.IsNull):
+		return false
 	case t.IsMapType():
 		return t.ElementType() == cty.String
 	case t.IsObjectType():

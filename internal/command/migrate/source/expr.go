@@ -116,6 +116,15 @@ func (e *Expr) Object() *Body {
 	return e.Block.File.readBody(entries, object.SrcRange)
 }
 
+// Resolved returns the expression of a local value for one that only names it, and any other as it is.
+func (e *Expr) Resolved() *Expr {
+	use, diags := hcl.AbsTraversalForExpr(e.Node)
+	if local := e.Block.File.Module.locals[nameAt(use, 1)]; !diags.HasErrors() && len(use) == 2 && use.RootName() == "local" && local != nil {
+		return local
+	}
+	return e
+}
+
 // Mentions reports whether the expression reads a symbol such as each, also by way of local values.
 func (e *Expr) Mentions(symbol string) bool { return e.mentions(symbol, map[string]bool{}) }
 

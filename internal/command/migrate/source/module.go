@@ -23,6 +23,8 @@ type Module struct {
 	Dir    string
 	Files  []*File
 	Blocks []*Block
+	// Tests are the paths of the files for "terraform test".
+	Tests []string
 	// Calls are its own module blocks, and Callers those that name it.
 	Calls, Callers []*Call
 	// IsRemote means that it is a copy, which init has installed.
@@ -72,7 +74,7 @@ func (m *Module) Append(name, block string) error {
 
 // filesIn returns the files of a folder that Terraform does not ignore, and whose names have one of the endings.
 func filesIn(dir string, endings ...string) (paths []string) {
-	entries, _ := os.ReadDir(dir) // A module's folder has been opened before.
+	entries, _ := os.ReadDir(dir) // A module's folder has been opened before, and that of its tests may be absent.
 	for _, entry := range entries {
 		name := entry.Name()
 		hasEnding := slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })

@@ -107,6 +107,7 @@ func (t *Tree) load(dir string, at site) (*Module, error) {
 	}
 	t.byDir[absolute(dir)] = nil
 	m := &Module{Dir: dir, IsRemote: at.isRemote, locals: map[string]*Expr{}, variables: map[string]*Block{}}
+	m.Tests = append(filesIn(dir, ".tftest.hcl"), filesIn(filepath.Join(dir, "tests"), ".tftest.hcl")...)
 	for _, path := range filesIn(dir, ".tf", ".tf.json", ".tofu", ".tofu.json") {
 		file, err := m.readFile(path)
 		if err != nil {
