@@ -45,16 +45,20 @@ type marker struct {
 	set   *change.Set
 }
 
-func (m marker) write(ctx context.Context, mark mark) {
+// write reports false if it has failed.
+func (m marker) write(ctx context.Context, mark mark) bool {
 	defer m.steps.Run.Lock(mark.ref)()
 	t, live, err := m.steps.Cluster.Find(report.Muted(ctx), mark.ref)
-	if may := (policy.Owner{Stamp: m.set.Stamp}).RightsTo(ownership.StampOf(live)); may.Claim || may.Kin && mark.ofAnyInstance {
+	may := policy.Owner{Stamp: m.set.Stamp}.RightsTo(ownership.StampOf(live))
+	if (may.Claim || may.Kin && mark.ofAnyInstance) && kinds.Annotations.Child(tree.Key(mark.key)).Get(live) != mark.value(live) {
 		patch := tree.Object{"metadata": tree.Object{"uid": kinds.UID(live), "annotations": tree.Object{mark.key: mark.value(live)}}}
 		_, err = t.Object.Merge(report.Muted(ctx), patch, mark.manager)
 	}
 	if err != nil && cluster.Reason(err) != cluster.Absent {
 		report.Warn(ctx, report.Warning{Summary: "Cannot annotate " + mark.ref.String(), Detail: report.Capitalised(report.Sentence(err.Error())) + " " + mark.consequence})
+		return false
 	}
+	return true
 }
 
 // kept writes objects that have left the bundle into its Namespaces and CRDs that hold them, which must
@@ -134,23 +138,36 @@ const unmarkTime = 10 * time.Second
 // Unmark removes the marks of an unfinished create, once Terraform is about to store a state that lists the
 // objects. An apply that is cancelled leaves them to the next one, since Terraform may have been killed.
 func (x *Executor) Unmark(ctx context.Context, next *state.Resource) {
-	ids := slices.Concat(next.Memory.Marked, x.list.Marked)
+	if errors.Is(ctx.Err(), context.Canceled) {
+		next.Memory.Marked = x.marked()
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), unmarkTime)
+	defer cancel()
+	next.Memory.Marked = x.unmark(ctx)
+}
+
+// marked returns the import IDs of the objects that may have the mark.
+func (x *Executor) marked() []string {
+	ids := slices.Clone(x.list.Marked)
+	if x.set.Prior != nil {
+		ids = append(ids, x.set.Prior.Memory.Marked...)
+	}
 	for _, done := range x.outcomes {
 		if kinds.UnfinishedPath.Get(done.Change.Declared) != nil {
 			ids = append(ids, done.Ref.ImportID())
 		}
 	}
-	if next.Memory.Marked = slices.Compact(slices.Sorted(slices.Values(ids))); errors.Is(ctx.Err(), context.Canceled) {
-		return
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), unmarkTime)
-	defer cancel()
-	for _, id := range next.Memory.Marked {
+	return slices.Compact(slices.Sorted(slices.Values(ids)))
+}
+
+// unmark returns the import IDs of the objects whose mark is left for a later apply to remove.
+func (x *Executor) unmark(ctx context.Context) []string {
+	return slices.DeleteFunc(x.marked(), func(id string) bool {
 		ref, _ := kinds.ParseImportID(id)
-		marker{steps: x.steps, set: x.set}.write(ctx, mark{
+		return marker{steps: x.steps, set: x.set}.write(ctx, mark{
 			ref: ref, key: kinds.UnfinishedAnnotation, value: func(tree.Object) any { return nil }, manager: intent.DefaultManager, ofAnyInstance: true,
 			consequence: "While it has the annotation " + kinds.UnfinishedAnnotation + ", a bundle of this name in another state may take these objects. Remove that with kubectl.",
 		})
-	}
-	next.Memory.Marked = nil
+	})
 }

@@ -64,13 +64,15 @@ const (
 	Migrate Task = "migrate"
 	// MakeNamespace creates the bundle's namespace if that is missing. It has no operations either.
 	MakeNamespace Task = "namespace"
+	// Unmark removes the marks of an unfinished create, just before another object gets one. It has none either.
+	Unmark Task = "unmark"
 )
 
 // An Operation is the step of one object. The deletion of a hook is that of what its last run has left.
 type Operation struct {
 	Key string `json:"key"`
 	step.Step
-	// Marks means that the write comes before all others, and marks the create as unfinished.
+	// Marks means that the write comes before the others of its stage, and marks the create as unfinished.
 	Marks bool `json:"marks,omitempty"`
 	// AwaitsKind means that an operator has yet to start and define the object's kind.
 	AwaitsKind bool `json:"awaits_kind,omitempty"`
@@ -85,7 +87,7 @@ type Operation struct {
 
 // Add appends a stage, unless it has nothing to do.
 func (l *List) Add(stage Stage) {
-	if len(stage.Operations) > 0 || stage.Task == Await || stage.Task == Migrate || stage.Task == MakeNamespace {
+	if len(stage.Operations) > 0 || slices.Contains([]Task{Await, Migrate, MakeNamespace, Unmark}, stage.Task) {
 		l.Stages = append(l.Stages, stage)
 	}
 }

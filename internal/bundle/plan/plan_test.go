@@ -89,6 +89,9 @@ func TestOperationsOfAChange(t *testing.T) {
 	}{
 		"nothing changes": {web + settings, configOf(settings + web), ""},
 		"phases":          {"", configOf(web + settings + namespace), "write shop* | write settings | write web"},
+		"the mark moves out of a webhook's reach": {
+			"", configOf(settings + document("admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration", "check", "")), "write settings* | unmark | write check*",
+		},
 		"each wave but the last is waited for": {
 			"", configOf(web + job("migrate", wave(-1)) + document("v1 Namespace", "shop", wave(2)) + job("late", wave(2))),
 			"write shop* | write migrate | await | write web | await | write late",

@@ -123,11 +123,22 @@ func (s *schedule) write(objects []*change.Object) {
 		s.remove(v.after)
 		stage.Operations = append(stage.Operations, operation.Operation{Key: o.Key, Step: v.Step, AwaitsKind: v.isUndefined && s.writesWorkloads(), Advice: s.rivalsOf(o)})
 	}
-	if s.set.Prior == nil && !s.list.Has(operation.Write) {
+	switch gate := slices.IndexFunc(objects, isGate); {
+	case s.set.IsCreate && gate >= 0:
+		// The bundle's own webhook may not answer yet when the apply ends, and would refuse to have the mark
+		// removed. So the mark moves to its configuration, about which the server asks no webhook.
+		s.list.Add(operation.Stage{Task: operation.Unmark})
+		stage.Operations[gate].Marks = true
+	case s.set.Prior == nil && !s.list.Has(operation.Write):
 		// That object is written alone and once more at the end, so it had better be small.
 		stage.Operations[max(0, slices.IndexFunc(objects, func(o *change.Object) bool { return kinds.For(o.Ref.GroupKind()).Bulk == nil }))].Marks = true
 	}
 	s.list.Add(stage)
+}
+
+// isGate reports whether an object configures a webhook or an admission policy.
+func isGate(o *change.Object) bool {
+	return o.Phase == kinds.Interceptors && kinds.For(o.Ref.GroupKind()).Admits
 }
 
 // writesWorkloads reports whether the apply may start an operator.
