@@ -95,10 +95,16 @@ func (p Previewer) Create(ctx context.Context, creation Creation) (apply.Result,
 // existing gives the write to an object that exists the checks of an update.
 func (p Previewer) existing(ctx context.Context, creation Creation, live tree.Object, isLeft bool) (apply.Result, error) {
 	result, err := creation.Writer.TryExisting(ctx, live, isLeft)
-	if err != nil {
-		return result, ofDryRun(err)
+	return result, p.assessed(ctx, creation.Writer, live, creation.AllowsLoss, err)
+}
+
+// assessed returns the error of a dry run, unless the write would lose data. A write waits for a webhook
+// that is down and then goes ahead, so it needs that check as much as one whose dry run has passed.
+func (p Previewer) assessed(ctx context.Context, w *apply.Writer, live tree.Object, allowsLoss bool, dryRun error) error {
+	if dryRun != nil && cluster.Reason(dryRun) != cluster.WebhookDown {
+		return ofDryRun(dryRun)
 	}
-	return result, p.Assess(ctx, creation.Writer, live, creation.AllowsLoss)
+	return cmp.Or(p.Assess(ctx, w, live, allowsLoss), ofDryRun(dryRun))
 }
 
 func (p Previewer) nameTaken(ctx context.Context, creation Creation) (apply.Result, error) {
@@ -140,7 +146,6 @@ func (p Previewer) Update(ctx context.Context, w *apply.Writer, allowsLoss bool)
 		}
 	case err == nil:
 		warnOfMove(ctx, w, result)
-		return result, p.Assess(ctx, w, result.Before, allowsLoss)
 	}
-	return result, ofDryRun(err)
+	return result, p.assessed(ctx, w, result.Before, allowsLoss, err)
 }
