@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -137,7 +138,18 @@ func (b bundle) staying(key string) *change {
 	if c.Action != none && c.Action != create {
 		b.explain(c, was, is)
 	}
+	if c.Action == none && !strings.HasPrefix(key, hookPrefix) && strings.Contains(tree.Text(is.entry), maskPrefix) && b.renumbersMasks() {
+		c.Action, c.note = update, "a masked value may change, which the plan of a replacement does not show"
+	}
 	return c
+}
+
+// renumbersMasks reports whether the bundle is replaced by one that declares something else. The counters of
+// its masks then begin anew, and say nothing of a change.
+func (b bundle) renumbersMasks() bool {
+	return b.does("create") && b.does("delete") && slices.ContainsFunc([]string{"manifests", "chart", "kustomization"}, func(name string) bool {
+		return !bytes.Equal(b.Change.Before[name], b.Change.After[name])
+	})
 }
 
 // actionOf rests on a bundle's promise: a uid is unknown exactly if the apply will or may create the object.

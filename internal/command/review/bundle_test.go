@@ -7,10 +7,11 @@ import (
 
 func TestBundleActions(t *testing.T) {
 	const (
-		one   = "objects: {a: {v: 1}}, uids: {a: u}"
-		empty = "objects: {}, uids: {}"
-		argo  = "objects: {p: {}, d: {}, 'n': {}}, deletions: {p: when pruned, d: when destroyed, 'n': never}"
-		hooks = `objects: {"hook:a": {}, "hook:b": {}, "hook:c": {}}, deletions: {"hook:a": runs in a destroy, "hook:b": when removed, "hook:c": never}`
+		one    = "objects: {a: {v: 1}}, uids: {a: u}"
+		masked = `objects: {a: {v: "(sensitive value #1)"}, b: {}}, uids: {a: u, b: u}, manifests: `
+		empty  = "objects: {}, uids: {}"
+		argo   = "objects: {p: {}, d: {}, 'n': {}}, deletions: {p: when pruned, d: when destroyed, 'n': never}"
+		hooks  = `objects: {"hook:a": {}, "hook:b": {}, "hook:c": {}}, deletions: {"hook:a": runs in a destroy, "hook:b": when removed, "hook:c": never}`
 	)
 	for _, test := range []struct{ name, actions, before, after, want string }{
 		{"unchanged", "update", one, one, ""},
@@ -32,6 +33,9 @@ func TestBundleActions(t *testing.T) {
 		{"destroyed", "delete", one, "", "delete a"},
 		{"forgotten", "forget", one, "", "leave a"},
 		{"replaced", "delete, create", one, one, ""},
+		{"replaced, with the same masks", "delete, create", masked + "a", masked + "a", ""},
+		{"replaced, with masks over other manifests", "delete, create", masked + "a", masked + "b", "update a"},
+		{"updated, with masks that have not risen", "update", masked + "a", masked + "b", ""},
 		{"replaced, create first", "create, delete", one, empty, "delete a"},
 		{"a new action", "melt", one, one, "unknown"},
 		{"a pruning as published", "update", argo, empty + ", deletions: {p: in this apply, d: never, 'n': never}", "delete p, leave d, leave n"},
