@@ -67,7 +67,7 @@ func (x *Executor) Run(ctx context.Context) error {
 		operation.Write: x.write, operation.Await: x.await, operation.Migrate: x.migrate,
 		operation.Remove: x.remove, operation.RunHooks: x.runHooks, operation.Restore: x.restore,
 		operation.MakeNamespace: x.makeNamespace,
-		operation.Unmark:        func(ctx context.Context, _ operation.Stage) error { x.unmark(ctx); return nil },
+		operation.Unmark:        x.unmarkEarly,
 	}
 	ctx = x.unblocking(ctx)
 	for _, stage := range x.list.Stages {

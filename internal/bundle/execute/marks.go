@@ -147,6 +147,12 @@ func (x *Executor) Unmark(ctx context.Context, next *state.Resource) {
 	next.Memory.Marked = x.unmark(ctx)
 }
 
+// unmarkEarly does not fail, since the end of the apply tries again.
+func (x *Executor) unmarkEarly(ctx context.Context, _ operation.Stage) error {
+	x.unmark(report.Muted(ctx))
+	return nil
+}
+
 // marked returns the import IDs of the objects that may have the mark.
 func (x *Executor) marked() []string {
 	ids := slices.Clone(x.list.Marked)
