@@ -107,7 +107,8 @@ func generatorInputs(field string, sources types.KvPairSources, areSecret bool) 
 		add(input{field: item(field+".envs", i), path: path}, (*secrets).noteEnvFile)
 	}
 	for _, literal := range sources.LiteralSources {
-		add(input{field: field, text: literal}, (*secrets).notePairs)
+		// A ConfigMap's are hidden too, since they are free text.
+		inputs = append(inputs, input{field: field, generator: field, text: literal, note: (*secrets).notePairs})
 	}
 	return inputs
 }

@@ -241,6 +241,7 @@ func TestErrorsHoldNoSecret(t *testing.T) {
 		{"resources: [file]\nreplacements: [{source: {kind: Secret, fieldPath: stringData.password, options: {delimiter: x, index: 3}}, targets: [{select: {}}]}]", secret, "out of bounds"},
 		{"resources: [file]\nnamespace: b", secret + "---\n" + strings.Replace(secret, "login", "login\n  namespace: a", 1), "conflict: [Secret b/login Secret b/login]"},
 		{"secretGenerator: [{name: a, literals: [a=hunter2, hunter3]}]", "", "expected key=value"},
+		{"configMapGenerator: [{name: a, literals: [hunter3]}]", "", "expected key=value"},
 		{"secretGenerator: [{name: a, envs: [file]}]", "a=hunter2\xff", "line has invalid utf8"},
 		{"secretGenerator: [{name: a, files: [a=hunter2]}]", "", "secretGenerator[0].files[0] names no file"},
 		{"secretGenerator: [{name: a, files: [file, hunter2==]}]", "", "files[1] names no file"},
