@@ -13,6 +13,7 @@ import (
 	helm "helm.sh/helm/v4/pkg/chart/v2"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
@@ -50,6 +51,10 @@ type record struct {
 func (r Records) String() string { return fmt.Sprintf("the Helm release %s/%s", r.Namespace, r.Name) }
 
 func (r Records) list(ctx context.Context, owner string) ([]tree.Object, error) {
+	// A bundle may have a name that no label can hold, and so no release.
+	if len(validation.IsValidLabelValue(r.Name)) > 0 {
+		return nil, nil
+	}
 	kind, err := r.Client.Kind(ctx, place.Secret.WithVersion("v1"))
 	if err != nil {
 		return nil, err
