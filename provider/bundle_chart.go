@@ -28,15 +28,12 @@ var releaseAttribute = tf.Computed("release", tftypes.Object{AttributeTypes: map
 	"chart": tftypes.String, "version": tftypes.String, "app_version": tftypes.String, "revision": tftypes.Number,
 }}, "What is installed: the name of the `chart`, its `version` and `app_version`, and the `revision`. It is null without a chart.")
 
-// plannedRelease changes only with the render, as the notes do.
+// plannedRelease changes only with the render.
 func plannedRelease(plan bundle.Plan, prior bundleRecord) any {
-	switch {
-	case plan.Notes == nil:
-		return nil
-	case tree.IsUnknown(plan.Notes):
-		return plan.Release
+	if plan.Release == nil && plan.Notes != nil {
+		return prior.Plain["release"]
 	}
-	return prior.Plain["release"]
+	return plan.Release
 }
 
 func chartOf(r tf.Record) *contents.Chart {

@@ -21,9 +21,9 @@ type Plan struct {
 	Objects, UIDs, Deletions any
 	// Live is nil, unknown, or an object with unknown entries.
 	Live any
-	// Notes is nil without a chart, and unknown if the chart is rendered.
+	// Notes is nil without a chart, and may be unknown.
 	Notes any
-	// Release is that attribute, if Notes is unknown.
+	// Release is that attribute if the chart is rendered, and else nil.
 	Release any
 	// SameManifests means that the manifests in state declare the same as the configured ones.
 	SameManifests bool
@@ -39,7 +39,7 @@ func (e *Engine) promise(set *change.Set, result *plan.Result, memory state.Memo
 	}
 	return Plan{
 		Objects: result.Objects(), UIDs: result.UIDs(), Deletions: result.Deletions(), Live: result.Live(), Notes: e.Releases.PlannedNotes(set), Memory: memory,
-		Release: e.Releases.PlannedRelease(set.Rendering),
+		Release: e.Releases.PlannedRelease(set),
 	}
 }
 

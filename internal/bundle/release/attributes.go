@@ -15,23 +15,32 @@ func (m Manager) Notes(r *state.Resource) any {
 	return nil
 }
 
-// PlannedNotes is unknown if the chart is rendered.
-func (m Manager) PlannedNotes(set *change.Set) any {
+// mayRender reports whether the apply may store another render.
+func mayRender(set *change.Set) bool {
 	// The second plan of a replacement may have to render, although the first did not.
-	if set.Rendering.Render != nil || set.Rendering.IsOpen || set.IsCreate && set.Config.Chart != nil {
-		return tree.Unknown{}
-	}
-	return m.Notes(set.Config)
+	return set.Rendering.Render != nil || set.Rendering.IsOpen || set.IsCreate && set.Config.Chart != nil
 }
 
-// PlannedRelease returns the attribute release for a plan whose notes are unknown. It names the version that the
-// plan has found, so that Terraform stops an apply for which a range has come to mean another.
-func (m Manager) PlannedRelease(done state.Rendering) any {
-	render, _ := m.Reader.Unpack(done.Render)
-	if render == nil {
+// PlannedNotes is unknown if the chart is rendered, unless it had no notes and has none.
+func (m Manager) PlannedNotes(set *change.Set) any {
+	notes := m.Notes(set.Config)
+	staysEmpty := notes == "" && !set.IsCreate && !set.Rendering.IsOpen && m.Notes(set.Prior) == ""
+	if mayRender(set) && !staysEmpty {
 		return tree.Unknown{}
 	}
-	return attributeOf(render.Chart, tree.Unknown{})
+	return notes
+}
+
+// PlannedRelease returns the attribute release, or nil if that stays. It names the version that the plan has found,
+// so that Terraform stops an apply for which a range has come to mean another.
+func (m Manager) PlannedRelease(set *change.Set) any {
+	if !mayRender(set) {
+		return nil
+	}
+	if render, _ := m.Reader.Unpack(set.Rendering.Render); render != nil {
+		return attributeOf(render.Chart, tree.Unknown{})
+	}
+	return tree.Unknown{}
 }
 
 // Installed returns the attribute release of a state, or nil if it has no chart.
