@@ -122,8 +122,11 @@ func (it *Item) faultOf(err error) *report.Fault {
 // DeclaredTwice is the error for two items of one object.
 func DeclaredTwice(second, first *Item) error {
 	advice := "Remove one of the two"
-	if first.Annotated != nil || second.Annotated != nil {
+	switch {
+	case first.Annotated != nil || second.Annotated != nil:
 		advice = `One is a hook, which may share its name if you set hooks = "run"`
+	case first.InChart && second.InChart:
+		advice = "The two differ. Change the chart's values, so that one has another name or is left out"
 	}
 	return &report.Fault{Subject: second.Ref.String(), Message: fmt.Sprintf("it is declared twice: in %s, and in %s. %s", first.Origin, second.Origin, advice)}
 }

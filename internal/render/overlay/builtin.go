@@ -14,7 +14,7 @@ import (
 )
 
 var errHelm = errors.New("a Helm chart needs the helm program, and the provider runs none. " +
-	"Render the chart first, for instance with the helm_template data source, and pass the result to manifest_kustomize")
+	"Give a kubernetes_bundle the chart in its chart block, and the rest of this as its kustomization")
 
 // A builtIn configures one of kustomize's own generators or transformers, in the
 // place where a plugin could stand. It has the fields of all kinds that name an input.
