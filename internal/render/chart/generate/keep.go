@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/render/chart/draw"
 	"terraform-provider-kubernetes/internal/render/chart/place"
+	"terraform-provider-kubernetes/internal/report/spelling"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -157,13 +158,10 @@ func (k *keeper) keepWhole(f, model *field) {
 func (k *keeper) store(u *draw.Use) {
 	d := u.Result
 	d.Template, d.Function, d.Arguments, d.Places = "", u.Function, u.Digest(), k.placesOf(u.Call)
-	if k.unused[u.Call] && len(d.Value) >= distinctive {
+	if k.unused[u.Call] && len(d.Value) >= spelling.Distinctive {
 		k.result.Notes = strings.ReplaceAll(k.result.Notes, d.Value, "(unchanged)")
 	}
 	if d.Places != nil && !k.unused[u.Call] && !k.erratic[u.Series] {
 		k.result.Draws = append(k.result.Draws, d)
 	}
 }
-
-// distinctive is the length from which a text hardly occurs by chance.
-const distinctive = 8

@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/render/chart/draw"
+	"terraform-provider-kubernetes/internal/report/spelling"
 )
 
 // A Loss is a field in which a render replaces a generated value that something may rely on.
@@ -51,7 +52,7 @@ func (k *keeper) getsOtherDraw(f *field) bool {
 	return gains && slices.ContainsFunc(k.held[f.id], func(i int) bool {
 		d := k.earlier[i]
 		// A chart may have looked the value up.
-		isThere := f.isRead && len(d.Value) >= distinctive && strings.Contains(f.textIn(k.final), d.Value)
+		isThere := f.isRead && len(d.Value) >= spelling.Distinctive && strings.Contains(f.textIn(k.final), d.Value)
 		return !stays[i] && !isThere && d.Function != "" && !draw.IsSalted(d.Function)
 	})
 }
