@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 )
@@ -64,17 +65,10 @@ func TestPrivateChartRepository(t *testing.T) {
 }
 
 func servePrivateChart(t *testing.T, password string) *httptest.Server {
-	var archive bytes.Buffer
-	compressor := gzip.NewWriter(&archive)
-	packer := tar.NewWriter(compressor)
-	check(t, errors.Join(packer.AddFS(fstest.MapFS{
-		"shop/Chart.yaml": {Data: []byte("{apiVersion: v2, name: shop, version: 1.0.0}")},
-		"shop/templates/ca.yaml": {Data: []byte(`{apiVersion: v1, kind: ConfigMap, metadata: {name: ca},
-  data: {ca: {{ (genCAWithKey "shop" 10 (genPrivateKey "ecdsa")).Cert | quote }}}}`)},
-	}), packer.Close(), compressor.Close()))
 	files := http.FileServerFS(fstest.MapFS{
 		"index.yaml": {Data: []byte("entries: {shop: [{version: 1.0.0, urls: [shop.tgz]}]}")},
-		"shop.tgz":   {Data: archive.Bytes()},
+		"shop.tgz": packedChart(t, "1.0.0", `{apiVersion: v1, kind: ConfigMap, metadata: {name: ca},
+  data: {ca: {{ (genCAWithKey "shop" 10 (genPrivateKey "ecdsa")).Cert | quote }}}}`),
 	})
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, given, _ := r.BasicAuth(); given != password {
@@ -85,4 +79,63 @@ func servePrivateChart(t *testing.T, password string) *httptest.Server {
 	}))
 	t.Cleanup(server.Close)
 	return server
+}
+
+func packedChart(t *testing.T, version, template string) *fstest.MapFile {
+	var archive bytes.Buffer
+	compressor := gzip.NewWriter(&archive)
+	packer := tar.NewWriter(compressor)
+	check(t, errors.Join(packer.AddFS(fstest.MapFS{
+		"shop/Chart.yaml":         {Data: []byte("{apiVersion: v2, name: shop, version: " + version + "}")},
+		"shop/templates/all.yaml": {Data: []byte(template)},
+	}), packer.Close(), compressor.Close()))
+	return &fstest.MapFile{Data: archive.Bytes()}
+}
+
+const rangedChart = `
+	variable "range" { default = "^1.0" }
+	variable "mode" { default = "one" }
+	resource "kubernetes_bundle" "it" {
+	  name      = "shop"
+	  namespace = var.ns
+	  chart {
+	    repository = %q
+	    name       = "shop"
+	    version    = var.range
+	    values     = { mode = var.mode }
+	  }
+	}`
+
+// A plan promises the version that a range has come to, so that Terraform applies no other. A version that is
+// published later comes in only with another range.
+func TestChartRangeIsResolvedOnce(t *testing.T) {
+	t.Parallel()
+	const template = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: {{ .Values.mode }} }}"
+	var newest atomic.Value
+	newest.Store("1.0.0")
+	archives := http.FileServerFS(fstest.MapFS{"1.0.0": packedChart(t, "1.0.0", template), "1.1.0": packedChart(t, "1.1.0", template)})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/index.yaml" {
+			archives.ServeHTTP(w, r)
+			return
+		}
+		fmt.Fprintf(w, "entries: {shop: [{version: 1.0.0, urls: [1.0.0]}, {version: %[1]s, urls: [%[1]s]}]}", newest.Load())
+	}))
+	t.Cleanup(server.Close)
+	w := NewWorkspace(t, Terraform, SharedCluster(t))
+	w.Config(fmt.Sprintf(rangedChart, server.URL))
+	if printed := w.Apply().Printed(); !strings.Contains(printed, `+ version = "1.0.0"`) {
+		t.Errorf("the plan leaves the version open: %s", printed)
+	}
+
+	w.Var("mode", "two")
+	w.Exec(string(w.CLI), "plan", "-out", "saved")
+	newest.Store("1.1.0")
+	w.Exec(string(w.CLI), "apply", "saved")
+	w.NoChanges()
+
+	w.Var("range", "^1")
+	if printed := w.Apply().Printed(); !strings.Contains(printed, `~ version = "1.0.0" -> "1.1.0"`) {
+		t.Errorf("another range gave: %s", printed)
+	}
 }
