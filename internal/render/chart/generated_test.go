@@ -239,7 +239,7 @@ func TestRecordOfHelm3Stands(t *testing.T) {
 		"manifest": "---\n" + settings + "\n", "hooks": []any{tree.Object{"path": "b.yaml", "manifest": hook}},
 	}))
 	must(0, compressor.Close())
-	for edit, want := range map[string]bool{"": true, " two": false} {
+	for edit, want := range map[string]bool{"": true, "s": false} {
 		s := newScene(t, files{"templates/a.yaml": settings + edit + "\n\n", "templates/b.yaml": hook + "\n"})
 		s.last = must(Records{Namespace: "ns"}.decode(base64.StdEncoding.EncodeToString(packed.Bytes())))
 		if render := s.render(Takeover); render.Stands != want || want && s.value("a", "data.file") != "mode\n" {
