@@ -94,7 +94,7 @@ func (s *Survey) list(ctx context.Context, client *cluster.Client, of schema.Gro
 
 // addOwnerless passes over an object that has an owner, which is that one's to make again.
 func (s *Survey) addOwnerless(object tree.Object, isBystander bool) {
-	if tree.IsZero(tree.At("metadata", "ownerReferences").Get(object)) {
+	if tree.IsZero(tree.At("metadata", "ownerReferences").Get(object)) && !kinds.IsRecordOfBundle(object) {
 		s.add(object, isBystander)
 	}
 }

@@ -46,9 +46,3 @@ func DropEmptyAnnotations(object tree.Object) {
 		tree.Paths{Annotations}.Delete(object)
 	}
 }
-
-// Helm marks the objects of a release with these annotations.
-var (
-	HelmRelease   = Annotations.Child(tree.Key("meta.helm.sh/release-name"))
-	HelmNamespace = Annotations.Child(tree.Key("meta.helm.sh/release-namespace"))
-)

@@ -21,14 +21,7 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// Helm keeps a record of each revision of a release in a Secret, and finds them by the label owner.
-const (
-	helmOwner  = "helm"
-	ourOwner   = "terraform"
-	recordType = "helm.sh/release.v1"
-)
-
-// Records are those of one release.
+// Records are the Secrets in which Helm keeps the revisions of one release.
 type Records struct {
 	Client          *cluster.Client
 	Name, Namespace string
@@ -64,7 +57,7 @@ func (r Records) list(ctx context.Context, owner string) ([]tree.Object, error) 
 
 // Read returns the newest record as a render. It refuses a release that is not deployed.
 func (r Records) Read(ctx context.Context) (*Render, error) {
-	secrets, err := r.list(ctx, helmOwner)
+	secrets, err := r.list(ctx, kinds.HelmOwner)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", r, err)
 	}
@@ -84,7 +77,7 @@ func (r Records) Read(ctx context.Context) (*Render, error) {
 }
 
 func (r Records) absence(ctx context.Context) error {
-	if taken, _ := r.list(ctx, ourOwner); len(taken) > 0 {
+	if taken, _ := r.list(ctx, kinds.BundleOwner); len(taken) > 0 {
 		return fmt.Errorf("%s has been taken over before, so its record may be out of date. "+
 			"Declare the bundle with no import or moved block: it finds its objects again", r)
 	}
@@ -122,9 +115,9 @@ func (r Records) decode(encoded string) (*Render, error) {
 // Relabel hides the records from Helm, so that it can neither upgrade nor uninstall the release. It refuses if
 // the newest is no longer the revision that was read.
 func (r Records) Relabel(ctx context.Context, revision int, manager string) error {
-	secrets, err := r.list(ctx, helmOwner)
+	secrets, err := r.list(ctx, kinds.HelmOwner)
 	// An apply that stopped here may have relabelled some or all.
-	taken, takenErr := r.list(ctx, ourOwner)
+	taken, takenErr := r.list(ctx, kinds.BundleOwner)
 	if err = cmp.Or(err, takenErr); err != nil {
 		return fmt.Errorf("cannot read %s: %w", r, err)
 	}
@@ -138,19 +131,19 @@ func (r Records) Relabel(ctx context.Context, revision int, manager string) erro
 	// The newest goes last, so that Helm never takes an older one for the current.
 	slices.SortFunc(secrets, byRevision)
 	return r.each(ctx, secrets, "relabel", func(record cluster.Object, _ tree.Object) error {
-		_, err := record.Merge(ctx, tree.Object{"metadata": tree.Object{"labels": tree.Object{"owner": ourOwner}}}, manager)
+		_, err := record.Merge(ctx, tree.Object{"metadata": tree.Object{"labels": tree.Object{"owner": kinds.BundleOwner}}}, manager)
 		return err
 	})
 }
 
 // Delete deletes the records that were relabelled. They hold the release's passwords, and keep Helm from using its name.
 func (r Records) Delete(ctx context.Context) error {
-	secrets, err := r.list(ctx, ourOwner)
+	secrets, err := r.list(ctx, kinds.BundleOwner)
 	// Whoever may not list Secrets has taken no release over.
 	if err != nil && !apierrors.IsForbidden(err) {
 		return fmt.Errorf("cannot read the records of %s: %w", r, err)
 	}
-	secrets = slices.DeleteFunc(secrets, func(secret tree.Object) bool { return secret["type"] != recordType })
+	secrets = slices.DeleteFunc(secrets, func(secret tree.Object) bool { return !kinds.IsRecordOfBundle(secret) })
 	return r.each(ctx, secrets, "delete", func(record cluster.Object, live tree.Object) error {
 		if err := record.Delete(ctx, kinds.UID(live), metav1.DeletePropagationBackground); !apierrors.IsNotFound(err) {
 			return err
