@@ -24,8 +24,6 @@ const (
 type Counterpart struct {
 	// Type is the new address without its name. It is empty if this provider has the block's type, and its address stays.
 	Type string
-	// Kind is that of the object, if the block's type tells it.
-	Kind string
 
 	block *source.Block
 	// write fills a draft from the entries that are not Terraform's own.

@@ -77,11 +77,11 @@ func (d *draft) function(name, argument string) string {
 
 func (d *draft) writeHead() {
 	for _, entry := range d.block.Body.All(leadingArguments...) {
-		if item := entry.Item(); entry.Name != "provider" {
-			d.head = append(d.head, item)
-		} else {
-			d.head = append(d.head, entry.Set("provider", d.provider()))
+		item := entry.Item()
+		if entry.Name == "provider" {
+			item = entry.Set("provider", d.provider())
 		}
+		d.head = append(d.head, item)
 	}
 	if d.provider() != "" && d.block.Body.Get("provider") == nil {
 		d.head = append(d.head, hcltext.Set("provider", d.provider()))

@@ -32,10 +32,10 @@ func typedResource(block *source.Block, ref kinds.Ref) *Counterpart {
 		}
 	}
 	t := typed{ref, block.Body}
-	return &Counterpart{Type: manifestType, Kind: ref.Kind, read: t.read, ignore: t.ignore, write: func(d *draft, own *source.Body) {
+	return &Counterpart{Type: manifestType, read: t.read, ignore: t.ignore, write: func(d *draft, own *source.Body) {
 		d.manifest(t.top(own), ref)
 		d.writeOnly(own)
-		d.typedWait(own)
+		d.typedWait(ref.Kind, own)
 		d.timeouts(own)
 	}}
 }
@@ -78,7 +78,7 @@ func (d *draft) writeOnly(own *source.Body) {
 }
 
 // typedWait adds the wait that the old resource made. A token's Secret needs none: the provider waits for it anyway.
-func (d *draft) typedWait(own *source.Body) {
+func (d *draft) typedWait(kind string, own *source.Body) {
 	wait := func(name, argument, byDefault string) {
 		items := setUnless("false", name, orDefault(own.Value(argument), byDefault))
 		if entry := own.Get(argument); entry != nil && items != nil {
@@ -86,7 +86,7 @@ func (d *draft) typedWait(own *source.Body) {
 		}
 		d.addBlock("wait", items...)
 	}
-	switch d.Kind {
+	switch kind {
 	case "DaemonSet", "Deployment", "StatefulSet":
 		wait("rollout", "wait_for_rollout", "true")
 	case "Job":

@@ -69,7 +69,7 @@ func mayBeNull(e *source.Expr) bool {
 		return false
 	}
 	// The attributes of what a loop goes through may be optional.
-	isOptional := strings.Contains(e.Compact(), ".value.") && !surely(e, cty.Value.IsKnown)
+	isOptional := (strings.Contains(e.Compact(), ".value.") || strings.Contains(e.Compact(), ".value[")) && !surely(e, cty.Value.IsKnown)
 	return isOptional || e.Spells(cty.Value.IsNull) || anyValue(e, cty.Value.IsNull)
 }
 
@@ -127,8 +127,6 @@ type sequence struct {
 	lists, items []hcltext.Item
 }
 
-func (s *sequence) add(item hcltext.Item) { s.items = append(s.items, item) }
-
 func (s *sequence) addList(list hcltext.Item) {
 	s.flush()
 	s.lists = append(s.lists, list)
@@ -154,7 +152,7 @@ func (s *sequence) text() string {
 // loop's symbols are in place.
 func (s *sequence) addBlock(block *source.Entry, item func() string) {
 	if block.ForEach == nil {
-		s.add(block.With(item()))
+		s.items = append(s.items, block.With(item()))
 		return
 	}
 	head, _ := block.Loop()

@@ -12,13 +12,17 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-// Values returns what the expression comes to in each instance of its block, as far as the files tell: by the defaults
-// of variables, the .tfvars files and the calls of modules. The rest is unknown. Any plan may be given other
-// variables, so these values serve to choose between ways to write something, and are never written.
+// Values returns what the expression comes to in each instance of the blocks around it, as far as the files tell: by
+// the defaults of variables, the .tfvars files and the calls of modules. The rest is unknown. Any plan may be given
+// other variables, so these values serve to choose between ways to write something, and are never written.
 func (e *Expr) Values() (values []cty.Value) {
 	for _, scope := range e.Block.File.Module.allScopes() {
-		for _, each := range scope.instances(e.Block) {
-			values = append(values, scope.evaluate(e.Node, each))
+		all := scope.instances(e.Block)
+		for _, loop := range e.loops() {
+			all = scope.iterations(loop, all)
+		}
+		for _, bound := range all {
+			values = append(values, scope.evaluate(e.Node, bound))
 		}
 	}
 	return values
@@ -56,7 +60,7 @@ func (m *Module) allScopes() []*scope {
 	return m.scopes
 }
 
-func (s *scope) arguments(call *Body, each cty.Value) func(string) (cty.Value, bool) {
+func (s *scope) arguments(call *Body, each symbols) func(string) (cty.Value, bool) {
 	return func(name string) (cty.Value, bool) {
 		if argument := call.Value(name); argument != nil {
 			return s.evaluate(argument.Node, each), true
@@ -81,24 +85,8 @@ func readVariableFiles(dir string) []map[string]cty.Value {
 	return all
 }
 
-// instances returns the value of each in the instances of a block.
-func (s *scope) instances(block *Block) (all []cty.Value) {
-	forEach := block.Body.Value("for_each")
-	if forEach == nil {
-		return []cty.Value{cty.DynamicVal}
-	}
-	items := s.evaluate(forEach.Node, cty.DynamicVal)
-	if !items.IsKnown() || items.IsNull() || !items.CanIterateElements() {
-		return []cty.Value{cty.DynamicVal}
-	}
-	for key, value := range items.Elements() {
-		all = append(all, cty.ObjectVal(map[string]cty.Value{"key": key, "value": value}))
-	}
-	return all
-}
-
 // evaluate gives an unknown value for whatever it cannot work out, errors included.
-func (s *scope) evaluate(expr hclsyntax.Expression, each cty.Value) cty.Value {
+func (s *scope) evaluate(expr hclsyntax.Expression, bound symbols) cty.Value {
 	context := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: map[string]function.Function{}}
 	named := map[string]map[string]cty.Value{"var": {}, "local": {}, "path": {}}
 	for _, use := range expr.Variables() {
@@ -109,7 +97,7 @@ func (s *scope) evaluate(expr hclsyntax.Expression, each cty.Value) cty.Value {
 	for root := range maps.Keys(named) {
 		context.Variables[root] = cty.ObjectVal(named[root])
 	}
-	context.Variables["each"] = each
+	maps.Copy(context.Variables, bound)
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
 			context.Functions[call.Name] = functionNamed(call.Name)
@@ -130,7 +118,7 @@ func (s *scope) symbol(root, name string) cty.Value {
 	s.known[key] = cty.DynamicVal // This ends a cycle.
 	switch local, variable := s.module.locals[name], s.module.variables[name]; {
 	case root == "local" && local != nil:
-		s.known[key] = s.evaluate(local.Node, cty.DynamicVal)
+		s.known[key] = s.evaluate(local.Node, nil)
 	case root == "var" && variable != nil:
 		s.known[key] = s.variable(variable)
 	case root == "path":
@@ -151,7 +139,7 @@ func (s *scope) variable(variable *Block) cty.Value {
 	}
 	value, isGiven := s.given(variable.Labels[0])
 	if fallback := variable.Body.Value("default"); fallback != nil && (!isGiven || value.IsNull() && variable.Body.Value("nullable").Is("false")) {
-		value, isGiven = s.evaluate(fallback.Node, cty.DynamicVal), true
+		value, isGiven = s.evaluate(fallback.Node, nil), true
 	}
 	// A module that is migrated by itself has no caller, and so nobody who gives it an optional setting.
 	switch {
