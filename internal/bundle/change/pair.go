@@ -130,7 +130,11 @@ func (b builder) letGo(o *Object, isPruned bool) *Object {
 		// Its operator may be among the workloads, wherever its CRD is.
 		o.Phase = kinds.OwnKinds
 	}
-	o.Settled = b.applied.Items[o.Key] == nil
+	was := b.applied.Items[o.Key]
+	if o.Settled = was == nil; was != nil {
+		// After a failed apply, the annotation that keeps the object may be in the manifests and not yet in the cluster.
+		o.Held.Asks = o.Held.Asks.With(policy.AsksOf(was.Manifest))
+	}
 	b.configure(o, o.Ref, nil)
 	o.Settings.HeedsKeep = o.Settings.HeedsKeep || o.Held.Settings.HeedsKeep
 	switch {

@@ -156,6 +156,24 @@ func TestOperationsOfADestroy(t *testing.T) {
 	}
 }
 
+func TestAnAnnotationKeepsEvenIfItsApplyHasFailed(t *testing.T) {
+	s := newScene()
+	prior := s.applied(configOf(web + job("a", "") + job("b", "")))
+	prior.Manifests = web + job("a", "helm.sh/resource-policy: keep") + job("b", `argocd.argoproj.io/sync-options: "Prune=false,Delete=false"`)
+	for key, record := range prior.Memory.Inventory {
+		record.Behind = true
+		prior.Memory.Inventory[key] = record
+	}
+	list, err := s.planner.Destroy(t.Context(), s.Pair(prior, prior, change.Situation{IsDestroy: true}))
+	if got := told(list); err != nil || got != "remove =b =a -web" {
+		t.Errorf("a destroy: got %q, %v", got, err)
+	}
+	result, err := s.planner.Change(t.Context(), s.Pair(prior, configOf(settings), change.Situation{}), policy.SomePlan)
+	if got := told(result.List); err != nil || got != "write settings | remove =b =a -web" {
+		t.Errorf("a pruning: got %q, %v", got, err)
+	}
+}
+
 func TestAHookInATextNeedsAChoice(t *testing.T) {
 	manifests := settings + job("migrate", "helm.sh/hook: pre-upgrade") + job("wipe", "helm.sh/hook: pre-delete") + document("v1 Pod", "probe", "helm.sh/hook: test")
 	for mode, want := range map[contents.HookMode]string{
