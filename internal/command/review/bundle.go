@@ -72,7 +72,8 @@ func bundleChanges(r, current resourceChange) []*change {
 	}
 	var changes []*change
 	for key := range before {
-		if after[key] == nil {
+		// What a hook has left goes on as the ordinary object of its name.
+		if after[key] == nil && after[strings.TrimPrefix(key, hookPrefix)] == nil {
 			changes = append(changes, &change{Key: key, Action: b.leaving(key)})
 		}
 	}

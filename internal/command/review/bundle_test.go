@@ -47,6 +47,7 @@ func TestBundleActions(t *testing.T) {
 		{"a create that replaces", "create", "", `objects: {a: {}}, uids: {a: "?"}, deletions: {a: "?"}`, "replace a"},
 		{"a CRD of another chart", "create", "", `objects: {a: {}}, uids: {a: ""}, deletions: {a: never}`, ""},
 		{"an object becomes a hook", "update", one, `objects: {"hook:a": {}}, uids: {"hook:a": "?"}, deletions: {a: in this apply}`, "delete a, run hook:a"},
+		{"a hook becomes an object in a replacement", "delete, create", `objects: {"hook:a": {}}, deletions: {"hook:a": when removed}`, one, "adopt a"},
 		{"hooks come and go", "update", hooks, `objects: {"hook:d": {}, "hook:e": {}}, uids: {"hook:d": "", "hook:e": "?"}, deletions: {"hook:b": in this apply}`,
 			"delete hook:b, run hook:e"},
 		{"hooks in a destroy", "delete", hooks, "", "delete hook:b, run hook:a"},
