@@ -1,8 +1,10 @@
 package change
 
 import (
+	"terraform-provider-kubernetes/internal/bundle/operation"
 	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/hook"
 )
 
 // The attribute deletions says when each object is deleted. Terraform rejects a second plan that differs from
@@ -59,10 +61,18 @@ func (s *Set) Departures() map[string]policy.When {
 		}
 	}
 	for _, o := range s.Hooks {
-		if o.Stored != nil && o.Stored.Key != o.Key && o.IsDisposable() {
+		if o.Stored != nil && o.Stored.Key != o.Key && o.IsDisposable() && s.mayRun(o.Item.Hook) {
 			// It has become a hook, whose runs delete it.
 			add(o.Stored.Key, true)
 		}
 	}
 	return departures
+}
+
+// mayRun reports whether an update may run a hook.
+func (s *Set) mayRun(h *hook.Hook) bool {
+	if s.Prior.Owed() == operation.Install {
+		return h.RunsAt(hook.PreInstall, hook.Sync, hook.PostInstall)
+	}
+	return h.RunsAt(hook.PreUpgrade, hook.Sync, hook.PostUpgrade)
 }

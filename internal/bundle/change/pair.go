@@ -144,6 +144,10 @@ func (b builder) letGo(o *Object, isPruned bool) *Object {
 	case isPruned:
 		o.Departure = policy.Pruning
 	}
+	if o.IsHook && was != nil && was.IsDeleteHook() && o.LeftoverStep().Action == policy.Delete {
+		// A destroy that fails stores nothing of the hooks that it has begun.
+		o.Left.Gone = false
+	}
 	return o
 }
 

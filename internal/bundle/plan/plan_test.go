@@ -174,6 +174,33 @@ func TestAnAnnotationKeepsEvenIfItsApplyHasFailed(t *testing.T) {
 	}
 }
 
+func TestAFormerDeleteHookMayHaveRun(t *testing.T) {
+	s := newScene()
+	prior := s.applied(configOf(web + job("seed", "helm.sh/hook: post-install") + job("wipe", "helm.sh/hook: pre-delete")))
+	for key, record := range prior.Memory.Inventory {
+		record.Gone = strings.HasPrefix(key, contents.HookPrefix)
+		prior.Memory.Inventory[key] = record
+	}
+	result, err := s.planner.Change(t.Context(), s.Pair(prior, configOf(web), change.Situation{}), policy.SomePlan)
+	if got := told(result.List); err != nil || got != "remove -wipe _seed" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	checkPublished(t, "former hooks", result)
+}
+
+func TestAnObjectThatBecomesAHookGoesOnlyIfThatRuns(t *testing.T) {
+	s, config := newScene(), configOf(web+job("seed", "helm.sh/hook: post-install")+job("migrate", "helm.sh/hook: pre-upgrade"))
+	before := *config
+	before.Hooks = contents.HooksAsObjects
+	prior := s.applied(&before)
+	for owed, want := range map[operation.Purpose]string{operation.Repair: "migrate", operation.Install: "seed"} {
+		prior.Memory.Unfinished = owed
+		if got := s.Pair(prior, config, change.Situation{}).Departures(); len(got) != 1 || got["Job.batch/shop/"+want] != policy.InThisApply {
+			t.Errorf("%q: got %v", owed, got)
+		}
+	}
+}
+
 func TestAHookInATextNeedsAChoice(t *testing.T) {
 	manifests := settings + job("migrate", "helm.sh/hook: pre-upgrade") + job("wipe", "helm.sh/hook: pre-delete") + document("v1 Pod", "probe", "helm.sh/hook: test")
 	for mode, want := range map[contents.HookMode]string{
