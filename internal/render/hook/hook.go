@@ -72,6 +72,9 @@ type vocabulary struct {
 // WaveAnnotation puts an object into a wave.
 const WaveAnnotation = "argocd.argoproj.io/sync-wave"
 
+// crdInstall told Helm 2 to install a CRD first. Install files still have it, and Argo CD takes it for no hook.
+const crdInstall = "crd-install"
+
 var (
 	helm = vocabulary{
 		dialect: Helm,
@@ -82,7 +85,7 @@ var (
 			"pre-rollback": nil, "post-rollback": nil, "test": nil, "test-success": nil, "test-failure": nil,
 		},
 		policyNames:  map[string]Policy{"before-hook-creation": BeforeCreation, "hook-succeeded": Succeeded, "hook-failed": Failed},
-		unrecognised: []string{"crd-install"},
+		unrecognised: []string{crdInstall},
 	}
 	argo = vocabulary{
 		dialect: Argo,
@@ -127,8 +130,8 @@ func IsNeverInstalled(manifest tree.Object) bool {
 // Of returns the hook that a manifest is, or nil. Helm's annotations win over Argo CD's.
 // After an error, the hook has all that could be read.
 func Of(manifest tree.Object) (*Hook, error) {
-	switch {
-	case annotation(manifest, helm.events) != "":
+	switch events := annotation(manifest, helm.events); {
+	case events != "" && events != crdInstall:
 		return helm.read(manifest)
 	case annotation(manifest, argo.events) != "":
 		return argo.read(manifest)

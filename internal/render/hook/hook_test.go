@@ -18,7 +18,7 @@ func TestOf(t *testing.T) {
 		`helm.sh/hook: pre-upgrade, helm.sh/hook-delete-policy: "hook-succeeded,hook-failed"`:          "Helm [pre-upgrade] 0 [hook-succeeded hook-failed]",
 		`helm.sh/hook: "pre-delete,test"`:                                                              "idle Helm [pre-delete]",
 		`helm.sh/hook: post-rollback`:                                                                  "idle Helm []",
-		`helm.sh/hook: crd-install`:                                                                    "Helm []",
+		`helm.sh/hook: crd-install`:                                                                    "no hook",
 		argo + `hook: PreSync, ` + argo + `sync-wave: "2", ` + argo + `hook-delete-policy: HookFailed`: "Argo CD [pre-install pre-upgrade] 2 [hook-failed]",
 		argo + `hook: SyncFail`:                                                                        "idle Argo CD []",
 		argo + `hook: Skip`:                                                                            "Argo CD []",
