@@ -24,7 +24,8 @@ func InOrder(a, b *Object) int {
 
 // hookOrder is Helm's: by weight and then by name. Argo CD has the kind come between the two.
 func hookOrder(a, b *Object) int {
-	byName, byKind := cmp.Compare(a.Ref.Name, b.Ref.Name), kinds.CompareInstall(a.Ref.GroupKind(), b.Ref.GroupKind())
+	byName := cmp.Compare(hook.SortName(a.Manifest(), a.Ref.Name), hook.SortName(b.Manifest(), b.Ref.Name))
+	byKind := kinds.CompareInstall(a.Ref.GroupKind(), b.Ref.GroupKind())
 	if a.Item.Hook.Dialect == hook.Argo {
 		byName, byKind = byKind, byName
 	}
