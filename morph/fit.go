@@ -75,6 +75,24 @@ func (k Kind) Fit(manifest tree.Object, nulls ...tree.Path) (tree.Object, Misfit
 	return fitted, f.misfits
 }
 
+// Garbled returns the respelled places of a text at which [Kind.Fit] would make a string that its author
+// did not write. It quotes no value, which may be a password.
+func (k Kind) Garbled(respelled tree.Paths, manifests ...any) Misfits {
+	var f fitter
+	for _, path := range respelled {
+		if schema := k.Schema.At(path); !schema.Is(openapi.String) && !schema.Is(openapi.Base64) {
+			continue
+		}
+		for _, manifest := range manifests {
+			if _, isString := path.Get(manifest).(string); !isString && tree.IsScalar(path.Get(manifest)) {
+				f.misfit(path, false, "this must be a string, and YAML reads it as "+tree.Describe(path.Get(manifest))+
+					" with another spelling, as 1.10 becomes 1.1 and no becomes false. Put it in quotes")
+			}
+		}
+	}
+	return f.misfits
+}
+
 // Nulls returns the null fields of a manifest for which the server would store something.
 func (k Kind) Nulls(manifest tree.Object) tree.Paths {
 	return slices.DeleteFunc(kinds.Nulls(manifest), func(path tree.Path) bool { return k.storedNull(manifest, path) == nil })

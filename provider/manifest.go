@@ -46,25 +46,27 @@ func decodeManifest(encoded *tfprotov6.DynamicValue, private []byte) (manifest, 
 	resource.Defaults, _ = r.Plain["default_metadata"].(tree.Object)
 	var faults [4]error
 	resource.Settings, faults[0] = settingsOf(r)
-	resource.Manifest, faults[1] = documentOf(r, "manifest")
-	resource.WriteOnly, faults[2] = documentOf(r, "manifest_wo")
+	var respelled [2]tree.Paths
+	resource.Manifest, respelled[0], faults[1] = documentOf(r, "manifest")
+	resource.WriteOnly, respelled[1], faults[2] = documentOf(r, "manifest_wo")
+	resource.Respelled = slices.Concat(respelled[:]...)
 	resource.Memory, faults[3] = lifecycle.DecodeMemory(private)
 	return manifest{Record: r, resource: resource}, errors.Join(faults[:]...)
 }
 
 // documentOf reads an attribute that holds an object or the text of one.
-func documentOf(r tf.Record, name string) (any, error) {
+func documentOf(r tf.Record, name string) (document any, respelled tree.Paths, err error) {
 	switch v := r.Plain[name].(type) {
 	case nil, tree.Unknown, tree.Object:
-		return v, nil
+		return v, nil, nil
 	case string:
-		object, err := stream.ReadObject(v)
+		read, err := stream.ReadDocument(v)
 		if err != nil {
-			return nil, tf.At(tree.At(name), err)
+			return nil, nil, tf.At(tree.At(name), err)
 		}
-		return object, nil
+		return read.Object, read.Respelled, nil
 	default:
-		return nil, tf.At(tree.At(name), fmt.Errorf("this must be an object, or the YAML or JSON text of one, not %s. For several objects, use for_each", tree.Describe(v)))
+		return nil, nil, tf.At(tree.At(name), fmt.Errorf("this must be an object, or the YAML or JSON text of one, not %s. For several objects, use for_each", tree.Describe(v)))
 	}
 }
 

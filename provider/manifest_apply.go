@@ -68,7 +68,7 @@ func decodePlanned(req *applyRequest) (manifest, error) {
 	if err != nil {
 		return manifest{}, err
 	}
-	planned.resource.WriteOnly, err = documentOf(config, "manifest_wo")
+	planned.resource.WriteOnly, _, err = documentOf(config, "manifest_wo")
 	return planned, err
 }
 

@@ -16,6 +16,8 @@ import (
 type parsed struct {
 	value any
 	line  int
+	// respelled is [Document.Respelled].
+	respelled tree.Paths
 	// outline is put off because most callers never need one.
 	outline func() *Outline
 }

@@ -19,6 +19,8 @@ type Document struct {
 	Number int
 	// Line is where the object starts in the stream, from 1.
 	Line int
+	// Respelled are the places of YAML's numbers and bools whose value does not give their text back, such as 1.10.
+	Respelled tree.Paths
 	// Outline is set by [ReadOutlined] only.
 	Outline *Outline
 }
@@ -49,6 +51,12 @@ func ReadOutlined(text string) ([]Document, error) {
 
 // ReadObject returns the one object that a YAML or JSON text holds.
 func ReadObject(text string) (tree.Object, error) {
+	document, err := ReadDocument(text)
+	return document.Object, err
+}
+
+// ReadDocument is [ReadObject] for callers that need more than the object.
+func ReadDocument(text string) (Document, error) {
 	return new(reader).readOne(text)
 }
 
@@ -64,12 +72,12 @@ type Located struct {
 // Locate is [ReadObject] for callers that go on to edit the text.
 func Locate(text string) (Located, error) {
 	var r reader
-	object, err := r.readOne(text)
+	document, err := r.readOne(text)
 	if err != nil {
 		return Located{}, err
 	}
 	_, fault := parseJSON(r.last)
-	return Located{Object: object, Text: r.last.text, Offset: r.last.offset, IsJSON: fault == nil}, nil
+	return Located{Object: document.Object, Text: r.last.text, Offset: r.last.offset, IsJSON: fault == nil}, nil
 }
 
 // A reader reads one stream.
@@ -87,21 +95,21 @@ type reader struct {
 	loose []string
 }
 
-func (r *reader) readOne(text string) (tree.Object, error) {
+func (r *reader) readOne(text string) (Document, error) {
 	const wayOut = "Give each object its own resource, with for_each over provider::kubernetes::manifest_bundle(text)"
 	documents, err := r.read(text)
 	switch {
 	case err != nil:
-		return nil, err
+		return Document{}, err
 	case r.sawList:
-		return nil, errors.New("the text holds a List where one object is expected. " + wayOut)
+		return Document{}, errors.New("the text holds a List where one object is expected. " + wayOut)
 	case len(documents) > 1:
-		return nil, fmt.Errorf("the text holds %d documents where one is expected; the second starts at line %d. %s",
+		return Document{}, fmt.Errorf("the text holds %d documents where one is expected; the second starts at line %d. %s",
 			len(documents), documents[1].Line, wayOut)
 	case len(documents) == 0:
-		return nil, errors.New("the text holds no object: it is empty, or all comments. Give it the YAML or JSON of one object")
+		return Document{}, errors.New("the text holds no object: it is empty, or all comments. Give it the YAML or JSON of one object")
 	}
-	return documents[0].Object, nil
+	return documents[0], nil
 }
 
 func (r *reader) read(text string) ([]Document, error) {
@@ -144,7 +152,7 @@ func (r *reader) refuse(document Document, format string, args ...any) {
 }
 
 func (r *reader) add(p parsed) {
-	document := Document{Number: r.count, Line: p.line}
+	document := Document{Number: r.count, Line: p.line, Respelled: p.respelled}
 	if nestsPast(p.value, tree.MaxDepth) {
 		r.refuse(document, "%w", tree.ErrTooDeep)
 		return
@@ -185,7 +193,13 @@ func (r *reader) expandList(list Document) {
 			outline.Above = slices.Concat(list.Outline.Above, list.Outline.Child(tree.Key("items")).Above, outline.Above)
 		}
 		inheritKind(item, list.Object)
-		r.expand(Document{Number: list.Number, Line: cmp.Or(outline.Line, list.Line), Outline: outline}, item)
+		document := Document{Number: list.Number, Line: cmp.Or(outline.Line, list.Line), Outline: outline}
+		for _, path := range list.Respelled {
+			if tree.At("items").Child(tree.Index(i)).Covers(path) {
+				document.Respelled = append(document.Respelled, path[2:])
+			}
+		}
+		r.expand(document, item)
 	}
 }
 

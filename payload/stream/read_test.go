@@ -251,3 +251,23 @@ func jsonLines(t *testing.T, documents []stream.Document) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+func TestRespelledPlaces(t *testing.T) {
+	for text, want := range map[string]string{
+		"{a: 1.10, b: [1, 010, 1e3], c: {on: No}, d: True}":      "a b[1] b[2] c.true d",
+		"{a: 1.1, b: -7, c: true, d: '1.10', e: ~, f: 1.10.0}":   "",
+		"{a: &x {b: 0x1, c: 0x2}, d: {<<: *x, c: 3}, e: *x}":     "a.b a.c d.b e.b e.c",
+		"kind: List\nitems: [{a: 1}, {b: 12345678901234567890}]": "b",
+	} {
+		documents, err := stream.ReadStream(text)
+		var got []string
+		for _, document := range documents {
+			for _, path := range document.Respelled {
+				got = append(got, path.String())
+			}
+		}
+		if err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, %v, want %q", text, got, err, want)
+		}
+	}
+}

@@ -26,7 +26,8 @@ func (s section) parseYAML(allowance *int) ([]parsed, *TextError) {
 	if err != nil {
 		return nil, s.yamlFault(err, line)
 	}
-	return []parsed{{value: value, line: line, outline: func() *Outline { return s.outlineYAML(root) }}}, nil
+	outline := func() *Outline { return s.outlineYAML(root) }
+	return []parsed{{value: value, line: line, respelled: syntax.Respelled(root.Content[0], value), outline: outline}}, nil
 }
 
 // root returns the section's document node, or nil if it has none.

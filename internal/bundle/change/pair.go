@@ -109,7 +109,9 @@ func (b builder) declare(o *Object, it *contents.Item) *Object {
 		o.Ref.APIVersion = it.Ref.APIVersion
 	}
 	o.Settled = was != nil && (was == it || contents.SameManifest(was, it))
-	o.Declared = &step.Declared{Manifest: manifest, Stamp: b.Stamp, Batched: true, Unknown: b.Config.Unknown.Settings, Paths: b.Config.PathsOf(it.Ref)}
+	o.Declared = &step.Declared{
+		Manifest: manifest, Respelled: it.Respelled, Stamp: b.Stamp, Batched: true, Unknown: b.Config.Unknown.Settings, Paths: b.Config.PathsOf(it.Ref),
+	}
 	if b.configure(o, it.Ref, manifest); it.InCRDs {
 		// As with Helm, it outlives the bundle.
 		if o.Settings.Deletion = cmp.Or(overridden.Deletion, removal.Keep); b.TakesOver() {

@@ -27,7 +27,9 @@ type Item struct {
 	IsGenerated bool
 	// Manifest has only those nulls of a text that may have an effect. It is shared, and must not be changed.
 	Manifest tree.Object
-	Phase    kinds.Phase
+	// Respelled are the places whose values YAML has read from another spelling.
+	Respelled tree.Paths
+	Phase     kinds.Phase
 	// Wave is the weight of a hook.
 	Wave int
 	// Annotated is the hook that the annotations describe, or nil. Hook is the same if the bundle runs it as one.

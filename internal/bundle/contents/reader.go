@@ -106,12 +106,12 @@ func (r *reading) add(manifests any, origin string) {
 		for _, fault := range report.Faults(err) {
 			r.faults = append(r.faults, fmt.Errorf("in %s, %w", origin, fault))
 		}
-		earlier := len(r.found)
 		for _, document := range documents {
+			earlier := len(r.found)
 			r.addObject(document.Object, fmt.Sprintf("%s, document %d, line %d", origin, document.Number, document.Line))
-		}
-		for _, found := range r.found[earlier:] {
-			found.Text = origin
+			for _, found := range r.found[earlier:] {
+				found.Text, found.Respelled = origin, document.Respelled
+			}
 		}
 	default:
 		r.faults = append(r.faults, fmt.Errorf("%s must be a YAML or JSON text, an object, or a list of these, not %s", origin, tree.Describe(v)))

@@ -102,6 +102,8 @@ type Declared struct {
 	Manifest     tree.Object
 	WriteOnly    any
 	WriteOnlyDue bool
+	// Respelled is [intent.Config.Respelled].
+	Respelled tree.Paths
 	// Stamp is written into the object, unless it is empty.
 	Stamp kinds.Stamp
 	// Batched means that the object is written among others, just after a plan of them all.

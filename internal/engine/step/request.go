@@ -19,7 +19,7 @@ import (
 func (e *Engine) creation(o Object) apply.Request {
 	d := o.Declared
 	return apply.Request{
-		Config:  intent.Config{Policy: o.Settings.Policy, Manifest: d.Manifest, WriteOnly: d.WriteOnly, WriteOnlyDue: true, Stamp: d.Stamp},
+		Config:  intent.Config{Policy: o.Settings.Policy, Manifest: d.Manifest, Respelled: d.Respelled, WriteOnly: d.WriteOnly, WriteOnlyDue: true, Stamp: d.Stamp},
 		Timeout: o.Settings.Timeouts.Create, PostponeMigration: d.Batched && !o.IsHook, Repeatable: o.IsHook,
 		Resumes:      func(live tree.Object) bool { return e.resumes(o, live) },
 		LikelyAbsent: d.Batched && o.Held == nil && o.Settings.Policy.Ownership == intent.Create,

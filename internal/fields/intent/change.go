@@ -19,6 +19,8 @@ type Config struct {
 	Policy Policy
 	// Manifest has null fields only if it was read from a text.
 	Manifest tree.Object
+	// Respelled are the places whose values YAML has read from another spelling, in Manifest or in WriteOnly.
+	Respelled tree.Paths
 	// WriteOnly is manifest_wo: an object, unknown or nil.
 	WriteOnly any
 	// WriteOnlyDue means that its values are to be sent. Otherwise the live ones stay.
@@ -76,7 +78,7 @@ func NewChange(kind morph.Kind, config Config, prior *Prior) (*Change, error) {
 		c.Prior.Policy = prior.Policy.withStandIns(kind, prior.Manifest)
 		c.compareWithPrior()
 	}
-	if misfits = append(misfits, writeOnlyMisfits...); len(misfits) > 0 {
+	if misfits = slices.Concat(misfits, writeOnlyMisfits, kind.Garbled(config.Respelled, config.Manifest, config.WriteOnly)); len(misfits) > 0 {
 		return c, misfits
 	}
 	return c, c.Policy.checkSensitiveFields(kind, morph.Merge(c.Declared, c.WriteOnly.values, kind.Schema))

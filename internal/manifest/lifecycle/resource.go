@@ -40,6 +40,8 @@ type Resource struct {
 	Defaults intent.Defaults
 	// IsText means that the manifest was read from YAML or JSON.
 	IsText bool
+	// Respelled are the places in either manifest whose values YAML has read from another spelling.
+	Respelled tree.Paths
 	// NewForm means, in a configuration, that Terraform reaches the manifest's values
 	// by other paths than in state: as text, say, or through a map in place of an object.
 	NewForm bool
@@ -113,6 +115,7 @@ func (r *Resource) held(config *Resource) *step.Held {
 func (r *Resource) declared(prior *Resource) *step.Declared {
 	return &step.Declared{
 		Manifest: r.meant(), WriteOnly: r.WriteOnly, WriteOnlyDue: writeOnlyIsDue(prior, r), Unknown: r.Unknown || tree.HasUnknown(r.WriteOnlyVersion),
+		Respelled: r.Respelled,
 		Paths: []preview.NamedPaths{
 			{Argument: "computed_fields", Paths: r.Policy.ComputedFields}, {Argument: "sensitive_fields", Paths: r.Policy.SensitiveFields},
 			{Argument: "object_fields", Paths: r.ownObjectFields}, {Argument: "wait.fields", Paths: r.Wait.Paths()},
