@@ -21,13 +21,17 @@ contexts: [{name: %[1]s, context: {cluster: %[1]s, user: %[1]s}}]
 `
 
 // setScene offers the ways to a cluster that must not be taken unasked, KUBECONFIG
-// and ~/.kube/config. The home holds three more kubeconfigs.
+// and ~/.kube/config. The home holds more kubeconfigs.
 func setScene(t *testing.T) {
 	home := t.TempDir()
 	for path, content := range map[string]string{
 		"one":          fmt.Sprintf(kubeconfigTemplate, "one", "one"),
 		"two":          fmt.Sprintf(kubeconfigTemplate, "two", "two"),
 		"undecided":    fmt.Sprintf(kubeconfigTemplate, "undecided", ""),
+		"twice":        "users: [{name: ann, user: {token: hunter2}}, {name: ann}]",
+		"tagged":       "users: [{name: ann, user: {token: !!int hunter2}}]",
+		"indented":     "users:\n- name: ann\n    token: hunter2",
+		"proxied":      strings.Replace(*rawKubeconfig("one"), "server:", `proxy-url: "ann:hunter2@proxy.invalid", server:`, 1),
 		".kube/config": fmt.Sprintf(kubeconfigTemplate, "unasked", "unasked"),
 	} {
 		path = filepath.Join(home, path)
@@ -127,6 +131,10 @@ func TestConnectionNeverFallsBack(t *testing.T) {
 		"a context alone":   {Connection{Context: "unasked"}, "no cluster to connect to"},
 		"a missing file":    {Connection{ConfigPaths: []string{"~/none"}}, "cannot read the kubeconfig"},
 		"another's home":    {Connection{ConfigPaths: []string{"~one"}}, "cannot read the kubeconfig"},
+		"a user twice":      {Connection{ConfigPaths: []string{"~/twice"}}, `twice": duplicate name "ann"`},
+		"a wrong tag":       {Connection{ConfigPaths: []string{"~/tagged"}}, `tagged". Mend the file`},
+		"bad YAML":          {Connection{ConfigPaths: []string{"~/indented"}}, "line 3: mapping values"},
+		"a file's proxy":    {Connection{ConfigPaths: []string{"~/proxied"}}, "proxy-url"},
 		"no context":        {Connection{ConfigPaths: []string{"~/undecided"}}, "selects no cluster"},
 		"a missing context": {Connection{ConfigPaths: []string{"~/one"}, Context: "two"}, `"two"`},
 		"an empty text":     {Connection{ConfigRaw: new("")}, "config_raw is empty"},

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"k8s.io/client-go/rest"
@@ -29,18 +30,36 @@ func fromFiles(paths []string, overrides *clientcmd.ConfigOverrides) (endpoint, 
 		rules.Precedence = append(rules.Precedence, expanded)
 	}
 	kubeconfig, err := rules.Load()
-	if err = cmp.Or(err, missing); err != nil {
-		return endpoint{}, fmt.Errorf("cannot read the kubeconfig: %w. Check config_path or KUBE_CONFIG_PATH", err)
+	switch {
+	case err != nil:
+		return endpoint{}, fmt.Errorf("cannot read the kubeconfig: %s. Mend the file, or check config_path or KUBE_CONFIG_PATH", withoutValues(err))
+	case missing != nil:
+		return endpoint{}, fmt.Errorf("cannot read the kubeconfig: %w. Check config_path or KUBE_CONFIG_PATH", missing)
 	}
 	// The loading rules let the OIDC provider store a refreshed token.
 	config, err := selectContext(kubeconfig, overrides, rules)
 	switch {
 	case clientcmd.IsEmptyConfig(err):
-		return endpoint{}, fmt.Errorf("the kubeconfig %s selects no cluster: set config_context, or give the file a current-context", strings.Join(paths, ", "))
+		return endpoint{}, fmt.Errorf("the kubeconfig %s selects no cluster: set config_context, or give the file a current-context, "+
+			"and check that the file defines the cluster of that context", strings.Join(paths, ", "))
 	case err != nil:
-		return endpoint{}, fmt.Errorf("the connection settings do not work: %w", err)
+		var proxies censor
+		for _, cluster := range kubeconfig.Clusters {
+			if strings.Contains(cluster.ProxyURL, "@") {
+				proxies = append(proxies, cluster.ProxyURL)
+			}
+		}
+		return endpoint{}, fmt.Errorf("the connection settings do not work: %w", proxies.hideIn(err))
 	}
 	return config, nil
+}
+
+// withoutValues returns the parts of a loading error that are known to quote no value. For a user
+// that is listed twice, client-go prints all users with their tokens and keys.
+func withoutValues(err error) string {
+	harmless := regexp.MustCompile(`error loading config file "[^"]*"|yaml: (line \d+:|found|did not|mapping values) [^,\]]*|duplicate name "[^"]*"|` +
+		`illegal base64 data|cannot unmarshal \w+ into Go struct field \S+|no kind "\w*" is registered|permission denied|is a directory`)
+	return strings.Join(harmless.FindAllString(err.Error(), -1), ": ")
 }
 
 // fromText words each error itself, because client-go's would quote the text.
