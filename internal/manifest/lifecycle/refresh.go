@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"slices"
 
 	"terraform-provider-kubernetes/internal/engine/step"
 	"terraform-provider-kubernetes/internal/fields/drift"
@@ -110,7 +111,7 @@ func (r *refresh) editFor(d drift.Difference, declared tree.Object) tree.Edit {
 		case r.state.Policy.Sensitive(kind).Overlap(unit):
 			edit.Value = morph.Mask(edit.Value)
 		case !r.state.IsText && r.state.guarded().Overlap(d.Path):
-			edit.Value = maskMoved(edit, declared, unit)
+			edit.Value = maskMoved(edit, declared, unit, kind.Schema.Translator(declared, r.live).Lookup(unit))
 		}
 		return edit
 	}
@@ -128,19 +129,40 @@ func (r *refresh) editFor(d drift.Difference, declared tree.Object) tree.Edit {
 	return edit
 }
 
-// maskMoved hides the declared strings that drift has moved within an atomic
-// value, such as a list of arguments. Any of them may be marked sensitive at its old place.
-func maskMoved(edit tree.Edit, declared tree.Object, unit tree.Path) any {
-	isText := func(v any) bool { _, is := v.(string); return is }
-	texts := map[any]bool{}
-	for _, path := range tree.Find(unit.Get(declared), isText) {
-		texts[path.Get(unit.Get(declared))] = true
+// maskMoved hides what may be a declared string at a new place within an atomic value, such as a list of
+// arguments, since only its old place may be marked sensitive. That is the same string, or any new one
+// while a string is missing from another item. live is the whole value as the cluster has it.
+func maskMoved(edit tree.Edit, declared tree.Object, unit tree.Path, live any) any {
+	was, is := textsIn(unit.Get(declared)), textsIn(live)
+	var missing tree.Paths
+	for text, places := range was {
+		if len(is[text]) < len(places) {
+			missing = append(missing, places...)
+		}
 	}
 	boxed := tree.Object{"": edit.Value}
-	for _, path := range tree.Find(boxed, isText) {
-		if text := path.Get(boxed); texts[text] && text != edit.Path.Child(path[1:]...).Get(declared) {
-			path.Set(boxed, morph.Placeholder)
+	for text, paths := range textsIn(boxed) {
+		for _, path := range paths {
+			place := edit.Path.Child(path[1:]...)
+			mayComeFrom := func(old tree.Path) bool {
+				old = unit.Child(old...)
+				return !slices.Equal(old, place) && old.Pattern().Covers(place)
+			}
+			if text != place.Get(declared) && (was[text] != nil || slices.ContainsFunc(missing, mayComeFrom)) {
+				path.Set(boxed, morph.Placeholder)
+			}
 		}
 	}
 	return boxed[""]
+}
+
+// textsIn returns the places of each string in a value.
+func textsIn(v any) map[string]tree.Paths {
+	places := map[string]tree.Paths{}
+	for _, path := range tree.Find(v, tree.IsScalar) {
+		if text, isText := path.Get(v).(string); isText {
+			places[text] = append(places[text], path)
+		}
+	}
+	return places
 }
