@@ -22,7 +22,7 @@ var metadataBlock = tf.Block("metadata", "Which object to read, and its metadata
 	tf.Required("name", tftypes.String, "The object's name."),
 	tf.Optional("namespace", tftypes.String, "The object's namespace. The default is `default`.").Defaulted(),
 	tf.Computed("labels", tf.StringMap, "The object's labels."),
-	tf.Computed("annotations", tf.StringMap, "The object's annotations, without kubectl's last-applied configuration."),
+	tf.Computed("annotations", tf.StringMap, "The object's annotations, without kubectl's last-applied configuration and those that repeat a Secret's values."),
 	tf.Computed("uid", tftypes.String, "The object's uid. It is empty if the object does not exist."),
 	tf.Computed("resource_version", tftypes.String, "The object's resource version."),
 	tf.Computed("generation", tftypes.Number, "The object's generation, which is 0 for a kind that counts none."),

@@ -21,7 +21,7 @@ var resourceSource = Source{
 		tf.Required("api_version", tftypes.String, "The object's API version, such as `apps/v1`."),
 		tf.Required("kind", tftypes.String, "The object's kind."),
 		tf.Computed("object", tf.Dynamic,
-			"The object with its status, or null if it does not exist. Its managed fields, kubectl's last-applied annotation and a Secret's data are left out."),
+			"The object with its status, or null if it does not exist. Its managed fields, kubectl's last-applied annotation and a Secret's data are left out, as is an annotation that repeats that data."),
 		tf.Computed("sensitive_object", tf.Dynamic, "A Secret's `data`, in base64 and under that key. It is null for other kinds.").Sensitive(),
 		tf.Block("metadata", "Which object to read.",
 			tf.Required("name", tftypes.String, "The object's name."),

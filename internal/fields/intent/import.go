@@ -4,6 +4,7 @@ import (
 	"terraform-provider-kubernetes/internal/fields/drift"
 	"terraform-provider-kubernetes/internal/fields/ownership"
 	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
@@ -30,7 +31,7 @@ func asLive(kind morph.Kind, live, manifest tree.Object) (tree.Object, Baseline)
 		}
 	}
 	baseline := Baseline{TakeOver: true, Authors: ownership.Authors(live), Accepted: drift.Record{}.With(accepted...)}
-	return masked(tree.Edited(manifest, edits), kind.Rules.Sensitive), baseline
+	return masked(tree.Edited(manifest, edits), append(mask.Copies(live), kind.Rules.Sensitive...)), baseline
 }
 
 // isServersDoing recognises a default and a dropped zero value, for state

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/kube/wait"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 	"terraform-provider-kubernetes/openapi"
@@ -92,6 +93,6 @@ func sensitiveFields(kind cluster.Kind) tree.Paths {
 }
 
 func split(live tree.Object, kind cluster.Kind, kindSchema *openapi.Schema) Found {
-	public, sensitive := morph.Split(morph.Shape(live, kindSchema, nil), sensitiveFields(kind))
+	public, sensitive := morph.Split(morph.Shape(live, kindSchema, mask.Copies(live)), sensitiveFields(kind))
 	return Found{Public: public, Sensitive: sensitive}
 }

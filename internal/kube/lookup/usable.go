@@ -6,6 +6,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/kube/wait"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/morph"
 )
@@ -29,5 +30,5 @@ func Usable(ctx context.Context, client *cluster.Client, ref kinds.Ref) (tree.Ob
 	if err != nil || live == nil {
 		return nil, err
 	}
-	return morph.Shape(live, nil, nil), nil
+	return morph.Shape(live, nil, mask.Copies(live)), nil
 }

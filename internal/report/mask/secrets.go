@@ -64,6 +64,24 @@ func NewSecrets(current Source, former ...Source) *Secrets {
 	return s
 }
 
+// Revealing returns a test for the texts that hold a value of a Secret among the manifests.
+func Revealing(manifests []tree.Object) func(text string) bool {
+	return NewSecrets(Source{Texts: map[string][]tree.Object{"": manifests}}).Masker(Options{}).reveals
+}
+
+// Copies returns the annotations of a Secret that hold one of its values, as those do in which tools
+// keep what they have applied. It returns none for another kind.
+func Copies(object tree.Object) (places tree.Paths) {
+	reveals := sync.OnceValue(func() func(string) bool { return Revealing([]tree.Object{object}) })
+	annotations, _ := kinds.Annotations.Get(object).(tree.Object)
+	for key := range annotations {
+		if reveals()(tree.Text(annotations, key)) {
+			places = append(places, kinds.Annotations.Child(tree.Key(key)))
+		}
+	}
+	return places
+}
+
 // listedSpellings takes a value however short it is.
 func listedSpellings(listed []string) []string {
 	var spellings []string
