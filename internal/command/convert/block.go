@@ -6,7 +6,6 @@ import (
 
 	"terraform-provider-kubernetes/internal/command/hcltext"
 	"terraform-provider-kubernetes/internal/kube/kinds"
-	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
 
@@ -22,7 +21,11 @@ func (r *resource) hcl() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := append([]string{"resource " + hcltext.Quote(resourceType) + " " + hcltext.Quote(r.name) + " {", "manifest = " + manifest}, r.arguments.lines()...)
+	lines := []string{"resource " + hcltext.Quote(resourceType) + " " + hcltext.Quote(r.name) + " {"}
+	if r.needsNulls() && r.rules.Defines == nil {
+		lines = append(lines, "# Only in a text are nulls sent.")
+	}
+	lines = append(append(lines, "manifest = "+manifest), r.arguments.lines()...)
 	if len(r.dependsOn) > 0 {
 		lines = append(lines, "", "depends_on = "+addresses(r.dependsOn))
 	}
@@ -43,8 +46,8 @@ func (r *resource) manifest() (string, error) {
 		return stringExpression(text, depth), err
 	}
 	object := r.literal(depth).expression()
-	if r.rules.Defines != nil && survivesJSONEncode(r.Object) {
-		// Terraform's cost grows with the type of a value, and a schema's is huge.
+	// Terraform's cost grows with the type of a value, and a schema's is huge.
+	if r.needsNulls() || r.rules.Defines != nil && survivesJSONEncode(r.Object) {
 		return call("jsonencode", object), nil
 	}
 	return object, nil
@@ -52,14 +55,17 @@ func (r *resource) manifest() (string, error) {
 
 // mustBeText reports whether the object has strings that HCL could not keep exact.
 func (r *resource) mustBeText() bool {
-	return len(unnormalized(r.Object)) > 0
+	return len(unnormalized(r.Object)) > 0 || r.needsNulls() && !survivesJSONEncode(r.Object)
 }
+
+// needsNulls reports whether the server may store a null of the object. In an HCL object that would mean "not set".
+func (r *resource) needsNulls() bool { return len(kinds.Nulls(r.Object)) > 0 }
 
 func (r *resource) holdsSecrets() bool {
 	if r.expressions != nil {
 		return false // Variables have taken their place.
 	}
-	return slices.ContainsFunc(r.rules.Sensitive, func(path tree.Path) bool { return !tree.IsZero(path.Get(r.Object)) })
+	return len(r.secrets) > 0
 }
 
 func (r *resource) importBlock(catalog kinds.Catalog) []byte {

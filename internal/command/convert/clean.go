@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-kubernetes/internal/engine/policy"
 	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/render/hook"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -13,6 +14,19 @@ const (
 	metadata    = tree.Key("metadata")
 	annotations = tree.Key("annotations")
 )
+
+// withoutIdleHooks leaves out the hooks that the first apply must not run, such as one that cleans up
+// before a deletion. It returns a warning for each.
+func withoutIdleHooks(all []*resource) (resources []*resource, warnings []string) {
+	for _, r := range all {
+		if h, _ := hook.Of(r.Object); h.IsIdle() {
+			warnings = append(warnings, fmt.Sprintf("%s: %s is a hook that an install does not run, and is left out", r.position(), kinds.RefOf(r.Object)))
+		} else {
+			resources = append(resources, r)
+		}
+	}
+	return resources, warnings
+}
 
 // dropServerSet removes what a cluster added to an object that was read from it.
 func (r *resource) dropServerSet(catalog kinds.Catalog) {
@@ -53,8 +67,11 @@ func (r *resource) warnings() []string {
 	if kinds.IsControlled(r.Object) {
 		warn("belongs to a controller, which may change or delete it. Convert its owner instead")
 	}
-	if tree.Text(r.Object, "metadata", "annotations", "helm.sh/hook") != "" {
-		warn("is a Helm hook, and becomes a resource like any other. helm template --no-hooks leaves it out")
+	if len(r.Respelled) > 0 && !kinds.BuiltIn(r.ref.GroupKind().Group) {
+		warn("has values at %s that YAML reads with another spelling, as 1.10 becomes 1.1. Put those in quotes that are strings", r.Respelled)
+	}
+	if h, _ := hook.Of(r.Object); h != nil {
+		warn("is a hook, and becomes a resource like any other. A kubernetes_bundle can run it as a hook")
 	}
 	return warnings
 }

@@ -25,10 +25,11 @@ manifests, with their key order and comments. It needs no cluster.
 A PATH is a file, - for standard input, or a folder, which is searched with
 its subfolders for .yaml, .yml and .json files that are not hidden.
 
-Status and the metadata that a cluster sets are dropped, a Secret's values are
-marked sensitive, and depends_on is added so that one apply works. An object that
-asks Helm or Argo CD not to delete it gets deletion_policy = "keep". Your own
-required_providers block must name this provider as "kubernetes".
+Status and the metadata that a cluster sets are dropped, and so are hooks that an
+install does not run. A Secret's values and their copies are marked sensitive, and
+depends_on is added so that one apply works. An object that asks Helm or Argo CD
+not to delete it gets deletion_policy = "keep". Your own required_providers block
+must name this provider as "kubernetes".
 
 With --tidy, names of other objects become references, a Secret's values become
 variables, replicas are left to an autoscaler, and addresses lose kustomize's hash.

@@ -1,8 +1,11 @@
 package convert_test
 
 import (
+	"errors"
 	"flag"
+	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -33,5 +36,17 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	status := convert.Run([]string{"-"}, convert.Streams{In: endless{}, Out: &out, Err: &errs})
 	if status != convert.ExitFailure || out.Len() > 0 || !strings.Contains(errs.String(), "standard input: the text is larger than 64 MiB") {
 		t.Errorf("got status %d, output %q and errors %q", status, &out, &errs)
+	}
+}
+
+func TestOverwrittenFileWithSecretsBecomesPrivate(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "app.tf")
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chmod(path, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	secret := strings.NewReader("{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: b}}")
+	status := convert.Run([]string{"--force", "-o", path, "-"}, convert.Streams{In: secret, Err: io.Discard})
+	if info, err := os.Stat(path); status != convert.ExitOK || err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("got status %d, the file %v and %v", status, info, err)
 	}
 }

@@ -8,7 +8,9 @@ import (
 
 	"terraform-provider-kubernetes/internal/command/hcltext"
 	"terraform-provider-kubernetes/internal/kube/kinds"
+	"terraform-provider-kubernetes/internal/manifest/lint"
 	"terraform-provider-kubernetes/internal/render/stages"
+	"terraform-provider-kubernetes/internal/tree"
 	"terraform-provider-kubernetes/payload/stream"
 )
 
@@ -64,6 +66,8 @@ type resource struct {
 	source string
 	ref    kinds.Ref
 	rules  kinds.Rules
+	// secrets are the places of a Secret's values, and of the free text that repeats one.
+	secrets tree.Paths
 	// file is the name of the file that holds the manifest, if the block does not.
 	file string
 
@@ -84,6 +88,7 @@ func Convert(sources []Source, options Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	resources, leftOut := withoutIdleHooks(resources)
 	index, err := place(resources, catalog, options.Namespace)
 	if err != nil {
 		return Result{}, err
@@ -92,6 +97,7 @@ func Convert(sources []Source, options Options) (Result, error) {
 		r.dropServerSet(catalog)
 		r.arguments.keep = r.asksToBeKept()
 	}
+	findSecrets(resources)
 	assignOrder(resources, index, catalog)
 	if options.Tidy {
 		assignNames(resources, (*resource).lastingCandidates)
@@ -100,7 +106,9 @@ func Convert(sources []Source, options Options) (Result, error) {
 	} else {
 		assignNames(resources, (*resource).candidates)
 	}
-	return write(resources, catalog, options)
+	result, err := write(resources, catalog, options)
+	result.Warnings = append(leftOut, result.Warnings...)
+	return result, err
 }
 
 func read(sources []Source) ([]*resource, kinds.Catalog, error) {
@@ -112,12 +120,8 @@ func read(sources []Source) ([]*resource, kinds.Catalog, error) {
 			return nil, nil, fmt.Errorf("%s: %w", source.Name, err)
 		}
 		for _, document := range documents {
-			r := &resource{Document: document, source: source.Name}
-			if err := stages.Check(r.Object); err != nil {
-				return nil, nil, fmt.Errorf("%s: %w", r.position(), err)
-			}
-			catalog.Add(r.Object)
-			resources = append(resources, r)
+			catalog.Add(document.Object)
+			resources = append(resources, &resource{Document: document, source: source.Name})
 		}
 	}
 	if len(resources) == 0 {
@@ -126,10 +130,16 @@ func read(sources []Source) ([]*resource, kinds.Catalog, error) {
 	return resources, catalog, nil
 }
 
-// place settles each resource's identity, and returns them by it.
+// place checks each resource and settles its identity, and returns them by it.
 func place(resources []*resource, catalog kinds.Catalog, namespace string) (map[kinds.Identity]*resource, error) {
 	index := map[kinds.Identity]*resource{}
 	for _, r := range resources {
+		if err := stages.Check(r.Object); err != nil {
+			return nil, fmt.Errorf("%s: %w", r.position(), err)
+		}
+		if garbled := lint.Garbled(r.Object, r.Respelled); len(garbled) > 0 {
+			return nil, fmt.Errorf("%s: %w", r.position(), garbled)
+		}
 		r.ref = catalog.Place(r.Object, namespace)
 		r.rules = kinds.For(r.ref.GroupKind())
 		r.Outline.Child(metadata).PlaceAfter("namespace", "name")

@@ -34,7 +34,7 @@ func TestAnyObjectEvaluatesToItself(t *testing.T) {
 	encoders := []func(any) (string, error){stream.EncodeYAML, stream.EncodeJSON}
 	proptest.Check(t, 1500, func(t *rapid.T) {
 		object := rapid.SampledFrom(refs).Draw(t, "ref").Stub()
-		object["data"] = proptest.Object(3).Draw(t, "data")
+		object["data"] = tree.Object{"all": proptest.Object(3).Draw(t, "data")}
 		text, err := rapid.SampledFrom(encoders).Draw(t, "encoder")(object)
 		if err != nil {
 			t.Fatal(err)

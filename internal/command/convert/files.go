@@ -133,7 +133,13 @@ func (o output) write(overwrite bool) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(o.content)
+	if info, statErr := file.Stat(); statErr == nil && o.private && info.Mode().IsRegular() {
+		// A file that exists has kept its mode.
+		err = file.Chmod(mode)
+	}
+	if err == nil {
+		_, err = file.Write(o.content)
+	}
 	if err = errors.Join(err, file.Close()); err != nil && !overwrite {
 		return errors.Join(err, os.Remove(o.path))
 	}

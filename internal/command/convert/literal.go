@@ -51,7 +51,7 @@ func (l literal) expression() string {
 	case []any:
 		return l.list(value)
 	}
-	if l.of.rules.Sensitive.Cover(l.path) {
+	if l.of.secrets.Contain(l.path) {
 		return call("sensitive", l.scalar())
 	}
 	return l.scalar()

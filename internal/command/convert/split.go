@@ -47,7 +47,7 @@ const mostCRDLines = 200
 
 // keepLargeCRDIn moves the manifest into a file of its own, if it is a large CRD.
 func (r *resource) keepLargeCRDIn(files map[string]string) {
-	if r.rules.Defines == nil {
+	if r.rules.Defines == nil || r.holdsSecrets() {
 		return
 	}
 	if text, err := stream.EncodeYAML(r.Object); err == nil && strings.Count(text, "\n") > mostCRDLines {

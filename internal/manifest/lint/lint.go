@@ -50,6 +50,14 @@ func Check(manifest tree.Object) []report.Fault {
 	return faults
 }
 
+// Garbled is [morph.Kind.Garbled] by the Go types, which know only the metadata of a custom object.
+func Garbled(manifest tree.Object, respelled tree.Paths) morph.Misfits {
+	if len(respelled) == 0 {
+		return nil // This spares building a schema.
+	}
+	return morph.Kind{Schema: schemaOf(kinds.RefOf(manifest).GroupVersionKind())}.Garbled(respelled, manifest)
+}
+
 // withTypedFields spares a custom object the copy of all that nothing is known about.
 func withTypedFields(manifest tree.Object, kind morph.Kind) tree.Object {
 	if kind.Schema.Open {
