@@ -94,6 +94,12 @@ func WhyStays(k Keeping) Reason {
 	return ""
 }
 
+// WasKept reports whether a bundle has kept a live object. Releases before 0.2.0 did not say so in the stamp, so
+// for theirs only Helm's annotation is left to go by.
+func WasKept(stamp kinds.Stamp, asks Asks) bool {
+	return stamp.IsEnded() || stamp.LacksNamespace() && asks.Always
+}
+
 // IsPrecious reports whether an object cannot be made again from its manifest: it is a Secret, or may hold data.
 func IsPrecious(ref kinds.Ref, object tree.Object) bool {
 	rules := kinds.For(ref.GroupKind())

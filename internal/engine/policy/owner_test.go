@@ -67,3 +67,14 @@ func TestOccasions(t *testing.T) {
 		}
 	}
 }
+
+func TestWasKept(t *testing.T) {
+	// The first answer is for an object with no annotation, and the second for one with Helm's.
+	for stamp, want := range map[kinds.Stamp][2]bool{
+		"": {}, "a": {}, "prod:shop/a": {}, "prod:shop/kept": {true, true}, "shop/kept": {true, true}, "shop/a": {false, true},
+	} {
+		if got := [2]bool{WasKept(stamp, Asks{}), WasKept(stamp, Asks{Always: true})}; got != want {
+			t.Errorf("%q: got %v, want %v", stamp, got, want)
+		}
+	}
+}

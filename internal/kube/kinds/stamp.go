@@ -70,6 +70,12 @@ func (s Stamp) Ended() Stamp { return s[:strings.LastIndex(string(s), "/")+1] + 
 // IsEnded reports whether a bundle has kept the object, and no resource has written it since.
 func (s Stamp) IsEnded() bool { return s == s.Ended() }
 
+// LacksNamespace reports whether the stamp is that of a bundle which a release before 0.2.0 has created.
+func (s Stamp) LacksNamespace() bool {
+	namespace, name, _ := s.parts()
+	return name != "" && namespace == ""
+}
+
 // Bundle returns the name of the stamp's bundle, or "".
 func (s Stamp) Bundle() string {
 	_, name, _ := s.parts()
