@@ -135,7 +135,7 @@ func (b builder) letGo(o *Object, isPruned bool) *Object {
 	was := b.applied.Items[o.Key]
 	if o.Settled = was == nil; was != nil {
 		// After a failed apply, the annotation that keeps the object may be in the manifests and not yet in the cluster.
-		o.Held.Asks = o.Held.Asks.With(policy.AsksOf(was.Manifest))
+		o.Held.Asks = o.Held.With(policy.AsksOf(was.Manifest))
 	}
 	b.configure(o, o.Ref, nil)
 	o.Settings.HeedsKeep = o.Settings.HeedsKeep || o.Held.Settings.HeedsKeep
