@@ -112,8 +112,10 @@ func TestStoredStatesOpenWhole(t *testing.T) {
 }
 
 func TestPrivateStateOpensInTheCurrentFormatWithAllItsFields(t *testing.T) {
-	const current, firstNotInherited = 4, 3
-	for file, format := range map[string]int64{"0.1.0.json": 1, "private-format-2.json": 2, "private-format-3.json": 3, "schema-3.json": current} {
+	const current, firstNotInherited = 5, 3
+	for file, format := range map[string]int64{
+		"0.1.0.json": 1, "private-format-2.json": 2, "private-format-3.json": 3, "schema-3.json": 4, "private-format-5.json": current,
+	} {
 		for name, stored := range storedInstances(t, "testdata/states/"+file) {
 			t.Run(file+"/"+name, func(t *testing.T) {
 				want := must(stream.ReadObject(string(stored.Private)))
@@ -162,7 +164,7 @@ func TestNewerStateIsRefused(t *testing.T) {
 	if _, err := (manifestResource{}).upgrade(&tfprotov6.RawState{JSON: []byte("{}")}, stateVersion+1); err == nil {
 		t.Error("a newer schema version was opened")
 	}
-	if _, err := lifecycle.DecodeMemory([]byte(`{"format": 5}`)); err == nil {
+	if _, err := lifecycle.DecodeMemory([]byte(`{"format": 6}`)); err == nil {
 		t.Error("newer private state was opened")
 	}
 }

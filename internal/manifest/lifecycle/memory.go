@@ -11,7 +11,7 @@ import (
 )
 
 // memoryFormat is the version of private state. Every earlier one must stay readable.
-const memoryFormat = 4
+const memoryFormat = 5
 
 // Memory is a resource's private state. It holds no value of a sensitive or write-only field.
 type Memory struct {
@@ -31,7 +31,7 @@ type Memory struct {
 	// ObjectFields is the selection that object holds. Nil means all but free text.
 	ObjectFields *[]string `json:"object_fields,omitempty"`
 
-	// JustMoved means that no refresh has followed a move from another provider. The format is still zero.
+	// JustMoved means that no refresh has followed a move from another provider.
 	JustMoved bool `json:"just_moved,omitempty"`
 
 	// The rest passes from a plan to the steps that follow it, and never reaches state.
@@ -77,14 +77,9 @@ func (m Memory) stored() Memory {
 // DecodeMemory reads private state. That of another provider reads as empty.
 func DecodeMemory(private []byte) (Memory, error) {
 	var header struct {
-		Format    int  `json:"format"`
-		JustMoved bool `json:"just_moved"`
-		Moved     bool `json:"moved"`
+		Format int `json:"format"`
 	}
-	switch err := json.Unmarshal(private, &header); {
-	case header.JustMoved:
-		return MemoryOfMove(header.Moved), nil
-	case err != nil || header.Format == 0:
+	if json.Unmarshal(private, &header) != nil || header.Format == 0 {
 		return Memory{}, nil //nolint:nilerr // hashicorp/kubernetes keeps MessagePack there.
 	}
 	if header.Format > memoryFormat {

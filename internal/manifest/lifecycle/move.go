@@ -9,7 +9,7 @@ import (
 
 // MemoryOfMove returns the private state of a resource that has just come from another provider.
 func MemoryOfMove(isTyped bool) Memory {
-	return Memory{JustMoved: true, Record: step.Record{Baseline: intent.Baseline{TakeOver: true, Moved: isTyped}}}
+	return Memory{Format: memoryFormat, JustMoved: true, Record: step.Record{Baseline: intent.Baseline{TakeOver: true, Moved: isTyped}}}
 }
 
 // afterMove takes the manifest from the object. A text that the move has left gives it only its layout.

@@ -42,7 +42,7 @@ func (p *updatePlanner) coarse() forecast.Outputs {
 	}
 	// The keys of object cannot be taken from a state that another provider wrote, or that object_fields
 	// has cut down.
-	if p.config.KeysUnknown || p.prior.Memory.Format == 0 || p.prior.Memory.ObjectFields != nil && p.config.ObjectFields == nil {
+	if memory := p.prior.Memory; p.config.KeysUnknown || memory.Format == 0 || memory.JustMoved || memory.ObjectFields != nil && p.config.ObjectFields == nil {
 		return forecast.Unknown
 	}
 	view := p.config.view(morph.Kind{}, nil, nil)
@@ -54,7 +54,7 @@ func (p *updatePlanner) coarse() forecast.Outputs {
 // fine promises all that the change does not touch.
 func (p *updatePlanner) fine(dryRun forecast.DryRun) forecast.Outputs {
 	change, held := p.step.Change, p.prior.Memory.selection()
-	if held != nil && !held.Equal(p.config.ObjectFields) {
+	if p.prior.Memory.JustMoved || held != nil && !held.Equal(p.config.ObjectFields) {
 		// State has no value for the fields that come into object.
 		return p.coarse()
 	}
