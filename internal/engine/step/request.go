@@ -54,7 +54,14 @@ func (e *Engine) update(ctx context.Context, o Object) (apply.Request, error) {
 // priorFrom returns what state would hold if a refresh had stored all of a live object.
 func (h *Held) priorFrom(t target.Target, live tree.Object) *intent.Prior {
 	prior := h.Prior()
-	if prior.Seen = t.Kind.Content(live, h.HasStatus); h.LacksOnlyFreeText {
+	prior.Seen = t.Kind.Content(live, h.HasStatus)
+	if h.Baseline.TakeOver && h.UID == "" && !h.Unconfirmed {
+		// No refresh has followed a move from another provider, so state has only the object's name.
+		prior.Manifest, prior.Baseline = intent.Moved(t.Kind, live, prior.Policy)
+		prior.Stamp = ownership.StampOf(live)
+		return &prior
+	}
+	if h.LacksOnlyFreeText {
 		prior.Seen = t.Kind.WithFreeText(h.Seen, prior.Seen, prior.Policy.Sensitive(t.Kind))
 	}
 	if prior.Stamp = ownership.StampOf(live); h.Behind {
