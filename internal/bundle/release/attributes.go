@@ -37,10 +37,15 @@ func (m Manager) PlannedRelease(set *change.Set) any {
 	if !mayRender(set) {
 		return nil
 	}
-	if render, _ := m.Reader.Unpack(set.Rendering.Render); render != nil {
+	switch render, _ := m.Reader.Unpack(set.Rendering.Render); {
+	case render == nil:
+		return tree.Unknown{}
+	case set.Rendering.Stands:
+		// A takeover that repeats Helm's record must not replace what depends on the revision.
+		return attributeOf(render.Chart, int64(render.Revision))
+	default:
 		return attributeOf(render.Chart, tree.Unknown{})
 	}
-	return tree.Unknown{}
 }
 
 // Installed returns the attribute release of a state, or nil if it has no chart.
