@@ -41,6 +41,12 @@ func chartItems(d *draft, own *source.Body) (items []hcltext.Item) {
 
 func isURL(text string) bool { return strings.Contains(text, "://") }
 
+// needsPlugin recognises a repository such as s3://charts.
+func needsPlugin(url string) bool {
+	scheme, _, isURL := strings.Cut(url, "://")
+	return isURL && !slices.Contains([]string{"http", "https", "oci"}, scheme)
+}
+
 // locate returns the chart's name and repository, which is empty for a local chart.
 // Helm has more ways to name a chart than a bundle, and some depend on what "helm repo add" has stored.
 func locate(d *draft, chart, repository *source.Expr) (name, url string) {
@@ -60,6 +66,8 @@ func locate(d *draft, chart, repository *source.Expr) (name, url string) {
 		return name, hcltext.Call("trimsuffix", chart.Text(), `"/${`+name+`}"`)
 	case anyValue(chart, textWhere(isURL)) || strings.HasPrefix(chart.Compact(), `"http`) && isURL(chart.Compact()):
 		d.fail(chart.Node.Range(), "a bundle takes a chart's repository and name, and not its URL")
+	case anyValue(repository, textWhere(needsPlugin)):
+		d.fail(repository.Node.Range(), "its repository needs a plugin of Helm, and a bundle takes only https://, http:// and oci://")
 	case anyValue(repository, textWhere(isNamed)):
 		d.fail(repository.Node.Range(), stored)
 	case allValues(repository, isUnset) && anyValue(chart, textWhere(isNamed)):

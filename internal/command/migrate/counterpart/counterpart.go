@@ -3,6 +3,7 @@
 package counterpart
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func Of(block *source.Block) (*Counterpart, error) {
 	}
 	c.block = block
 	_, err := c.draft(Placement{})
-	return c, err
+	return c, cmp.Or(err, block.CheckIterators())
 }
 
 func lookUp(block *source.Block) *Counterpart {

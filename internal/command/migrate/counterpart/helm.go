@@ -72,7 +72,7 @@ func writeRelease(d *draft, own *source.Body) {
 	for _, entry := range own.Without(slices.Concat(chartArguments, waitArguments)...).Entries {
 		switch why := unsupportedByBundle[entry.Name]; {
 		case why != "":
-			d.requireUnset(entry, why)
+			d.requireUnset(decisive(entry), why)
 		case entry.Name == "name" || entry.Name == "create_namespace":
 			d.add(entry.Item())
 		case entry.Name == "namespace":
@@ -94,6 +94,16 @@ func writeRelease(d *draft, own *source.Body) {
 	}
 	d.addBlock("chart", chartItems(d, own)...)
 	releaseWait(d, own)
+}
+
+// decisive returns the part of an argument that switches it on. A post-renderer without a program does nothing.
+func decisive(entry *source.Entry) *source.Entry {
+	if blocks, _ := entry.Blocks(); len(blocks) == 1 && entry.ForEach == nil && blocks[0].Body.Value("binary_path") != nil {
+		program := *entry
+		program.Value = blocks[0].Body.Value("binary_path")
+		return &program
+	}
+	return entry
 }
 
 // releaseWait waits for what Helm waits for, and as long. Under atomic, Helm waits even without wait.

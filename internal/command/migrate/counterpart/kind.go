@@ -41,6 +41,16 @@ func kindsIn(manifest *source.Expr) (possible []string) {
 	return slices.Compact(slices.Sorted(slices.Values(possible)))
 }
 
+var documentStart = regexp.MustCompile(`(?m)^ *---[ \t]*(#.*)?\r?$`)
+
+// hasSeveralObjects reports whether the files show that a manifest's text has several documents with a kind.
+func hasSeveralObjects(manifest *source.Expr) bool {
+	return slices.ContainsFunc(outlinesOf(manifest), func(text string) bool {
+		objects := slices.DeleteFunc(documentStart.Split(text, -1), func(document string) bool { return kindValues(document) == nil })
+		return len(kindValues(text)) > 1 && len(objects) > 1
+	})
+}
+
 // outlinesOf returns what is known of each text that a manifest comes to, with a question mark for the rest.
 func outlinesOf(manifest *source.Expr) (texts []string) {
 	if manifest == nil {

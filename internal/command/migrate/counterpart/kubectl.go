@@ -47,6 +47,9 @@ func writeKubectl(d *draft, own *source.Body) {
 		d.fail(d.block.Range, "it has no yaml_body")
 		return
 	}
+	if hasSeveralObjects(text) {
+		d.fail(text.Node.Range(), "its text has several documents, of which kubectl_manifest applies only the first. Remove the others")
+	}
 	possible := kindsIn(text)
 	for _, entry := range own.Entries {
 		switch entry.Name {

@@ -139,14 +139,17 @@ func readAddresses(r route) (reading, bool) {
 // and labels lack those that the cluster adds, which the old provider hid too.
 func readConfigured(r route) reading {
 	read := reading{used: r.used, steps: append([]string{".manifest"}, r.steps...)}
-	switch {
-	case r.last.isList() || surely(r.given, isText) && !r.given.Spells(cty.Value.IsNull):
-	case r.hasKey || r.last.goType.Kind() != reflect.Map:
+	isWholeMap := r.last.goType.Kind() == reflect.Map && !r.hasKey
+	switch isPlain := surely(r.given, isText) && !r.given.Spells(cty.Value.IsNull); {
+	case r.last.isList() || isPlain && !isWholeMap:
+	case !isWholeMap:
 		read.wrap = around("tostring(", ")")
+	case isPlain: // An object in the place of a map would be a change to an output, or to triggers_replace.
+		read.wrap = around("tomap(", ")")
 	case mayBeNull(r.given):
-		read.wrap = around("try({ for key, value in ", " : key => tostring(value) if value != null }, null)")
+		read.wrap = around("try(tomap({ for key, value in ", " : key => tostring(value) if value != null }), null)")
 	default:
-		read.wrap = around("{ for key, value in ", " : key => tostring(value) if value != null }")
+		read.wrap = around("tomap({ for key, value in ", " : key => tostring(value) if value != null })")
 	}
 	return read
 }
@@ -159,8 +162,10 @@ func (t typed) readSecret(r route) (reading, bool) {
 	case r.argument.name == "binary_data":
 	case r.hasKey:
 		read.wrap = around("base64decode(", ")")
-	default:
-		read.wrap = around("{ for key, value in ", " : key => base64decode(value) }")
+	case r.given.Object() != nil && len(r.given.Object().Entries) > 0:
+		read.wrap = around("tomap({ for key, value in ", " : key => base64decode(value) })")
+	default: // A Secret without keys has no data.
+		read.wrap = around("tomap({ for key, value in try(coalesce(", "), {}) : key => base64decode(value) })")
 	}
 	return read, true
 }

@@ -100,10 +100,14 @@ func (e *Entry) Set(name, value string) hcltext.Item { return e.With(name + " = 
 
 // Item returns the entry as it is written.
 func (e *Entry) Item() hcltext.Item {
-	if e.Value != nil {
-		return e.Set(hcltext.Key(e.Name), e.Value.Text())
+	switch file := e.owner.File; {
+	case e.Value == nil:
+		return e.With(file.Text(e.Range))
+	case e.Name != "" && strings.HasPrefix(file.text[e.Range.Start.Byte:], e.Name):
+		// An argument takes no quotes, even if it is named like a keyword, as the provider null is.
+		return e.Set(e.Name, e.Value.Text())
 	}
-	return e.With(e.owner.File.Text(e.Range))
+	return e.Set(hcltext.Key(e.Name), e.Value.Text())
 }
 
 // Retyped returns a block, plain or dynamic, as one of another type.

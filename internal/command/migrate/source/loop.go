@@ -72,3 +72,33 @@ func (e *Expr) loops() (loops []*Entry) {
 	}
 	return loops
 }
+
+// CheckIterators returns a problem if a dynamic block reads an iterator that is not there. Terraform overlooks that
+// while the block's collection is empty, but not in the for expression that would take its place.
+func (b *Block) CheckIterators() (problem error) {
+	b.Body.Walk(func(path []*Entry) {
+		expr, outer := path[len(path)-1].expr(), path[:len(path)-1]
+		if expr == nil || !slices.ContainsFunc(outer, func(entry *Entry) bool { return entry.ForEach != nil }) {
+			return
+		}
+		for _, use := range expr.Node.Variables() {
+			if problem == nil && b.isStrayIterator(use, outer) {
+				problem = Problemf(use.SourceRange(), "a dynamic block reads %s.%s, which does not exist there. Correct that", use.RootName(), nameAt(use, 1))
+			}
+		}
+	})
+	return problem
+}
+
+func (b *Block) isStrayIterator(use hcl.Traversal, outer []*Entry) bool {
+	root, name := use.RootName(), nameAt(use, 1)
+	switch {
+	case name != "key" && name != "value", slices.Contains([]string{"local", "module", "self", "var"}, root):
+		return false
+	case slices.ContainsFunc(outer, func(entry *Entry) bool { return entry.iterator == root }):
+		return false
+	case root == "each":
+		return b.Body.Get("for_each") == nil
+	}
+	return !slices.ContainsFunc(b.File.Module.Blocks, func(other *Block) bool { return other.Address() == root+"."+name })
+}

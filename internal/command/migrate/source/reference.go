@@ -135,13 +135,14 @@ func collection(expr hclsyntax.Expression) string {
 // addressOf returns the address at the start of a traversal, and how many steps it takes.
 func addressOf(traversal hcl.Traversal) (string, int) {
 	names := []string{nameAt(traversal, 0), nameAt(traversal, 1)}
-	if names[0] == "data" || names[0] == "ephemeral" {
+	if slices.Contains([]string{"data", "ephemeral", "resource"}, names[0]) {
 		names = append(names, nameAt(traversal, 2))
 	}
 	if slices.Contains(names, "") || !strings.Contains(names[len(names)-2], "_") {
 		return "", 0
 	}
-	return strings.Join(names, "."), len(names)
+	// A resource's address may be written with that word or without it.
+	return strings.TrimPrefix(strings.Join(names, "."), "resource."), len(names)
 }
 
 var addressInJSON = regexp.MustCompile(`\b(?:data\.)?[a-z0-9]+_\w+\.[\pL\w-]+`)
