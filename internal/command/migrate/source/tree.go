@@ -129,18 +129,27 @@ func (t *Tree) load(dir string, at site) (*Module, error) {
 	return m, nil
 }
 
-var localSource = regexp.MustCompile(`^\.\.?[/\\]`)
+var (
+	localSource = regexp.MustCompile(`^\.\.?[/\\]`)
+	// installedSource is a path into the copy of a remote module, which the next init may replace.
+	installedSource = regexp.MustCompile(`[/\\]\.terraform[/\\]`)
+)
 
 func (t *Tree) follow(block *Block, at site) (err error) {
 	m, call := block.File.Module, &Call{Block: block}
 	m.Calls = append(m.Calls, call)
 	at.key = strings.TrimPrefix(at.key+"."+block.Labels[0], ".")
-	if source, _ := block.Body.Value("source").Literal(); localSource.MatchString(source) {
-		dir, _ := filepath.EvalSymlinks(m.Dir)
-		if call.Child, err = t.load(filepath.Join(dir, source), at); err != nil {
+	source, _ := block.Body.Value("source").Literal()
+	dir, isLocal := at.installed[at.key], localSource.MatchString(source)
+	if isLocal {
+		own, _ := filepath.EvalSymlinks(m.Dir)
+		dir = filepath.Join(own, source)
+	}
+	if isLocal && !installedSource.MatchString(source) {
+		if call.Child, err = t.load(dir, at); err != nil {
 			return fmt.Errorf("%w\nIt is called at %s", err, Place(block.Range))
 		}
-	} else if dir := at.installed[at.key]; dir != "" {
+	} else if dir != "" {
 		at.isRemote = true
 		call.Child, _ = t.load(dir, at) // A copy that cannot be read is as good as none.
 	}
