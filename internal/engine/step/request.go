@@ -55,7 +55,7 @@ func (e *Engine) update(ctx context.Context, o Object) (apply.Request, error) {
 func (h *Held) priorFrom(t target.Target, live tree.Object) *intent.Prior {
 	prior := h.Prior()
 	prior.Seen = t.Kind.Content(live, h.HasStatus)
-	if h.Baseline.TakeOver && h.UID == "" && !h.Unconfirmed {
+	if h.TakeOver && h.UID == "" && !h.Unconfirmed {
 		// No refresh has followed a move from another provider, so state has only the object's name.
 		prior.Manifest, prior.Baseline = intent.Moved(t.Kind, live, prior.Policy)
 		prior.Stamp = ownership.StampOf(live)
