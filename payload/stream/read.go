@@ -19,6 +19,8 @@ type Document struct {
 	Number int
 	// Line is where the object starts in the stream, from 1.
 	Line int
+	// List is the List that the object has come in, or the outermost of several. It is nil for an object by itself.
+	List tree.Object
 	// Respelled are the places of YAML's numbers and bools whose value does not give their text back, such as 1.10.
 	Respelled tree.Paths
 	// Outline is set by [ReadOutlined] only.
@@ -187,13 +189,17 @@ func (r *reader) expandList(list Document) {
 	if !ok && list.Object["items"] != nil {
 		r.refuse(list, "items is %s where a list of objects is expected", tree.Describe(list.Object["items"]))
 	}
+	outermost := list.List
+	if outermost == nil {
+		outermost = list.Object
+	}
 	for i, item := range items {
 		outline := list.Outline.Child(tree.Key("items")).Child(tree.Index(i))
 		if i == 0 {
 			outline.Above = slices.Concat(list.Outline.Above, list.Outline.Child(tree.Key("items")).Above, outline.Above)
 		}
 		inheritKind(item, list.Object)
-		document := Document{Number: list.Number, Line: cmp.Or(outline.Line, list.Line), Outline: outline}
+		document := Document{Number: list.Number, Line: cmp.Or(outline.Line, list.Line), List: outermost, Outline: outline}
 		for _, path := range list.Respelled {
 			if tree.At("items").Child(tree.Index(i)).Covers(path) {
 				document.Respelled = append(document.Respelled, path[2:])

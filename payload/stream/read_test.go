@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -100,6 +101,20 @@ func TestReadStreamAgreesWithKubectl(t *testing.T) {
 type rawObject struct{ object tree.Object }
 
 func (r *rawObject) UnmarshalJSON(data []byte) error { return utiljson.Unmarshal(data, &r.object) }
+
+func TestItemsKnowTheirOutermostList(t *testing.T) {
+	documents, err := stream.ReadStream("kind: A\n---\nkind: List\nitems: [{kind: B}, {kind: CList, items: [{}]}]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var lists []string
+	for _, document := range documents {
+		lists = append(lists, tree.Text(document.List, "kind"))
+	}
+	if want := []string{"", "List", "List"}; !slices.Equal(lists, want) {
+		t.Errorf("got %q, want %q", lists, want)
+	}
+}
 
 func TestReadStreamExpandsLists(t *testing.T) {
 	for name, test := range map[string]struct{ text, want string }{

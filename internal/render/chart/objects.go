@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -100,25 +99,11 @@ func readDocument(text string) ([]stream.Document, error) {
 	if inJSON, is := errors.AsType[*stream.TextError](err); is {
 		err = inJSON.Err
 	}
-	list := listIn(asJSON)
 	for i := range documents {
 		documents[i].Object = kinds.WithoutIdleNulls(documents[i].Object)
-		hook.HandDown(list, documents[i].Object)
+		hook.HandDown(documents[i].List, documents[i].Object)
 	}
 	return documents, err
-}
-
-// listIn returns a document without its items if it is a List, and else nil.
-func listIn(asJSON []byte) tree.Object {
-	var head struct {
-		Kind     string          `json:"kind"`
-		Metadata tree.Object     `json:"metadata"`
-		Items    json.RawMessage `json:"items"`
-	}
-	if json.Unmarshal(asJSON, &head) != nil || head.Items == nil || !strings.HasSuffix(head.Kind, "List") {
-		return nil
-	}
-	return tree.Object{"metadata": head.Metadata}
 }
 
 // installed leaves out the objects of templates that Helm never installs.
