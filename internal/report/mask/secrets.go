@@ -72,10 +72,13 @@ func Revealing(manifests []tree.Object) func(text string) bool {
 // Copies returns the annotations of a Secret that hold one of its values, as those do in which tools
 // keep what they have applied. It returns none for another kind.
 func Copies(object tree.Object) (places tree.Paths) {
-	reveals := sync.OnceValue(func() func(string) bool { return Revealing([]tree.Object{object}) })
 	annotations, _ := kinds.Annotations.Get(object).(tree.Object)
+	if len(annotations) == 0 || len(ownValues(object)) == 0 {
+		return nil
+	}
+	reveals := Revealing([]tree.Object{object})
 	for key := range annotations {
-		if reveals()(tree.Text(annotations, key)) {
+		if reveals(tree.Text(annotations, key)) {
 			places = append(places, kinds.Annotations.Child(tree.Key(key)))
 		}
 	}
