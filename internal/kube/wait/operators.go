@@ -170,11 +170,11 @@ func subscriptionInstalled(subscription tree.Object) string {
 func routeAdmitted(route tree.Object) string {
 	seen := "no router has reported on it"
 	for _, router := range listAt(route, tree.At("status", "ingress")) {
-		refusal := Condition{"Admitted", "True"}.mismatch(tree.Object{"status": router})
-		if refusal == "" {
+		mismatch := Condition{"Admitted", "True"}.mismatch(tree.Object{"status": router})
+		if mismatch == "" {
 			return ""
 		}
-		seen = "for the router " + tree.Text(router, "routerName") + ", " + refusal
+		seen = "for the router " + tree.Text(router, "routerName") + ", " + mismatch
 	}
 	return seen
 }
