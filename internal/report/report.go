@@ -117,8 +117,16 @@ type Noted struct {
 	Note string
 }
 
-func (n *Noted) Error() string { return Sentence(n.Err.Error()) + " " + n.Note }
+func (n *Noted) Error() string { return n.after(n.Err.Error()) }
 func (n *Noted) Unwrap() error { return n.Err }
+
+// after sets the note apart from a message of several lines, where it would seem to belong to the last one.
+func (n *Noted) after(message string) string {
+	if strings.Contains(message, "\n") {
+		return message + "\n\n" + n.Note
+	}
+	return Sentence(message) + " " + n.Note
+}
 
 // Sentence ends text with a full stop, unless it has an ending.
 func Sentence(text string) string {
@@ -138,7 +146,7 @@ func Faults(err error) []*Fault {
 	case *Noted:
 		for _, fault := range Faults(err.Err) {
 			noted := *fault
-			noted.Message = Sentence(fault.Message) + " " + err.Note
+			noted.Message = err.after(fault.Message)
 			faults = append(faults, &noted)
 		}
 	case interface{ Unwrap() []error }:

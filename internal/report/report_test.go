@@ -57,6 +57,18 @@ func TestTextsAreHiddenUnlessShortOrPublic(t *testing.T) {
 	}
 }
 
+func TestANoteStandsApartFromSeveralLines(t *testing.T) {
+	for message, want := range map[string]string{
+		"it failed":               "it failed. Try again.",
+		"it failed:\n  last line": "it failed:\n  last line\n\nTry again.",
+	} {
+		err := &report.Noted{Err: errors.New(message), Note: "Try again."}
+		if whole, split := err.Error(), report.Faults(err)[0].Message; whole != want || split != want {
+			t.Errorf("got %q and %q, want %q", whole, split, want)
+		}
+	}
+}
+
 func TestFaultsSplitsJoinedErrorsAndKeepsWrappedOnesWhole(t *testing.T) {
 	fault := &report.Fault{Path: tree.At("a"), Message: "bad"}
 	err := errors.Join(&report.Noted{Err: errors.Join(fault, errors.New("why?")), Note: "Waited."}, fmt.Errorf("wrapped: %w", fault))

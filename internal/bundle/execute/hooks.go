@@ -82,7 +82,7 @@ func explained(event hook.Event, err error) error {
 	default:
 		outlook = "The next apply runs the hooks again, from the first."
 	}
-	return &report.Noted{Err: err, Note: fmt.Sprintf("\n\nThis is a %s hook. %s", event, outlook)}
+	return &report.Noted{Err: err, Note: fmt.Sprintf("This is a %s hook. %s", event, outlook)}
 }
 
 func (x *Executor) restore(ctx context.Context, stage operation.Stage) error {

@@ -108,7 +108,7 @@ func (x *Executor) migrate(ctx context.Context, _ operation.Stage) error {
 // lastLookTime is how long a wait that has ended may take to see how all remaining objects are doing.
 const lastLookTime = 10 * time.Second
 
-const holdsBack = "\n\nWhat comes after its wave begins only once it is ready. If it cannot be ready before that, " +
+const holdsBack = "What comes after its wave begins only once it is ready. If it cannot be ready before that, " +
 	"give it a later wave, or an override with wait { ready = false }."
 
 // await names all objects that are not ready. One that has failed for good ends the wait for the others.

@@ -120,7 +120,7 @@ func afterFailure(ctx context.Context, config *state.Resource, err error, differ
 	case errors.Is(err, target.ErrClusterUnknown) || errors.Is(err, errLookupPending) || errors.Is(err, chart.ErrLoginsUnknown):
 		return state.Rendering{IsOpen: true}, nil
 	case differs && isInstalled:
-		return state.Rendering{}, &report.Noted{Err: err, Note: "\n\nA destroy begins with such a plan. To destroy without a render, add -refresh=false."}
+		return state.Rendering{}, &report.Noted{Err: err, Note: "A destroy begins with such a plan. To destroy without a render, add -refresh=false."}
 	case differs:
 		return state.Rendering{}, err
 	}
