@@ -37,6 +37,20 @@ var (
 
 func job(name, annotations string) string { return document("batch/v1 Job", name, annotations) }
 
+// definition returns a CRD whose schema has a description of the given length.
+func definition(plural string, length int) string {
+	return fmt.Sprintf(`---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[1]s.test.io}
+spec:
+  group: test.io
+  scope: Cluster
+  names: {plural: %[1]s, kind: K%[1]s}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, description: %s}}}]
+`, plural, strings.Repeat("x", length))
+}
+
 // A scene is one run.
 type scene struct {
 	change.Pairer
@@ -91,6 +105,9 @@ func TestOperationsOfAChange(t *testing.T) {
 		"phases":          {"", configOf(web + settings + namespace), "write shop* | write settings | write web"},
 		"the mark moves out of a webhook's reach": {
 			"", configOf(settings + document("admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration", "check", "")), "write settings* | unmark | write check*",
+		},
+		"the mark spares large CRDs a second write": {
+			"", configOf(definition("as", 900) + definition("bs", 10) + definition("cs", 90)), "write as.test.io bs.test.io* cs.test.io | migrate",
 		},
 		"each wave but the last is waited for": {
 			"", configOf(web + job("migrate", wave(-1)) + document("v1 Namespace", "shop", wave(2)) + job("late", wave(2))),

@@ -131,9 +131,18 @@ func (s *schedule) write(objects []*change.Object) {
 		stage.Operations[gate].Marks = true
 	case s.set.Prior == nil && !s.list.Has(operation.Write):
 		// That object is written alone and once more at the end, so it had better be small.
-		stage.Operations[max(0, slices.IndexFunc(objects, func(o *change.Object) bool { return kinds.For(o.Ref.GroupKind()).Bulk == nil }))].Marks = true
+		stage.Operations[leastBulky(objects)].Marks = true
 	}
 	s.list.Add(stage)
+}
+
+// leastBulky returns the index of the first object with the least bulk, which is the schema of a CRD.
+func leastBulky(objects []*change.Object) int {
+	sizes := make([]int, len(objects))
+	for i, o := range objects {
+		sizes[i] = kinds.For(o.Ref.GroupKind()).BulkSize(o.Manifest())
+	}
+	return slices.Index(sizes, slices.Min(sizes))
 }
 
 // isGate reports whether an object configures a webhook or an admission policy.

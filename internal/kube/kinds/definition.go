@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -46,6 +47,17 @@ func Condition(object tree.Object, conditionType string) tree.Object {
 // HasBulk reports whether an object has any of its kind's bulk.
 func (r Rules) HasBulk(object tree.Object) bool {
 	return slices.ContainsFunc(r.Bulk, func(pattern tree.Path) bool { return pattern.Expand(object) != nil })
+}
+
+// BulkSize returns the size of an object's bulk, in bytes of JSON.
+func (r Rules) BulkSize(object tree.Object) (size int) {
+	for _, pattern := range r.Bulk {
+		for _, place := range pattern.Expand(object) {
+			text, _ := json.Marshal(place.Get(object))
+			size += len(text)
+		}
+	}
+	return size
 }
 
 // GenerationOf returns the generation of a live object whose kind has bulk, and otherwise zero.
