@@ -98,13 +98,15 @@ func (k Kind) Nulls(manifest tree.Object) tree.Paths {
 	return slices.DeleteFunc(kinds.Nulls(manifest), func(path tree.Path) bool { return k.storedNull(manifest, path) == nil })
 }
 
-// storedNull returns what the server makes of a null field: a null in a free-form value, "" in a map of
-// strings that it decodes into a Go type, and otherwise nothing.
+// storedNull returns what the server makes of a null field: a null in a free-form value or a nullable field,
+// "" in a map of strings that it decodes into a Go type, and otherwise nothing.
 func (k Kind) storedNull(manifest tree.Object, path tree.Path) any {
 	parent, entry := k.Schema.At(path[:len(path)-1]), k.Schema.At(path)
 	key, _ := path[len(path)-1].(tree.Key)
 	hasGoType := path[0] == tree.Key("metadata") || kinds.BuiltIn(kinds.RefOf(manifest).GroupKind().Group)
 	switch {
+	case k.keepsNull(path):
+		return tree.Null{}
 	case !parent.Is(openapi.Any) && (!parent.Open || parent.Names(string(key))):
 	case entry.Is(openapi.Any):
 		return tree.Null{}
@@ -112,6 +114,12 @@ func (k Kind) storedNull(manifest tree.Object, path tree.Path) any {
 		return ""
 	}
 	return nil
+}
+
+func (k Kind) keepsNull(path tree.Path) bool {
+	parent := k.Schema.At(path[:len(path)-1])
+	key, isKey := path[len(path)-1].(tree.Key)
+	return isKey && parent.Is(openapi.Object) && slices.Contains(parent.KeepsNull, string(key))
 }
 
 // DropUnwritable removes what an export holds but only the server, or the provider, can set.
@@ -139,7 +147,7 @@ func (k Kind) resolveNamespace(manifest tree.Object) {
 func (k Kind) Sendable(fitted tree.Object) tree.Object {
 	var omitted []tree.Edit
 	for _, path := range tree.Find(fitted, func(v any) bool { return v == nil }) {
-		if !k.Schema.At(path).Is(openapi.Any) {
+		if !k.Schema.At(path).Is(openapi.Any) && !k.keepsNull(path) {
 			omitted = append(omitted, tree.Edit{Path: path})
 		}
 	}
@@ -150,7 +158,7 @@ func (k Kind) Sendable(fitted tree.Object) tree.Object {
 type fitter struct{ misfits Misfits }
 
 func (f *fitter) value(v any, schema *openapi.Schema, path tree.Path) any {
-	if v == nil || schema.Is(openapi.Any) || tree.IsUnknown(v) || v == Placeholder {
+	if v == nil || v == (tree.Null{}) || schema.Is(openapi.Any) || tree.IsUnknown(v) || v == Placeholder {
 		return v
 	}
 	if object, isObject := v.(tree.Object); isObject && schema.Is(openapi.Object) {

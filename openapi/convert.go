@@ -8,11 +8,13 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/spec"
 )
 
+const preserveUnknown = "x-kubernetes-preserve-unknown-fields"
+
 var scalarTypes = map[string]Type{"string": String, "integer": Integer, "number": Number, "boolean": Boolean}
 
 func (b *builder) convert(source *spec.Schema) *Schema {
 	if name := referent(source); name != "" {
-		return b.component(name)
+		return withMapType(b.component(name), text(source, "x-kubernetes-map-type"))
 	}
 	switch {
 	case flag(source, "x-kubernetes-int-or-string") && strings.Contains(source.Pattern, "[KMGTPE]i"):
@@ -32,6 +34,16 @@ func (b *builder) convert(source *spec.Schema) *Schema {
 	return &Schema{Type: scalarTypes[source.Type[0]]}
 }
 
+// withMapType lets a field overrule its type, as a PersistentVolume's claimRef does.
+func withMapType(component *Schema, mapType string) *Schema {
+	if mapType == "" || !component.Is(Object) {
+		return component
+	}
+	own := *component
+	own.Atomic = mapType == "atomic"
+	return &own
+}
+
 // referent names the component that source refers to. A reference that has a
 // description or a default comes wrapped in a one-element allOf.
 func referent(source *spec.Schema) string {
@@ -49,12 +61,16 @@ func (b *builder) object(source *spec.Schema) *Schema {
 		Type:   Object,
 		Fields: make(map[string]*Schema, len(source.Properties)),
 		// A bare object, such as RawExtension, holds anything.
-		Open:   len(source.Properties) == 0 || flag(source, "x-kubernetes-preserve-unknown-fields"),
+		Open:   len(source.Properties) == 0 || flag(source, preserveUnknown),
 		Atomic: text(source, "x-kubernetes-map-type") == "atomic",
 	}
 	for name, property := range source.Properties {
 		object.Fields[name] = b.convert(&property)
+		if property.Nullable && (property.Default != nil || slices.Contains(source.Required, name)) {
+			object.KeepsNull = append(object.KeepsNull, name)
+		}
 	}
+	slices.Sort(object.KeepsNull)
 	if more := source.AdditionalProperties; more != nil && more.Allows {
 		object.Open = true
 		if more.Schema != nil {
@@ -82,6 +98,10 @@ func (b *builder) list(source *spec.Schema) *Schema {
 	list := &Schema{Type: List, Atomic: true}
 	if source.Items == nil || source.Items.Schema == nil {
 		return list
+	}
+	if flag(source, preserveUnknown) {
+		// On a list, the marker is meant for the items.
+		source.Items.Schema.AddExtension(preserveUnknown, true)
 	}
 	list.Items = b.convert(source.Items.Schema)
 	keys, merged := mergeKeys(source)

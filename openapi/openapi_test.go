@@ -54,6 +54,14 @@ func TestTypes(t *testing.T) {
 	}
 }
 
+func TestFieldOverrulesTheMapTypeOfItsType(t *testing.T) {
+	claimRef := schematest.Schema(t, "v1", "PersistentVolume").At(tree.At("spec", "claimRef"))
+	sameType := schematest.Schema(t, "v1", "Event").At(tree.At("involvedObject"))
+	if claimRef.Atomic || !claimRef.Names("uid") || !sameType.Atomic {
+		t.Errorf("claimRef is %+v, and involvedObject %+v", claimRef, sameType)
+	}
+}
+
 func TestPair(t *testing.T) {
 	pod := schematest.Schema(t, "v1", "Pod")
 	for name, c := range map[string]struct {

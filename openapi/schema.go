@@ -39,6 +39,8 @@ type Schema struct {
 	// Open means that an object admits other keys too. Their values follow Entries.
 	Open    bool
 	Entries *Schema
+	// KeepsNull names the nullable fields that are required or have a default. Leaving one out is not the same as a null.
+	KeepsNull []string
 
 	// Items describes the items of a list.
 	Items *Schema
