@@ -3,6 +3,7 @@ package ownership
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
@@ -13,8 +14,10 @@ import (
 // OldProviders is the manager of hashicorp/kubernetes's typed resources and of kubectl_manifest.
 const OldProviders = "HashiCorp"
 
-// installers write what a person wrote.
-var installers = []string{OldProviders, "Terraform", "helm", unrecorded}
+// isInstaller reports whether a manager writes what a person wrote.
+func isInstaller(manager string) bool {
+	return slices.Contains([]string{OldProviders, Terraform, Helm, unrecorded}, manager) || strings.HasPrefix(manager, helmProvider)
+}
 
 // Inherited reports whether an entry is that of one of those providers.
 func Inherited(e Entry) bool { return e.Manager() == OldProviders }
@@ -24,7 +27,7 @@ func Unrecorded(e Entry) bool { return e.Manager() == unrecorded }
 
 // Configures reports whether an entry may hold what someone has asked for, as against what Kubernetes notes.
 func Configures(e Entry) bool {
-	return e.text("subresource") != "status" && e.Manager() != rolloutRestart && !isComponent(e.Manager())
+	return !e.ofStatus() && e.Manager() != rolloutRestart && !isComponent(e.Manager())
 }
 
 // Authors names the managers that wrote an object for a person: kubectl, the
@@ -34,7 +37,7 @@ func Authors(live tree.Object) []string {
 	var authors []string
 	entries := LedgerOf(live).Without(func(e Entry) bool { return !Configures(e) })
 	for _, entry := range entries {
-		if manager := entry.Manager(); byHand(manager) || slices.Contains(installers, manager) {
+		if manager := entry.Manager(); byHand(manager) || isInstaller(manager) {
 			authors = append(authors, manager)
 		}
 	}
@@ -88,7 +91,7 @@ func (d Document) authored(alias *kinds.Alias) tree.Object {
 		return d.Root
 	}
 	held := ledger.Held(func(e Entry) bool {
-		return e.text("subresource") != "status" && slices.Contains(authors, e.Manager())
+		return !e.ofStatus() && slices.Contains(authors, e.Manager())
 	})
 	// Server-side apply records an alias under the name that was sent.
 	for _, field := range Members(held) {

@@ -55,6 +55,11 @@ func (e Entry) Manager() string { return e.text("manager") }
 // APIVersion returns the version in which the entry names its fields.
 func (e Entry) APIVersion() string { return e.text("apiVersion") }
 
+// ofStatus reports whether the entry records writes to the status. `kubectl certificate approve` makes those too.
+func (e Entry) ofStatus() bool {
+	return e.text("subresource") == "status" || e.text("subresource") == "approval"
+}
+
 func (e Entry) text(key string) string { return tree.Text(tree.Object(e), key) }
 
 // Fields returns the fields that the entry holds.

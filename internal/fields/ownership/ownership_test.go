@@ -96,3 +96,31 @@ func TestWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryVersionOfTheHelmProviderIsAnAuthor(t *testing.T) {
+	live := schematest.Object(t, `{metadata: {managedFields: [
+	  {manager: terraform-provider-helm_v2.9.0_x5, operation: Update, fieldsV1: {"f:spec": {"f:type": {}, "f:selector": {}}}},
+	  {manager: terraform-provider-helm_v2.17.0_x5, operation: Update, fieldsV1: {"f:spec": {"f:sessionAffinity": {}}}},
+	  {manager: operator, operation: Update, fieldsV1: {"f:spec": {"f:loadBalancerClass": {}}}}]}}`)
+	if diff := cmp.Diff([]string{"terraform-provider-helm_v2.17.0_x5", "terraform-provider-helm_v2.9.0_x5"}, ownership.Authors(live)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWhoYields(t *testing.T) {
+	for _, c := range []struct {
+		manager, subresource string
+		want                 bool
+	}{
+		{"kubectl-edit", "", true},
+		{"kubectl", "scale", true},
+		{"kubectl.exe", "scale", true},
+		{"kubectl-patch", "status", false},
+		{"kubectl", "approval", false},
+		{"kube-controller-manager", "scale", false},
+	} {
+		if got := roles.Yields(ownership.Entry{"manager": c.manager, "operation": "Update", "subresource": c.subresource}); got != c.want {
+			t.Errorf("%s on %q: got %t", c.manager, c.subresource, got)
+		}
+	}
+}

@@ -21,6 +21,7 @@ const (
 )
 
 // helmProvider begins the name under which helm_release writes, which is that of its program's file.
+// That ends in the version, so an object may have several such managers.
 const helmProvider = "terraform-provider-helm"
 
 // unrecorded is the owner that the server invents for an object without a ledger.
@@ -39,7 +40,7 @@ func (r Roles) Others(e Entry) bool { return !r.Ours(e) }
 
 // Yields reports whether we may take fields from an entry without being told to.
 func (r Roles) Yields(e Entry) bool {
-	return !r.Ours(e) && e.text("subresource") != "status" && r.ManagerYields(e.Manager())
+	return !r.Ours(e) && !e.ofStatus() && r.ManagerYields(e.Manager())
 }
 
 // ManagerYields is [Roles.Yields] for a manager known only by name.
@@ -53,7 +54,8 @@ func (r Roles) ManagerYields(manager string) bool {
 // Controls reports whether an entry belongs to a controller: anyone who does not yield.
 func (r Roles) Controls(e Entry) bool { return !r.Ours(e) && !r.Yields(e) }
 
-// byHand reports whether a manager is a person with kubectl.
+// byHand reports whether a manager is a person with kubectl. A command that names no manager, such as
+// `kubectl scale`, writes under the name of its program's file.
 func byHand(manager string) bool {
-	return manager == "kubectl" || strings.HasPrefix(manager, "kubectl-")
+	return manager == "kubectl" || manager == "kubectl.exe" || strings.HasPrefix(manager, "kubectl-")
 }
