@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"terraform-provider-kubernetes/internal/fields/ownership"
@@ -259,6 +260,12 @@ func TestMigrationStopsAtARefusedRewrite(t *testing.T) {
 		t.Errorf("the value is in: %v", err)
 	}
 	s.wantVersions("v2 and v1, stored [v1 v2]")
+}
+
+func TestRefusalRepeatsNoFreeText(t *testing.T) {
+	denial := apierrors.NewBadRequest(`admission webhook "strong.example.com" denied the request: the token hunter2hunter2 is weak`)
+	got := refusals(t.Context(), denial, widget(t, group+"/v1", "one", "token: hunter2hunter2"))
+	wantText(t, fmt.Sprint(got), "strong.example.com", "the token "+report.Hidden+" is weak")
 }
 
 // lagBehindTheDrop plays a busy server: once discovery is asked about v1, the next

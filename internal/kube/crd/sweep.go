@@ -12,6 +12,7 @@ import (
 	"terraform-provider-kubernetes/internal/kube/cluster"
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/report"
+	"terraform-provider-kubernetes/internal/report/mask"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -69,7 +70,7 @@ func (s *sweep) rewrite(ctx context.Context, live tree.Object) error {
 	defer s.mu.Unlock()
 	switch reason := cluster.Reason(err); {
 	case reason == cluster.Invalid || reason == cluster.Refused || reason == cluster.TooLarge:
-		s.refused.add(live, refusals(err)...)
+		s.refused.add(live, refusals(ctx, err, live)...)
 	case err != nil:
 		return err
 	default:
@@ -81,9 +82,12 @@ func (s *sweep) rewrite(ctx context.Context, live tree.Object) error {
 }
 
 // refusals names only the fields of an invalid object, because the server's words quote their values.
-func refusals(err error) []string {
+// The words of a webhook or a policy may too, and lose the object's free text.
+func refusals(ctx context.Context, err error, live tree.Object) []string {
 	if cluster.Reason(err) != cluster.Invalid || !cluster.Unprocessable(err) {
-		return []string{err.Error()}
+		own, said := report.Start(ctx, func(string) {})
+		mask.ConcealFreeText(own, live)
+		return []string{said.Redact(err.Error())}
 	}
 	var fields []string
 	for _, cause := range cluster.Causes(err) {
