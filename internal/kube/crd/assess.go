@@ -91,14 +91,15 @@ func (a *assessment) run(ctx context.Context, client *cluster.Client) error {
 		a.release = releaseOf(ctx, client)
 	}
 	if len(trials) == 0 && (len(a.lastWritten) > 0 || a.change.rewritesAll() || len(a.byWebhook()) > 0) {
-		trials = []*trial{{source: a.change.live.nearestToStorage()}}
+		trials = []*trial{{source: a.change.live.storage()}}
 	}
 	for i, t := range trials {
-		if t.source == nil {
+		in := t.readIn()
+		if in == nil {
 			return errNoneServed
 		}
-		report.Progress(ctx, fmt.Sprintf("Trying the change on the objects of %s in %s", t.source.of.name(), t.source.name))
-		err := client.Each(ctx, t.source.kind(), cluster.Query{}, func(object tree.Object) error {
+		report.Progress(ctx, fmt.Sprintf("Trying the change on the objects of %s in %s", in.of.name(), in.name))
+		err := client.Each(ctx, in.kind(), cluster.Query{}, func(object tree.Object) error {
 			if i == 0 {
 				a.count(object)
 			}

@@ -56,6 +56,8 @@ func TestKindIsWhatTheServerPublishes(t *testing.T) {
 	s := newScene(t)
 	crd := s.crd("v1=" + size + `, port: {x-kubernetes-int-or-string: true}, key: {type: string, format: byte},
 		free: {x-kubernetes-preserve-unknown-fields: true}, tags: {type: object, x-kubernetes-map-type: atomic, additionalProperties: {type: string}},
+		limit: {type: integer, nullable: true, default: 5},
+		steps: {type: array, x-kubernetes-preserve-unknown-fields: true, items: {type: object, properties: {name: {type: string}}}},
 		pod: {type: object, x-kubernetes-embedded-resource: true, properties: {spec: {type: object}}},
 		ports: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name], items: {type: object, properties: {name: {type: string, default: a}}}}`)
 	crd = with(t, crd, "spec.versions[0].subresources", "{status: {}}")
@@ -156,6 +158,31 @@ func TestAssessAVersionThatWasOnceStored(t *testing.T) {
 
 	s.expect("it goes", requiring(s.crd("v2=mode: {type: string}")),
 		"Loss…spec.note…1 Widget object (default/old)", "rewrite 2 Widget objects in v2", "stop serving v1…(default/old)")
+}
+
+func TestAssessVersionsThatAreNotServed(t *testing.T) {
+	t.Parallel()
+	const both = size + ", note: {type: string}"
+	s := newScene(t)
+	s.install(s.crd("v1=" + both))
+	s.put("test", s.widget("v1", "old", "size: 5, note: secret"))
+	s.expect("a migration has to go through a smaller version", s.crd("-v2="+both, "v3="+size),
+		"Loss…v3 no longer has spec.note", "rewrite 1 Widget object", "stop serving v1")
+
+	s.install(s.crd("v2="+both+", mode: {type: string}", "-v1="+both))
+	s.put("test", s.widget("v2", "new", "mode: fast"))
+	latest := "v2=" + both + ", mode: {type: string}"
+	s.expect("it is tightened", s.crd(latest, "-v1=size: {type: integer, maximum: 1}, note: {type: string}"))
+	s.expect("it shrinks", s.crd(latest, "-v1="+size), "Loss…v1 no longer has spec.note, so…1 Widget object (default/old)")
+	s.expect("it goes", s.crd(latest), "rewrite 2 Widget objects in v2")
+
+	s.put("Terraform", s.crd("-"+latest, "v1="+both))
+	s.eventually(func() error {
+		_, err := s.admin.List(t.Context(), define(t, s.liveCRD()).version("v1").kind(), cluster.Query{})
+		return err
+	})
+	s.expect("the storage version shrinks", s.crd("-v2="+size, "v1="+both), "Loss…v2 no longer has spec.note, so")
+	s.expect("a smaller one takes over", s.crd("v3="+size, "-"+latest, "-v1="+both), "Loss…v3 no longer has spec.note, so", "stop serving v1")
 }
 
 func TestAssessTellsAnOutageFromAWebhookThatIsDown(t *testing.T) {

@@ -36,6 +36,29 @@ func TestKindFitsAnObjectBeforeItsCRDExists(t *testing.T) {
 	wantText(t, misfits.Error(), `spec.sise: there is no such field. Did you mean "size"?`, "spec.size: ")
 }
 
+func TestKindFitsWhatTheServerWouldStore(t *testing.T) {
+	const item = "items: {type: object, properties: {a: {type: object, properties: {b: {type: string}}}}}"
+	crd := widgetCRD(t, group, "v1=free: {type: array, x-kubernetes-preserve-unknown-fields: true, "+item+"}, closed: {type: array, "+item+`},
+		limit: {type: integer, nullable: true, default: 5}, needed: {type: string, nullable: true},
+		optional: {type: string, nullable: true}, mode: {type: string, default: slow}`)
+	kind, _ := define(t, with(t, crd, specSchema+".required", "[needed]")).Kind("v1")
+
+	_, misfits := kind.Fit(widget(t, group+"/v1", "one", "free: [{more: 1, a: {more: 1}}], closed: [{more: 1}]"))
+	var unknown tree.Paths
+	for _, misfit := range misfits {
+		unknown = append(unknown, misfit.Path)
+	}
+	if got := unknown.String(); got != "spec.closed[0].more, spec.free[0].a.more" {
+		t.Errorf("the unknown fields are %s", got)
+	}
+
+	manifest := widget(t, group+"/v1", "one", "limit: null, needed: null, optional: null, mode: null")
+	fitted, misfits := kind.Fit(manifest, kind.Nulls(manifest)...)
+	if diff := cmp.Diff(tree.Object{"limit": tree.Null{}, "needed": tree.Null{}}, fitted["spec"]); diff != "" || len(misfits) > 0 {
+		t.Errorf("%v, -want +got:\n%s", misfits, diff)
+	}
+}
+
 func TestAlters(t *testing.T) {
 	before := widgetCRD(t, group, "v1=size: {type: integer, maximum: 10}", "v2="+size)
 	for _, test := range []struct {
@@ -110,6 +133,10 @@ func TestMayLose(t *testing.T) {
 		{size, closed, true},
 		{open, closed, true},
 		{texts, closed, true},
+		{open, "a: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {b: {type: string}}}", false},
+		{open, "a: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {b: {type: object}}}", true},
+		{"a: {type: object, additionalProperties: true}", closed, true},
+		{"a: {type: object, x-kubernetes-embedded-resource: true, properties: {b: {type: string}}}", closed, true},
 		{list, "a: {type: array, items: {type: object}}", true},
 		{size, `size: "?"`, true},
 	} {

@@ -54,7 +54,7 @@ func holds(outer, inner *structuralschema.Structural) bool {
 	if inner == nil {
 		return true
 	}
-	if outer == nil || inner.XPreserveUnknownFields && !outer.XPreserveUnknownFields {
+	if outer == nil || closes(outer, inner) {
 		return false
 	}
 	for name, field := range inner.Properties {
@@ -64,6 +64,21 @@ func holds(outer, inner *structuralschema.Structural) bool {
 		}
 	}
 	return holds(outer.Items, inner.Items) && holds(entriesOf(outer), entriesOf(inner))
+}
+
+// closes reports whether outer prunes something that inner keeps without naming it.
+func closes(outer, inner *structuralschema.Structural) bool {
+	if !outer.XPreserveUnknownFields {
+		return inner.XPreserveUnknownFields || inner.XEmbeddedResource && !outer.XEmbeddedResource ||
+			inner.AdditionalProperties != nil && outer.AdditionalProperties == nil
+	}
+	for name, field := range outer.Properties {
+		_, named := inner.Properties[name]
+		if inner.XPreserveUnknownFields && !named && !field.XPreserveUnknownFields && (field.Type == "object" || field.Type == "array") {
+			return true
+		}
+	}
+	return false
 }
 
 func entriesOf(s *structuralschema.Structural) *structuralschema.Structural {

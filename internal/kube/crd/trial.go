@@ -10,7 +10,7 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// A trial reads the objects in one live version, and puts them through the
+// A trial takes the objects in one live version, and puts them through the
 // planned schemas that they will meet.
 type trial struct {
 	source  *version
@@ -28,23 +28,41 @@ type trial struct {
 func (c change) trials() []*trial {
 	var trials []*trial
 	storage := c.planned.storage()
-	for _, source := range c.liveVersions(func(v *version) bool { return v.served }) {
-		// What the storage version holds has to be read through another, if it is not served.
-		standsIn := source == c.live.nearestToStorage() && !source.storage
-		t := &trial{source: source, onlyWritten: !standsIn && !c.live.hasStored(source) && source.name != storage.name}
-		if same := c.planned.version(source.name); same != nil && (same.served || !t.onlyWritten) && !source.judgesLike(same) {
-			t.targets = append(t.targets, same)
+	for _, source := range c.liveVersions(func(v *version) bool { return v.served || c.live.hasStored(v) }) {
+		t := &trial{source: source, onlyWritten: !c.live.hasStored(source) && source != c.live.nearestToStorage() && source.name != storage.name}
+		// The server prunes a stored object by the schema of its version, also if that is not served.
+		if same := c.planned.version(source.name); same != nil && (same.served || !t.onlyWritten) {
+			t.aimAt(same)
 		}
-		moves := c.moves(source) && !c.convertsByWebhook(source)
-		movesUnserved := standsIn && !c.endsWithWebhook() && !c.live.storage().judgesLike(storage)
-		if (moves || movesUnserved) && !source.judgesLike(storage) && !slices.Contains(t.targets, storage) {
-			t.targets = append(t.targets, storage)
+		// All that can be seen of any other version is tried with the storage version.
+		if (source.served || source.storage) && !c.convertsByWebhook(source) {
+			if c.moves(source) {
+				t.aimAt(storage)
+			}
+			if through := c.planned.nearestToStorage(); through != nil && c.rewritesAll() && c.live.hasStored(source) {
+				t.aimAt(through)
+			}
 		}
 		if len(t.targets) > 0 {
 			trials = append(trials, t)
 		}
 	}
 	return trials
+}
+
+// aimAt adds a target, unless it can do no harm.
+func (t *trial) aimAt(target *version) {
+	if !slices.Contains(t.targets, target) && !t.source.judgesLike(target) {
+		t.targets = append(t.targets, target)
+	}
+}
+
+// readIn returns the version in which the objects are listed, or nil if none is served.
+func (t *trial) readIn() *version {
+	if t.source.served {
+		return t.source
+	}
+	return t.source.of.nearestToStorage()
 }
 
 // moves reports whether the change gives the objects that are stored in a
@@ -120,6 +138,9 @@ func (t *trial) harm(ctx context.Context, s subject, target *version) (harm, err
 	stored, storedErr := t.source.of.storage().checker(s.release)
 	after, afterErr := target.checker(s.release)
 	err := cmp.Or(beforeErr, storedErr, afterErr)
+	if err == nil && !t.source.served {
+		s.live = before.decoded(s.live, t.source.apiVersion())
+	}
 	w := write{object: s.live}
 	if err == nil && s.apply != nil {
 		w.object, w.open, err = s.apply.outcome(s.live, t.source, target.of)
@@ -133,8 +154,8 @@ func (t *trial) harm(ctx context.Context, s subject, target *version) (harm, err
 	h := harm{erased: lost(w.object, pruned, before, stored), mistyped: mistyped(w.old, after.structural, nil)}
 	// A value that only the manifest has is not there to be lost.
 	h.erased = slices.DeleteFunc(h.erased, func(path tree.Path) bool { return len(path.Pattern().Expand(s.live)) == 0 })
-	if target.name != t.source.name && t.source != t.source.of.nearestToStorage() {
-		// An older version hides the fields that it lacks, so objects would only seem to miss them.
+	if !target.served || target.name != t.source.name && !t.source.storage {
+		// Only a served version validates. An older one hides the fields that it lacks, so objects would only seem to miss them.
 		return h, nil
 	}
 	w.object, w.open = after.decoded(pruned, target.apiVersion()), append(w.open, h.mistyped...)
