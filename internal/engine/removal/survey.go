@@ -53,16 +53,29 @@ func (g Gate) survey(ctx context.Context, t target.Target, request Request, live
 		return s, nil
 	}
 	s.contents = t.Kind.Rules.Contents(live)
-	if planning && s.contents.Namespace != "" {
-		for _, kind := range kinds.Bystanders {
-			// Whoever may not list them is not told of them.
-			_ = s.list(report.Muted(ctx), t.Object.Client, kind, func(object tree.Object) { s.addOwnerless(object, true) })
-		}
-	}
 	if request.AllowsLoss {
+		if planning {
+			_ = s.listBystanders(ctx, t.Object.Client) // Only a warning is at stake.
+		}
 		return s, nil
 	}
+	if err := s.listBystanders(ctx, t.Object.Client); err != nil {
+		return s, err
+	}
 	return s, s.listData(ctx, t.Object.Client)
+}
+
+func (s *Survey) listBystanders(ctx context.Context, client *cluster.Client) error {
+	if s.contents.Namespace == "" {
+		return nil
+	}
+	for _, kind := range kinds.Bystanders {
+		// Whoever may not list them is not told of them.
+		if err := s.list(report.Muted(ctx), client, kind, func(object tree.Object) { s.addOwnerless(object, true) }); apply.IsNoVerdict(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Survey) listData(ctx context.Context, client *cluster.Client) error {

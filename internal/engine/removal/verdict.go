@@ -50,7 +50,7 @@ func (s *Survey) Judge(ctx context.Context) error {
 		return fmt.Errorf("deleting it also deletes objects that their resources keep: %s. %s", kept, KeepItToo)
 	}
 	found, ref := s.findings(), s.request.Ref.String()
-	if found.bystanders.Count > 0 {
+	if found.bystanders.Count > 0 && s.planning {
 		report.Warn(ctx, report.Warning{
 			Summary: "Other objects go with " + ref,
 			Detail:  fmt.Sprintf("Deleting it also deletes these Secrets and workloads, which have no owner: %s.", &found.bystanders),
