@@ -153,19 +153,6 @@ func (d *draft) requireUnset(entry *source.Entry, why string) {
 	}
 }
 
-// timeouts carries a block of that name over. This provider has no limit for a read.
-func (d *draft) timeouts(own *source.Body) {
-	for _, entry := range own.All("timeouts") {
-		item := entry.Item()
-		if entry.Value != nil || entry.ForEach != nil && entry.Body.Get("read") != nil {
-			d.fail(entry.Range, "timeouts is not a plain block")
-		} else if read := entry.Body.Get("read"); read != nil {
-			item.Text = hcltext.Block("timeouts", append(entry.Body.Without("read").Items(), dropped(read, "a read has no limit of its own"))...)
-		}
-		d.add(item.Spaced())
-	}
-}
-
 func pathList(paths tree.Paths) string {
 	texts := make([]string, len(paths))
 	for i, path := range paths {

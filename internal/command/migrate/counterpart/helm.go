@@ -2,7 +2,6 @@ package counterpart
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"terraform-provider-kubernetes/internal/command/hcltext"
@@ -94,6 +93,7 @@ func writeRelease(d *draft, own *source.Body) {
 	}
 	d.addBlock("chart", chartItems(d, own)...)
 	releaseWait(d, own)
+	releaseTimeouts(d, own)
 }
 
 // decisive returns the part of an argument that switches it on. A post-renderer without a program does nothing.
@@ -106,7 +106,7 @@ func decisive(entry *source.Entry) *source.Entry {
 	return entry
 }
 
-// releaseWait waits for what Helm waits for, and as long. Under atomic, Helm waits even without wait.
+// releaseWait waits for what Helm waits for. Under atomic, Helm waits even without wait.
 func releaseWait(d *draft, own *source.Body) {
 	waits := orDefault(own.Value("wait"), "true")
 	if atomic := orDefault(own.Value("atomic"), "false"); atomic != "false" {
@@ -114,23 +114,6 @@ func releaseWait(d *draft, own *source.Body) {
 	}
 	d.addBlock("wait", slices.Concat(setUnless("false", "workloads", waits),
 		setUnless("false", "jobs", choose(orDefault(own.Value("wait_for_jobs"), "false"), waits, "false")))...)
-
-	timeout, timeouts := own.Get("timeout"), own.Get("timeouts")
-	switch {
-	case timeout != nil:
-		limit := `"${` + orDefault(timeout.Value, "300") + `}s"`
-		if seconds, isLiteral := timeout.Value.Literal(); isLiteral {
-			limit = strconv.Quote(seconds + "s")
-		}
-		d.addBlock("timeouts", timeout.Set("create", limit), hcltext.Set("update", limit), hcltext.Set("delete", limit))
-		if timeouts != nil {
-			d.add(dropped(timeouts, "timeout has taken its place"))
-		}
-	case timeouts != nil && timeouts.Value.Object() != nil:
-		d.addBlock("timeouts", timeouts.Value.Object().Without("read").Items()...)
-	case timeouts != nil:
-		d.add(dropped(timeouts, "write a timeouts block").Spaced())
-	}
 }
 
 var (
