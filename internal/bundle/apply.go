@@ -58,6 +58,7 @@ func (e *Engine) Update(ctx context.Context, prior, planned *state.Resource) (*s
 func (e *Engine) prepare(ctx context.Context, prior, planned *state.Resource, isCreate bool) (*change.Set, *operation.List, error) {
 	e.steps.Run.Applying.Store(true)
 	set, err := e.Releases.Resume(ctx, prior, planned, isCreate)
+	e.Releases.ForgetVersion(set)
 	list := planned.Memory.Plan
 	if err == nil && list == nil {
 		var result *plan.Result

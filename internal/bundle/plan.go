@@ -66,6 +66,9 @@ func (e *Engine) PlanUpdate(ctx context.Context, prior, config *state.Resource) 
 		// An earlier plan may have noted that, and never been applied.
 		lineage.ForgetReplacement(prior.Memory.Stamp)
 	}
+	if err := e.Releases.CheckVersion(ctx, set, occasion); err != nil {
+		return Plan{}, err
+	}
 	result, err := e.planner.Change(ctx, set, occasion)
 	if err != nil {
 		return Plan{}, err
@@ -110,6 +113,9 @@ func (e *Engine) planNew(ctx context.Context, config *state.Resource) (_ Plan, m
 	}
 	begin(ctx, old.State, config)
 	set, err := e.Releases.Prepare(ctx, old.State, config, true)
+	if err == nil {
+		err = e.Releases.CheckVersion(ctx, set, e.occasionOf(old))
+	}
 	if err != nil {
 		return Plan{}, false, err
 	}

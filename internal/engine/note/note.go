@@ -25,6 +25,8 @@ const (
 	NewForm Topic = "kubernetes-new-form"
 	// Replaced says that a new instance follows the bundle of a stamp or the manifest of a uid, and what is known of that.
 	Replaced Topic = "kubernetes-replaced"
+	// Resolved says which version a bundle's range of chart versions has come to.
+	Resolved Topic = "kubernetes-resolved"
 	// Tried says that the create of the CRD with a digest has passed its dry run.
 	Tried Topic = "kubernetes-tried"
 )

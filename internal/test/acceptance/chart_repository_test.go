@@ -112,8 +112,12 @@ func TestChartRangeIsResolvedOnce(t *testing.T) {
 	t.Parallel()
 	const template = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: {{ .Values.mode }} }}"
 	var newest atomic.Value
-	newest.Store("1.0.0")
-	archives := http.FileServerFS(fstest.MapFS{"1.0.0": packedChart(t, "1.0.0", template), "1.1.0": packedChart(t, "1.1.0", template)})
+	newest.Store("1.0.1")
+	packed := fstest.MapFS{}
+	for _, version := range []string{"1.0.0", "1.0.1", "1.1.0", "1.2.0"} {
+		packed[version] = packedChart(t, version, template)
+	}
+	archives := http.FileServerFS(packed)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/index.yaml" {
 			archives.ServeHTTP(w, r)
@@ -124,8 +128,12 @@ func TestChartRangeIsResolvedOnce(t *testing.T) {
 	t.Cleanup(server.Close)
 	w := NewWorkspace(t, Terraform, SharedCluster(t))
 	w.Config(fmt.Sprintf(rangedChart, server.URL))
-	if printed := w.Apply().Printed(); !strings.Contains(printed, `+ version = "1.0.0"`) {
-		t.Errorf("the plan leaves the version open: %s", printed)
+	w.HasChanges()
+	newest.Store("1.0.0")
+	// The plan of a create cannot tell whether it is the second of that earlier one.
+	printed := w.Apply().Printed()
+	if !strings.Contains(printed, `+ version = "1.0.0"`) || strings.Count(printed, "the last plan found 1.0.1") != 1 {
+		t.Errorf("the install after a withdrawn version gave: %s", printed)
 	}
 
 	w.Var("mode", "two")
@@ -135,7 +143,12 @@ func TestChartRangeIsResolvedOnce(t *testing.T) {
 	w.NoChanges()
 
 	w.Var("range", "^1")
-	if printed := w.Apply().Printed(); !strings.Contains(printed, `~ version = "1.0.0" -> "1.1.0"`) {
+	w.HasChanges("-out", "saved")
+	newest.Store("1.2.0")
+	if printed := w.Fail("apply", "saved").Printed(); !strings.Contains(printed, "now 1.2.0, and the last plan found 1.1.0") {
+		t.Errorf("a version that was published after the plan gave: %s", printed)
+	}
+	if printed := w.Apply().Printed(); !strings.Contains(printed, `~ version = "1.0.0" -> "1.2.0"`) {
 		t.Errorf("another range gave: %s", printed)
 	}
 }
