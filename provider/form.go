@@ -22,6 +22,10 @@ import (
 // out to change, the plan must fail, while without a note it is taken for a first plan under
 // -refresh=false. If the note is lost, Terraform stops before it writes the object, and the next run succeeds.
 
+// wholeManifest is the word in the note if the first plan did not even know the manifest's top-level keys. The
+// second plan may then add none to object.
+const wholeManifest = "whole"
+
 // A formChoice decides whether a plan keeps an attribute as state has it.
 type formChoice struct {
 	// isIdentical means that the configured value is the one in state, and meansTheSame that it is equivalent.
@@ -54,7 +58,9 @@ func (c formChoice) settle(ctx context.Context, attribute string, n note.Note, c
 	c.mayFit = c.isUnknown && isObject && tree.HasUnknown(object) && !hidesName(object) && prior.TypeOf(attribute).UsableAs(config.TypeOf(attribute))
 	keepsState, hasNote := c.decide()
 	switch {
-	case hasNote && !c.hasNote:
+	case hasNote && tree.IsUnknown(config.Plain[attribute]):
+		n.Leave(ctx, wholeManifest)
+	case hasNote && (!c.hasNote || c.isFirst):
 		n.Leave(ctx, "")
 	case c.hasNote && !hasNote:
 		n.Remove()

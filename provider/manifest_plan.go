@@ -32,7 +32,8 @@ func (r manifestResource) plan(ctx context.Context, req *tfprotov6.PlanResourceC
 	case prior.IsNull():
 		plan, err = r.engine.PlanCreate(ctx, config.resource)
 	default:
-		config.resource.WasUnknown = prior.note().Exists()
+		word, hasNote := prior.note().Read()
+		config.resource.WasUnknown, config.resource.WasWhollyUnknown = hasNote, word == wholeManifest
 		if plan, err = r.engine.PlanUpdate(ctx, prior.resource, config.resource); errors.Is(err, lifecycle.ErrPlanAgain) {
 			prior.note().Remove()
 		}

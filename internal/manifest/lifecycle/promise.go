@@ -84,11 +84,11 @@ func (p *updatePlanner) view() forecast.View {
 	return view
 }
 
-// newKeys returns the manifest, whose top-level keys the planned object must have. For a text it
-// returns nil, because the text may have been unknown in the first plan, and both plans must have the
-// same keys. The next refresh adds them.
+// newKeys returns the manifest, whose top-level keys the planned object must have. It returns nil
+// if the first plan did not know them, or may not have, as for any text. Both plans must have the same
+// keys, and the next refresh adds the new ones.
 func (p *updatePlanner) newKeys() tree.Object {
-	if p.config.IsText {
+	if p.config.IsText || p.config.WasWhollyUnknown && p.occasion != policy.FirstPlan {
 		return nil
 	}
 	return p.config.manifest()

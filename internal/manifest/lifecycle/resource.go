@@ -46,7 +46,8 @@ type Resource struct {
 	// by other paths than in state: as text, say, or through a map in place of an object.
 	NewForm bool
 	// WasUnknown means, in a configuration, that an earlier plan did not know the manifest's name or form.
-	WasUnknown bool
+	// WasWhollyUnknown means that it knew nothing of the manifest.
+	WasUnknown, WasWhollyUnknown bool
 	// WriteOnly is only ever in a configuration.
 	WriteOnly        any
 	WriteOnlyVersion any
