@@ -25,6 +25,7 @@ func (e *Engine) Create(ctx context.Context, planned *state.Resource) (*state.Re
 	executor := execute.New(e.steps, set, list)
 	if err == nil {
 		e.instances.GoesOnAs(set.Config)
+		defer lineage.NoteInstall(ctx, set.Stamp, list)()
 		err = executor.Run(ctx)
 	}
 	next := executor.State(err == nil)

@@ -3,6 +3,7 @@ package lineage
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -22,10 +23,10 @@ import (
 
 // A Predecessor is an earlier instance that no state tells a create of. Objects with the stamp of another
 // instance are mostly those of another state, so only two things make one a predecessor: the note of the
-// first plan, under create_before_destroy, and the mark of a create that was killed.
+// first plan, under create_before_destroy, and the mark or the note of a create that was killed.
 type Predecessor struct {
 	Exists bool
-	// Purpose is what the create is to the hooks. IsReplaced means that the first plan has said so.
+	// Purpose is what the create is to the hooks. IsReplaced means that a note has said so.
 	Purpose    operation.Purpose
 	IsReplaced bool
 	// Revision and Version are those of the chart's render in the first plan, or zero.
@@ -45,6 +46,20 @@ func NoteReplacement(ctx context.Context, old []kinds.Stamp, purpose operation.P
 
 // ForgetReplacement takes that back.
 func ForgetReplacement(old kinds.Stamp) { note.Replaced.About(string(old)).Remove() }
+
+// NoteInstall lets the next create go on with an install that is killed while its mark moves to a webhook
+// configuration, when no object has the mark. End takes the note back, unless Terraform may have been killed.
+func NoteInstall(ctx context.Context, stamp kinds.Stamp, list *operation.List) (end func()) {
+	if list.Purpose != operation.Install || !list.Has(operation.Unmark) {
+		return func() {}
+	}
+	NoteReplacement(report.Muted(ctx), []kinds.Stamp{stamp}, list.Purpose, nil)
+	return func() {
+		if !errors.Is(ctx.Err(), context.Canceled) {
+			ForgetReplacement(stamp)
+		}
+	}
+}
 
 // Find reads all declared objects. One that cannot be read says nothing, and its own plan reports that.
 func Find(ctx context.Context, from target.Cluster, set *change.Set) Predecessor {

@@ -48,3 +48,32 @@ func TestAPIThatRefusesAVersionOnCreate(t *testing.T) {
 		t.Error("nothing was created by POST")
 	}
 }
+
+const guardedBundle = `
+resource "kubernetes_bundle" "it" {
+  name      = "shop"
+  namespace = var.ns
+  manifests = [
+    { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "settings" } },
+    { apiVersion = "admissionregistration.k8s.io/v1", kind = "ValidatingWebhookConfiguration", metadata = { name = var.ns } },
+  ]
+}`
+
+// No object has the mark of an unfinished create while that moves to the bundle's webhook configuration.
+func TestInstallThatIsKilledBeforeItsWebhookGoesOn(t *testing.T) {
+	t.Parallel()
+	w := acceptance.NewWorkspace(t, acceptance.Terraform, acceptance.SharedCluster(t))
+	proxy := w.Proxy()
+	w.Config(guardedBundle)
+	isWebhook := faultproxy.All(faultproxy.IsWrite, faultproxy.Under("/apis/admissionregistration.k8s.io/"))
+	stalled := proxy.Inject(faultproxy.Rule{When: isWebhook, Times: 1, Fault: faultproxy.Stall})
+	w.KillOnce(func() bool { return stalled.Hits() > 0 }, "apply", "-auto-approve", "-lock=false")
+	if stalled.Hits() == 0 || len(w.State()) > 0 {
+		t.Fatal("the apply was not killed before its webhook")
+	}
+	w.Converge()
+
+	// An install that has ended leaves nothing by which a create could take its objects.
+	w.Succeed("state", "rm", "kubernetes_bundle.it")
+	acceptance.WantError(t, w.Fail("plan"), "settings", "another bundle of this name and namespace")
+}
