@@ -32,7 +32,8 @@ func Configures(e Entry) bool {
 
 // Authors names the managers that wrote an object for a person: kubectl, the
 // known installers, and whoever else holds most of it. That last guess is what
-// finds a script or a GitOps tool, and is not made for an object that a controller owns.
+// finds a script or a GitOps tool. It is not made for an object that a controller owns, or whose
+// maker is known: who holds most of that may be an operator that has filled it with data.
 func Authors(live tree.Object) []string {
 	var authors []string
 	entries := LedgerOf(live).Without(func(e Entry) bool { return !Configures(e) })
@@ -41,7 +42,7 @@ func Authors(live tree.Object) []string {
 			authors = append(authors, manager)
 		}
 	}
-	if len(entries) > 0 && !kinds.IsControlled(live) {
+	if len(entries) > 0 && !kinds.IsControlled(live) && !entries.Has(isMaker) {
 		// Controllers annotate what others made, so metadata counts only where nobody else is known.
 		largest := slices.MaxFunc(entries, func(a, b Entry) int { return cmp.Or(bodySize(a)-bodySize(b), a.Fields().Size()-b.Fields().Size()) })
 		if bodySize(largest) > 0 || len(authors) == 0 {
@@ -50,6 +51,12 @@ func Authors(live tree.Object) []string {
 	}
 	slices.Sort(authors)
 	return slices.Compact(authors)
+}
+
+// isMaker reports whether an entry is that of a tool which writes whole objects.
+func isMaker(e Entry) bool {
+	manager := e.Manager()
+	return isInstaller(manager) && !Unrecorded(e) || manager == "kubectl-create" || byHand(manager) && e.text("operation") == "Apply"
 }
 
 func bodySize(e Entry) int { return e.Fields().RecursiveDifference(notBody).Size() }

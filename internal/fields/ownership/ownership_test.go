@@ -107,6 +107,24 @@ func TestEveryVersionOfTheHelmProviderIsAnAuthor(t *testing.T) {
 	}
 }
 
+func TestWhoHoldsMostIsAnAuthorUnlessTheMakerIsKnown(t *testing.T) {
+	for other, want := range map[string]string{
+		"helm, operation: Update":               "helm",
+		"Terraform, operation: Apply":           "Terraform",
+		"kubectl-create, operation: Update":     "kubectl-create",
+		"kubectl, operation: Apply":             "kubectl",
+		"kubectl-patch, operation: Update":      "kubectl-patch largest",
+		"before-first-apply, operation: Update": "before-first-apply largest",
+		"operator, operation: Update":           "largest",
+	} {
+		live := schematest.Object(t, `{metadata: {managedFields: [{manager: `+other+`, fieldsV1: {"f:type": {}}},
+		  {manager: largest, operation: Update, fieldsV1: {"f:data": {"f:a": {}, "f:b": {}}}}]}}`)
+		if got := strings.Join(ownership.Authors(live), " "); got != want {
+			t.Errorf("beside %s: got %s", other, got)
+		}
+	}
+}
+
 func TestWhoYields(t *testing.T) {
 	for _, c := range []struct {
 		manager, subresource string
