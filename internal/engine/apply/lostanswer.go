@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"k8s.io/apimachinery/pkg/util/rand"
-	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 
 	"terraform-provider-kubernetes/internal/fields/intent"
 	"terraform-provider-kubernetes/internal/fields/ownership"

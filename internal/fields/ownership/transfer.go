@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
 )
 
 // A Transfer changes who holds fields. It changes no value, but our next apply
