@@ -18,12 +18,15 @@ import (
 
 // Assess tries the change of a CRD on its live objects, as this run will leave them. It does nothing for any other kind.
 func (p Previewer) Assess(ctx context.Context, w *apply.Writer, live tree.Object, allowsLoss bool) error {
-	if w.Target.Kind.Rules.Defines == nil || w.Change.Policy.Ownership == intent.Patch {
+	if w.Target.Kind.Rules.Defines == nil {
 		return nil
 	}
-	steps := p.Applier.Run.Steps
+	planned, steps := w.Change.Whole(live), p.Applier.Run.Steps
+	if w.Change.Policy.Ownership == intent.Patch {
+		planned = morph.Merge(live, planned, w.Target.Kind.Schema)
+	}
 	impact, err := crd.Assess(ctx, w.Target.Object.Client, crd.Upgrade{
-		Live: live, Planned: w.Change.Whole(live), Manager: intent.DefaultManager,
+		Live: live, Planned: planned, Manager: intent.DefaultManager,
 		Rewritten: func(identity kinds.Identity) tree.Object { return steps(identity).Rewrite() },
 		Deleted:   func(identity kinds.Identity) bool { return steps(identity).Deleted() },
 	})
