@@ -43,6 +43,8 @@ func TestDisowns(t *testing.T) {
 		"another uid":                         {Owner{}, Finding{Recreated: true}, "another has been created"},
 		"a namesake that we have not touched": {Owner{}, Finding{Namesake: true}, "never written it"},
 		"a namesake that we have written":     {Owner{}, Finding{Namesake: true, Written: true}, ""},
+		"a namesake without our stamp":        {Owner{Stamp: "shop/a"}, Finding{Namesake: true, Written: true}, "never written it"},
+		"a namesake with our stamp":           {Owner{Stamp: "shop/a"}, Finding{Namesake: true, Written: true, Stamp: "shop/a"}, ""},
 		"an import that another has adopted":  {Owner{}, Finding{NeverWritten: true, Written: true}, "taken it over"},
 		"a patch of another's object":         {Owner{}, Finding{Patch: true, Stamp: "shop/b"}, ""},
 		"handed over":                         {Owner{Stamp: "a"}, Finding{Stamp: kinds.HandedOver}, ""},
