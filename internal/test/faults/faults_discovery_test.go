@@ -49,6 +49,30 @@ func falseAbsence(t *testing.T, table *faultTable) {
 	}
 }
 
+const doomedNamespace = `
+resource "kubernetes_manifest" "it" {
+  manifest = { apiVersion = "v1", kind = "Namespace", metadata = { name = "${var.ns}-doomed" } }
+  timeouts { delete = "10s" }
+}`
+
+// unlistedNamespace has the list of a Namespace's Secrets fail after the plan. A kept one could be among them.
+func unlistedNamespace(t *testing.T, table *faultTable) {
+	s := table.scene(t, acceptance.Terraform, acceptance.SharedCluster(t))
+	s.Config(doomedNamespace)
+	s.Apply()
+	s.Succeed("plan", "-destroy", "-out=destroy")
+	secrets := faultproxy.Path("/api/v1/namespaces/" + s.Namespace + "-doomed/secrets")
+	s.inject("lasting 503 for a Namespace's contents", "delete", faultproxy.Rule{When: secrets, Fault: faultproxy.Status(http.StatusServiceUnavailable)})
+	if result := s.suffer("destroy"); !strings.Contains(result.Printed(), "Could not list secrets") {
+		t.Errorf("the error does not name the list:\n%s", result.Stderr)
+	}
+	if deletes := s.proxy.Requests().Where(func(r faultproxy.Request) bool { return r.Method == http.MethodDelete }); len(deletes) > 0 {
+		t.Errorf("it has sent %v", deletes)
+	}
+	s.proxy.Reset()
+	s.Succeed("destroy", "-auto-approve")
+}
+
 const deadAPIService = `
 apiVersion: apiregistration.k8s.io/v1
 kind: APIService

@@ -21,6 +21,7 @@ func TestFaults(t *testing.T) {
 		"hung login":                 hungLogin,
 		"first contact":              faultsAtFirstContact,
 		"false absence":              falseAbsence,
+		"unlisted namespace":         unlistedNamespace,
 		"dead group":                 deadGroup,
 		"lost create":                lostCreate,
 		"create cut short":           createCutShort,
