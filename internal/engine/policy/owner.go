@@ -91,9 +91,9 @@ func (o Owner) Disowns(f Finding) string {
 		return "The object that Terraform managed is gone, and another has been created under its name."
 	case f.Patch:
 		return ""
-	case f.Namesake && (!f.Written || o.Stamp != "" && f.Stamp == ""):
-		// Other resources write as the same manager, but an owner that has a stamp leaves it with each write.
-		return "The object that Terraform managed is gone. Someone else has created this one under its name, and this resource has never written it."
+	case f.Namesake && may.Hold && !may.Claim:
+		// Other resources write as the same manager, so only a stamp could prove that this one has made it.
+		return "The object that Terraform managed is gone. Another has been created under its name, and no finished apply of this resource has written that one."
 	case f.NeverWritten && f.Written && f.Stamp == "":
 		// Terraform has written the object since, and not through this resource. So another one has adopted
 		// it. That left no stamp, because an adoption stamps only what Terraform had written before.

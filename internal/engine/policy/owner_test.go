@@ -41,9 +41,10 @@ func TestDisowns(t *testing.T) {
 	}{
 		"the object in state":                 {Owner{}, Finding{Written: true}, ""},
 		"another uid":                         {Owner{}, Finding{Recreated: true}, "another has been created"},
-		"a namesake that we have not touched": {Owner{}, Finding{Namesake: true}, "never written it"},
-		"a namesake that we have written":     {Owner{}, Finding{Namesake: true, Written: true}, ""},
-		"a namesake without our stamp":        {Owner{Stamp: "shop/a"}, Finding{Namesake: true, Written: true}, "never written it"},
+		"a namesake that we have not touched": {Owner{}, Finding{Namesake: true}, "no finished apply"},
+		"a namesake of our field manager":     {Owner{}, Finding{Namesake: true, Written: true}, "no finished apply"},
+		"a namesake without our stamp":        {Owner{Stamp: "shop/a"}, Finding{Namesake: true, Written: true}, "no finished apply"},
+		"a namesake with a bundle's stamp":    {Owner{}, Finding{Namesake: true, Written: true, Stamp: "shop/b"}, `bundle "shop"`},
 		"a namesake with our stamp":           {Owner{Stamp: "shop/a"}, Finding{Namesake: true, Written: true, Stamp: "shop/a"}, ""},
 		"an import that another has adopted":  {Owner{}, Finding{NeverWritten: true, Written: true}, "taken it over"},
 		"a patch of another's object":         {Owner{}, Finding{Patch: true, Stamp: "shop/b"}, ""},

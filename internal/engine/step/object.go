@@ -96,6 +96,10 @@ func (h *Held) Prior() intent.Prior {
 	}
 }
 
+// AwaitsClaim reports whether the object is a namesake that Terraform has made. That may have been another
+// resource, or this one in an apply that was killed, or before a backup. With no stamp to tell, the next apply claims it.
+func (h *Held) AwaitsClaim() bool { return h.Namesake && !h.NeverWritten && !h.ByStamp }
+
 // Declared is what the configuration says of an object.
 type Declared struct {
 	// Manifest is nil while it is unknown.
@@ -157,8 +161,8 @@ func (o Object) WaitIsDue() bool {
 // IsDue reports whether an object in state needs an apply although its manifest has not changed.
 func (o Object) IsDue() bool {
 	was, is := o.Held.Settings.Policy, o.Settings.Policy
-	return o.Held.WaitPending || o.Held.Behind || o.Held.Absent || o.Held.HasFieldsToRemove(is) || o.Declared.WriteOnlyDue ||
-		was.Manager != is.Manager || !reflect.DeepEqual(was.ComputedFields, is.ComputedFields)
+	return o.Held.WaitPending || o.Held.Behind || o.Held.Absent || o.Held.AwaitsClaim() || o.Held.HasFieldsToRemove(is) ||
+		o.Declared.WriteOnlyDue || was.Manager != is.Manager || !reflect.DeepEqual(was.ComputedFields, is.ComputedFields)
 }
 
 // Replacing says whether a change may replace the object in state.

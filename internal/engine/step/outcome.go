@@ -84,7 +84,7 @@ func (x executor) updated(result apply.Result, err error) *Outcome {
 		record = x.Held.Record
 		record.Baseline, record.NeverWritten = outcome.Change.BaselineInDoubt(), false
 	case result.Sent == nil:
-		record.Baseline, record.Namesake, record.NeverWritten = result.Baseline(), x.Held.Namesake, x.Held.NeverWritten
+		record.Baseline, record.Namesake, record.NeverWritten = result.Baseline(), x.Held.Namesake && !x.Held.AwaitsClaim(), x.Held.NeverWritten
 		if record.Cluster = x.Held.Cluster; !x.WaitIsDue() {
 			outcome.wait = nil
 		}

@@ -75,7 +75,7 @@ func (p *updatePlanner) isInvisible(outputs forecast.Outputs) bool {
 	resends := change.WriteOnly.Due && tree.Equal(p.prior.WriteOnlyVersion, p.config.WriteOnlyVersion)
 	waitsAgain := p.prior.Memory.WaitPending && (p.config.Wait != nil && selects || p.config.Wait == nil && change.Kind.Rules.Lacks != nil)
 	discards := !change.Discarded().Empty() && (selects || tree.Equal(outputs.Object, p.prior.Outputs.Object))
-	return resends || waitsAgain || discards
+	return resends || waitsAgain || discards || p.object.Held.AwaitsClaim()
 }
 
 func (p *updatePlanner) view() forecast.View {
