@@ -32,21 +32,15 @@ func (g Gate) HandOver(ctx context.Context, request Request, successor run.Succe
 // ends before the create, the object is in no state, and the stamp lets the next run's create find it.
 func (g Gate) release(ctx context.Context, request Request) (string, error) {
 	defer g.Applier.Run.Lock(request.Ref)()
-	t, live, err := g.Applier.Cluster.Find(ctx, request.Ref)
+	t, live, err := g.findHeld(ctx, request)
 	if live == nil {
 		return "", err
 	}
-	if holds, err := g.stillHolds(ctx, request, live); !holds {
-		return "", err
-	}
-	patch, uid := tree.Object{}, kinds.UID(live)
-	kinds.UIDPath.Set(patch, uid)
-	kinds.StampPath.Set(patch, string(kinds.HandedOver))
-	if _, err := t.Object.Merge(report.Muted(ctx), patch, request.Writing.Manager); err != nil {
+	if err := restamp(ctx, t, live, string(kinds.HandedOver), request.Writing.Manager); err != nil {
 		return "", &report.Noted{Err: err, Note: "The provider could not annotate the object so that its replacement can take it over. It is not deleted, and stays in state."}
 	}
-	g.Applier.Run.Record(t.Ref, run.Step{Action: policy.Leave, Done: true, UID: uid, HandedOver: true})
-	return uid, nil
+	g.Applier.Run.Record(t.Ref, run.Step{Action: policy.Leave, Done: true, UID: kinds.UID(live), HandedOver: true})
+	return kinds.UID(live), nil
 }
 
 // AfterCreate deletes the objects that were handed over and have turned out not

@@ -116,7 +116,7 @@ func (s *Survey) add(object tree.Object, isBystander bool) {
 	if !kinds.IsTerminating(object) {
 		s.objects = append(s.objects, content{
 			identity: kinds.RefOf(object).Identity(), byTerraform: intent.WrittenByTerraform(object, s.request.Writing.Manager), isBystander: isBystander,
-			wasKept: policy.WasKept(ownership.StampOf(object), policy.AsksOf(object)),
+			wasKept: ownership.KeptByManifest(object) || policy.WasKept(ownership.StampOf(object), policy.AsksOf(object)),
 		})
 	}
 }

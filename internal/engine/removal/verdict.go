@@ -81,7 +81,7 @@ func (s *Survey) loss(found *findings) Loss {
 		what = append(what, fmt.Sprintf("Deleting %s also deletes custom objects that have no owner: %s.", ref, &found.custom))
 	}
 	if found.kept.Count > 0 {
-		what = append(what, fmt.Sprintf("Deleting %s also deletes objects that a bundle has kept: %s.", ref, &found.kept))
+		what = append(what, fmt.Sprintf("Deleting %s also deletes objects that an earlier apply has kept: %s.", ref, &found.kept))
 	}
 	return Loss{What: strings.Join(what, " "), Destroy: true}
 }

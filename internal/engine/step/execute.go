@@ -24,12 +24,8 @@ func (e *Engine) Execute(ctx context.Context, o Object, s Step) (*Outcome, error
 	case policy.None:
 		return &Outcome{}, nil
 	case policy.Leave:
-		if report.Progress(ctx, fmt.Sprintf("Leaving %s, because %s", o.Held.Ref, s.Reason)); o.Held.Gone {
-			// The create of a replacement is told nothing else of this object.
-			e.Record(o.Held.Ref, o, policy.Undecided)
-		} else {
-			e.gate.Leave(o.removal())
-		}
+		report.Progress(ctx, fmt.Sprintf("Leaving %s, because %s", o.Held.Ref, s.Reason))
+		x.leave(ctx)
 		return &Outcome{}, nil
 	case policy.Delete:
 		report.Progress(ctx, fmt.Sprintf("Deleting %s, because %s", o.Held.Ref, s.Reason))
@@ -59,6 +55,19 @@ func (x executor) write(ctx context.Context, s Step) (*Outcome, error) {
 		return x.create(ctx, s)
 	}
 	return x.change(ctx, s)
+}
+
+func (x executor) leave(ctx context.Context) {
+	if x.Held.Gone {
+		// The create of a replacement is told nothing else of this object.
+		x.engine.Record(x.Held.Ref, x.Object, policy.Undecided)
+		return
+	}
+	x.engine.gate.Leave(x.removal())
+	// A bundle ends its own stamps. In another cluster the uid differs, so nothing is written there.
+	if !x.Held.ByStamp && x.Held.UID != "" {
+		x.engine.gate.MarkKept(ctx, x.removal())
+	}
 }
 
 func (x executor) remove(ctx context.Context) (*Outcome, error) {

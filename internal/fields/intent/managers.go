@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"terraform-provider-kubernetes/internal/fields/ownership"
+	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
@@ -73,7 +74,7 @@ func (c *Change) InOtherShape(live tree.Object) []string {
 // WrittenByTerraform reports whether a resource of this provider may have
 // written an object, under the default manager's name or the given one.
 func WrittenByTerraform(live tree.Object, manager string) bool {
-	return ownership.StampOf(live) != "" || ownership.LedgerOf(live).Has(func(e ownership.Entry) bool {
+	return ownership.Noted(live, kinds.StampAnnotation) != "" || ownership.LedgerOf(live).Has(func(e ownership.Entry) bool {
 		return ownership.Roles{Manager: manager}.Ours(e) || ownership.Roles{Manager: DefaultManager}.Ours(e)
 	})
 }

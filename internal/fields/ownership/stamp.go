@@ -1,12 +1,21 @@
 package ownership
 
 import (
+	"strings"
+
 	"terraform-provider-kubernetes/internal/kube/kinds"
 	"terraform-provider-kubernetes/internal/tree"
 )
 
 // StampOf returns the stamp that an object bears, or "".
-func StampOf(live tree.Object) kinds.Stamp { return kinds.Stamp(Noted(live, kinds.StampAnnotation)) }
+func StampOf(live tree.Object) kinds.Stamp {
+	return kinds.Stamp(strings.TrimSuffix(Noted(live, kinds.StampAnnotation), kinds.KeptSuffix))
+}
+
+// KeptByManifest reports whether an object's stamp has [kinds.KeptSuffix].
+func KeptByManifest(live tree.Object) bool {
+	return strings.HasSuffix(Noted(live, kinds.StampAnnotation), kinds.KeptSuffix)
+}
 
 // Noted returns one of the provider's own annotations, or "". One that only updates by others hold is void:
 // `kubectl rollout undo` and some controllers copy old annotations back.

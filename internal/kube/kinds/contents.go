@@ -31,6 +31,11 @@ var Bystanders = []schema.GroupVersionKind{
 	{Group: "apps", Version: "v1", Kind: "DaemonSet"}, {Group: "apps", Version: "v1", Kind: "Deployment"}, {Group: "apps", Version: "v1", Kind: "StatefulSet"},
 }
 
+// IsBystander reports whether a kind is one of the [Bystanders].
+func IsBystander(kind schema.GroupKind) bool {
+	return slices.ContainsFunc(Bystanders, func(bystander schema.GroupVersionKind) bool { return bystander.GroupKind() == kind })
+}
+
 // IsPermanent reports whether the server refuses to delete an object.
 func IsPermanent(ref Ref) bool { return slices.Contains(table[ref.GroupKind()].Permanent, ref.Name) }
 

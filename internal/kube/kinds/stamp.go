@@ -41,6 +41,10 @@ type Stamp string
 // HandedOver is the stamp of an object that a replacement has left for its create to go on with.
 const HandedOver Stamp = "handed-over"
 
+// KeptSuffix follows the stamp, or stands alone, on an object that a manifest has kept. It is no part of
+// the stamp, so whoever else has the object in state has the same rights as before.
+const KeptSuffix = "+kept"
+
 // NewStamp draws the stamp of a new instance.
 func NewStamp() Stamp { return Stamp(strings.ToLower(rand.Text()[:12])) }
 
