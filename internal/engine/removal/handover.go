@@ -19,7 +19,7 @@ func (g Gate) HandOver(ctx context.Context, request Request, successor run.Succe
 	if uid == "" {
 		return err
 	}
-	request.UID, request.Confirm = uid, nil
+	request.UID, request.Confirm, request.Namesake = uid, nil, false
 	g.Applier.Run.Handovers.Add(run.Handover{Object: request.Ref, Successor: successor, Remove: func(ctx context.Context) error {
 		ctx, cancel := apply.WithTimeout(ctx, request.Timeout)
 		defer cancel()

@@ -13,8 +13,9 @@ import (
 	"terraform-provider-kubernetes/internal/tree"
 )
 
-// markPatience is short, because keeping an object must also work in a cluster that does not answer.
-const markPatience = 5 * time.Second
+// markTime is short, because keeping an object must also work in a cluster that does not answer. It is a
+// deadline and no lack of patience, which would make the run's other requests give up too.
+const markTime = 10 * time.Second
 
 // MarkKept notes on an object that a manifest has kept it, so that no later run deletes its Namespace unasked.
 // Only a bystander needs that, since data stops such a deletion anyway. A failure is only a warning.
@@ -23,7 +24,8 @@ func (g Gate) MarkKept(ctx context.Context, request Request) {
 		return
 	}
 	defer g.Applier.Run.Lock(request.Ref)()
-	brief := cluster.WithPatience(report.Muted(ctx), markPatience)
+	brief, cancel := context.WithTimeout(report.Muted(ctx), markTime)
+	defer cancel()
 	t, live, err := g.findHeld(brief, request)
 	if live != nil {
 		err = restamp(brief, t, live, string(ownership.StampOf(live))+kinds.KeptSuffix, intent.DefaultManager)

@@ -64,7 +64,7 @@ func (x executor) leave(ctx context.Context) {
 		return
 	}
 	x.engine.gate.Leave(x.removal())
-	// A bundle ends its own stamps. In another cluster the uid differs, so nothing is written there.
+	// A bundle ends its own stamps. Without a uid, the object could be anyone's.
 	if !x.Held.ByStamp && x.Held.UID != "" {
 		x.engine.gate.MarkKept(ctx, x.removal())
 	}

@@ -59,7 +59,7 @@ type Record struct {
 	// Cluster is the id of the cluster that has the object, if that could be read.
 	Cluster string `json:"cluster,omitempty"`
 	// Behind means that an apply stopped before it had finished with the object, and has stored the new
-	// arguments all the same, as that of a bundle does.
+	// arguments all the same, as that of a bundle does. Of a manifest's namesake, it means that one may have.
 	Behind bool `json:"behind,omitempty"`
 }
 
@@ -96,9 +96,14 @@ func (h *Held) Prior() intent.Prior {
 	}
 }
 
-// AwaitsClaim reports whether the object is a namesake that Terraform has made. That may have been another
-// resource, or this one in an apply that was killed, or before a backup. With no stamp to tell, the next apply claims it.
-func (h *Held) AwaitsClaim() bool { return h.Namesake && !h.NeverWritten && !h.ByStamp }
+// AwaitsClaim reports whether the next update makes a namesake the resource's own, even if it writes nothing.
+func (h *Held) AwaitsClaim() bool { return h.Namesake && h.Behind && !h.ByStamp }
+
+// mayHaveMade reports whether a namesake looks just as the resource would have left it, in an apply that was
+// killed or before a backup. Another state's object looks the same, since no stamp tells them apart.
+func (h *Held) mayHaveMade(live tree.Object) bool {
+	return h.Stamp == "" && ownership.StampOf(live) == "" && ownership.LedgerOf(live).Has(ownership.Roles{Manager: h.Settings.Policy.Manager}.Ours)
+}
 
 // Declared is what the configuration says of an object.
 type Declared struct {
@@ -161,8 +166,8 @@ func (o Object) WaitIsDue() bool {
 // IsDue reports whether an object in state needs an apply although its manifest has not changed.
 func (o Object) IsDue() bool {
 	was, is := o.Held.Settings.Policy, o.Settings.Policy
-	return o.Held.WaitPending || o.Held.Behind || o.Held.Absent || o.Held.AwaitsClaim() || o.Held.HasFieldsToRemove(is) ||
-		o.Declared.WriteOnlyDue || was.Manager != is.Manager || !reflect.DeepEqual(was.ComputedFields, is.ComputedFields)
+	return o.Held.WaitPending || o.Held.Behind || o.Held.Absent || o.Held.HasFieldsToRemove(is) || o.Declared.WriteOnlyDue ||
+		was.Manager != is.Manager || !reflect.DeepEqual(was.ComputedFields, is.ComputedFields)
 }
 
 // Replacing says whether a change may replace the object in state.

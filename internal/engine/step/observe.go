@@ -117,8 +117,11 @@ func (e *Engine) observe(ctx context.Context, o Object, t target.Target, live tr
 		report.Warn(ctx, report.Warning{
 			Summary: t.Ref.String() + " was recreated outside Terraform",
 			Detail: "It has a new uid. Terraform manages the new object from now on, and plans where it differs. " +
-				"It will not delete that object until an apply has written to it. To leave it alone, take it out of state.",
+				"It will not delete that object until an apply has updated it. To leave it alone, take it out of state.",
 		})
+	}
+	if h.Namesake && !h.ByStamp {
+		h.Behind = h.mayHaveMade(live)
 	}
 	// What an earlier instance of a bundle has stamped stays unconfirmed until this one has written it.
 	if !h.ByStamp || o.RightsTo(live).Hold {

@@ -119,7 +119,8 @@ func (c *Change) Whole(live tree.Object) tree.Object {
 			path.Set(whole, nil)
 		}
 	}
-	if stamp := cmp.Or(c.Stamp, ownership.StampOf(live)); stamp != "" && c.Policy.Ownership != Patch {
+	// An object that is written again is kept no longer, even if that leaves its stamp empty.
+	if stamp := cmp.Or(c.Stamp, ownership.StampOf(live)); (stamp != "" || ownership.KeptByManifest(live)) && c.Policy.Ownership != Patch {
 		kinds.StampPath.Set(whole, string(stamp))
 	}
 	return whole

@@ -65,6 +65,20 @@ func (p *updatePlanner) fine(dryRun forecast.DryRun) forecast.Outputs {
 	if p.isInvisible(outputs) {
 		// Terraform skips the apply unless the plan differs from state, and this may be the only difference.
 		outputs.SensitiveObject = tree.Unknown{}
+	} else if p.object.Held.AwaitsClaim() {
+		outputs = showingClaim(outputs)
+	}
+	return outputs
+}
+
+// showingClaim makes a plan differ from state. It prefers a field that is new with the namesake anyway,
+// since an unknown value may replace the resources that read it.
+func showingClaim(outputs forecast.Outputs) forecast.Outputs {
+	created := tree.At("metadata", "creationTimestamp")
+	if object, _ := outputs.Object.(tree.Object); created.Get(object) != nil {
+		outputs.Object = tree.Edited(object, []tree.Edit{{Path: created, Value: tree.Unknown{}}})
+	} else {
+		outputs.SensitiveObject = tree.Unknown{}
 	}
 	return outputs
 }
@@ -75,7 +89,7 @@ func (p *updatePlanner) isInvisible(outputs forecast.Outputs) bool {
 	resends := change.WriteOnly.Due && tree.Equal(p.prior.WriteOnlyVersion, p.config.WriteOnlyVersion)
 	waitsAgain := p.prior.Memory.WaitPending && (p.config.Wait != nil && selects || p.config.Wait == nil && change.Kind.Rules.Lacks != nil)
 	discards := !change.Discarded().Empty() && (selects || tree.Equal(outputs.Object, p.prior.Outputs.Object))
-	return resends || waitsAgain || discards || p.object.Held.AwaitsClaim()
+	return resends || waitsAgain || discards
 }
 
 func (p *updatePlanner) view() forecast.View {
