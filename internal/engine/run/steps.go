@@ -45,6 +45,13 @@ func (s Steps) Plans(actions ...policy.Action) bool {
 	return s.Has(func(step Step) bool { return !step.Patch && slices.Contains(actions, step.Action) })
 }
 
+// Deletes reports whether a resource deletes a live object. One that has lost it to another leaves it alone.
+func (s Steps) Deletes(live tree.Object) bool {
+	return s.Has(func(step Step) bool {
+		return !step.Patch && step.Action == policy.Delete && (step.Holds == nil || step.Holds(live))
+	})
+}
+
 // Declared reports whether a resource goes on holding the whole object.
 func (s Steps) Declared() bool {
 	return s.Has(func(step Step) bool { return !step.Patch && step.Action.Declares() })

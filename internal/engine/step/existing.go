@@ -99,9 +99,9 @@ func (p *planner) meet(ctx context.Context, live tree.Object) {
 // resource that holds it may delete it first, unless it is precious. None holds what a bundle has kept.
 func (p *planner) outlasts(live tree.Object) bool {
 	ref, may := kinds.RefOf(live), p.object.RightsTo(live)
-	isDeleted := func(identity kinds.Identity) bool { return p.engine.Run.Steps(identity).Plans(policy.Delete) }
+	namespace := kinds.Identity{GroupKind: kinds.Namespace, Name: ref.Namespace}
 	switch {
-	case isDeleted(ref.Identity()) || isDeleted(kinds.Identity{GroupKind: kinds.Namespace, Name: ref.Namespace}):
+	case p.engine.Run.Steps(ref.Identity()).Deletes(live) || p.engine.Run.Steps(namespace).Plans(policy.Delete):
 		return false
 	case may.Kin || may.Resume:
 		return true

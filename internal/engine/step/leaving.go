@@ -84,7 +84,6 @@ func (d departure) warnOfStaying(ctx context.Context, why string) {
 func (d departure) publish(ctx context.Context, action policy.Action, contents kinds.Contents) error {
 	e, ref, request, planned := d.engine, d.Held.Ref, d.removal(), d.planned(action)
 	planned.MakesWay, planned.Contents, planned.TakesKept = d.circumstances.MakesWay, contents, request.TakesKept
-	planned.Holds = func(live tree.Object) bool { return request.Foreign(live) == "" }
 	e.Run.Record(ref, planned)
 	if !planned.GivesUp() {
 		return e.checkKept(ref)

@@ -102,6 +102,10 @@ func (o Object) planned(a policy.Action) run.Step {
 	if o.Held != nil {
 		step.UID, step.Stamp = o.Held.UID, o.Held.Stamp
 	}
+	if o.Held != nil && a == policy.Delete {
+		request := o.removal()
+		step.Holds = func(live tree.Object) bool { return request.Foreign(live) == "" }
+	}
 	if o.Declared != nil && a.Writes() {
 		step.Manifest = o.Declared.Manifest
 	}
