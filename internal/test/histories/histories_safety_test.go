@@ -85,7 +85,7 @@ func (m *model) play() {
 
 var (
 	// needsAnotherPlan matches the errors of an apply that would have to do more than its plan showed.
-	needsAnotherPlan = regexp.MustCompile(`Its name has turned out to change|the next plan shows its replacement`)
+	needsAnotherPlan = regexp.MustCompile(`Its name has turned out to change|the next plan shows its replacement|This was not known at plan, which showed an update`)
 	// foreseenFailure matches the errors that an eventful step may end in.
 	foreseenFailure = regexp.MustCompile(`(?i)` + refusal + `|` + needsAnotherPlan.String())
 )

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -184,9 +185,11 @@ func (s *teamScene) kill() {
 // createdSince returns the bundles whose create has ended since a snapshot. If the CLI was killed before it stored
 // that, their objects look like those of another state.
 func (s *teamScene) createdSince(earlier acceptance.Snapshot) (addresses []string) {
-	known, isCreated, isUnfinished := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	known, hadObjects, isCreated, isUnfinished := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, object := range earlier {
-		known[object.GetAnnotations()[kinds.StampAnnotation]] = true
+		stamp := kinds.Stamp(object.GetAnnotations()[kinds.StampAnnotation])
+		known[string(stamp)] = true
+		hadObjects[stamp.Bundle()] = hadObjects[stamp.Bundle()] || !stamp.IsEnded()
 	}
 	for _, object := range s.snapshot(s.Admin()) {
 		stamp := object.GetAnnotations()[kinds.StampAnnotation]
@@ -194,9 +197,12 @@ func (s *teamScene) createdSince(earlier acceptance.Snapshot) (addresses []strin
 		isCreated[name] = isCreated[name] || !known[stamp]
 		isUnfinished[name] = isUnfinished[name] || object.GetAnnotations()[kinds.UnfinishedAnnotation] != ""
 	}
+	stored := s.State()
 	for _, m := range s.teams {
 		for _, h := range []holder{bundleA, bundleB} {
-			if name := m.bundleName(h); m.present[h] && isCreated[name] && !isUnfinished[name] {
+			// A replacement that deletes first keeps its stamp, and shows only by having left state.
+			isReplaced := hadObjects[m.bundleName(h)] && !slices.Contains(stored, m.address(h))
+			if name := m.bundleName(h); m.present[h] && (isCreated[name] || isReplaced) && !isUnfinished[name] {
 				addresses = append(addresses, m.address(h))
 			}
 		}
@@ -277,5 +283,21 @@ func (s *teamScene) succeed(plan savedPlan) {
 		s.stops++
 		s.apply(s.plan("after a stop"), func() acceptance.Result { return s.Apply(planFile) })
 	}
+	s.sweepSpared(result.Printed())
 	s.checkDeclared()
+}
+
+var spared = regexp.MustCompile(`the bundle that has replaced it would keep these: (.*?)\. They stay`)
+
+// sweepSpared does as the warning of an old instance says, which cannot tell whether its successor would keep a Secret.
+func (s *teamScene) sweepSpared(printed string) {
+	named := strings.Join(spared.FindAllString(printed, -1), " ")
+	for _, m := range s.teams {
+		for _, w := range m.wares {
+			if w.holder == nobody && strings.Contains(named, "Secret "+s.Namespace+"/"+w.name) {
+				m.note("%s is spared, and is deleted with kubectl", w.name)
+				s.deleteByHand(w)
+			}
+		}
+	}
 }
