@@ -186,6 +186,9 @@ func (b builder) isDue(o *Object) bool {
 	case h.Gone:
 		// New default labels are no reason to run it again.
 		return !o.Settings.RunOnce || !o.Settled
+	case b.IsCreate && !b.Prior.Memory.Refreshed:
+		// The second plan of a replacement may have no state, and would then be the first to find the object gone.
+		return true
 	case b.IsCreate && (h.Failed || o.Selection != nil), b.HasNewSelection(o), b.Prior != b.Config && !tree.Equal(h.Manifest, o.Declared.Manifest):
 		return true
 	}
