@@ -64,7 +64,7 @@ func (r Request) IsPatch() bool { return r.Writing.Ownership == intent.Patch }
 func (r Request) Foreign(live tree.Object) string {
 	return r.Owner.Disowns(policy.Finding{
 		Stamp: ownership.StampOf(live), Recreated: r.UID != "" && r.UID != kinds.UID(live), Unconfirmed: r.UID == "", Patch: r.IsPatch(),
-		Namesake: r.Namesake, NeverWritten: r.NeverWritten, Written: ownership.LedgerOf(live).Has(ownership.Roles{Manager: r.Writing.Manager}.Ours),
+		Namesake: r.Namesake, NeverWritten: r.NeverWritten, Written: ownership.LedgerOf(live).AppliedBy(r.Writing.Manager),
 	})
 }
 

@@ -63,10 +63,11 @@ func (x executor) leave(ctx context.Context) {
 		x.engine.Record(x.Held.Ref, x.Object, policy.Undecided)
 		return
 	}
-	x.engine.gate.Leave(x.removal())
+	request := x.removal()
+	x.engine.gate.Leave(request)
 	// A bundle ends its own stamps. Without a uid, the object could be anyone's.
 	if !x.Held.ByStamp && x.Held.UID != "" {
-		x.engine.gate.MarkKept(ctx, x.removal())
+		x.engine.gate.MarkKept(ctx, request)
 	}
 }
 

@@ -102,7 +102,7 @@ func (h *Held) AwaitsClaim() bool { return h.Namesake && h.Behind && !h.ByStamp 
 // mayHaveMade reports whether a namesake looks just as the resource would have left it, in an apply that was
 // killed or before a backup. Another state's object looks the same, since no stamp tells them apart.
 func (h *Held) mayHaveMade(live tree.Object) bool {
-	return h.Stamp == "" && ownership.StampOf(live) == "" && ownership.LedgerOf(live).Has(ownership.Roles{Manager: h.Settings.Policy.Manager}.Ours)
+	return h.Stamp == "" && ownership.StampOf(live) == "" && ownership.LedgerOf(live).AppliedBy(h.Settings.Policy.Manager)
 }
 
 // Declared is what the configuration says of an object.

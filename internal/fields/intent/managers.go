@@ -74,7 +74,9 @@ func (c *Change) InOtherShape(live tree.Object) []string {
 // WrittenByTerraform reports whether a resource of this provider may have
 // written an object, under the default manager's name or the given one.
 func WrittenByTerraform(live tree.Object, manager string) bool {
-	return ownership.Noted(live, kinds.StampAnnotation) != "" || ownership.LedgerOf(live).Has(func(e ownership.Entry) bool {
-		return ownership.Roles{Manager: manager}.Ours(e) || ownership.Roles{Manager: DefaultManager}.Ours(e)
-	})
+	if ownership.Noted(live, kinds.StampAnnotation) != "" {
+		return true
+	}
+	ledger := ownership.LedgerOf(live)
+	return ledger.AppliedBy(manager) || ledger.AppliedBy(DefaultManager)
 }

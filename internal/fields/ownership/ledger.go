@@ -104,6 +104,9 @@ func (l Ledger) Has(match func(Entry) bool) bool {
 	return slices.ContainsFunc(l, match)
 }
 
+// AppliedBy reports whether a manager has written the object as the provider does, by server-side apply.
+func (l Ledger) AppliedBy(manager string) bool { return l.Has(Roles{Manager: manager}.Ours) }
+
 // Without returns the ledger without the matching entries.
 func (l Ledger) Without(match func(Entry) bool) Ledger {
 	return slices.DeleteFunc(slices.Clone(l), match)

@@ -80,7 +80,7 @@ func (e *Engine) confirm(ctx context.Context, prior *Resource, live tree.Object)
 			"If you know that it did, remove the resource from state and import it."}
 	case created:
 		return true, nil
-	case next != nil && next.Uninformed && ownership.LedgerOf(live).Has(ownership.Roles{Manager: prior.Policy.Manager}.Ours):
+	case next != nil && next.Uninformed && ownership.LedgerOf(live).AppliedBy(prior.Policy.Manager):
 		// Only private state knows what manifest_wo has sent.
 		return false, errors.New("its create was interrupted, and only a refresh can find out whether that create made the object. Run again without -refresh=false")
 	}
